@@ -1,0 +1,42 @@
+// Values that every part of the API shares.
+#ifndef CLEAVE_BASE_H
+#define CLEAVE_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct clv_vec3 {
+    double x, y, z;
+} clv_vec3;
+
+// An axis-aligned box. It is empty when min exceeds max.
+typedef struct clv_box {
+    clv_vec3 min, max;
+} clv_box;
+
+// The points p with dot(normal, p) = offset. The unit normal points to the front.
+typedef struct clv_plane {
+    clv_vec3 normal;
+    double offset;
+} clv_plane;
+
+typedef enum clv_status {
+    CLV_OK,
+    CLV_ERROR_MEMORY,   // an allocation failed
+    CLV_ERROR_FILE,     // a file could not be read or written
+    CLV_ERROR_FORMAT,   // the input breaks the rules of its format
+    CLV_ERROR_LIMIT,    // the input is past a stated limit
+    CLV_ERROR_BUDGET,   // the tree would need more fragments or work than allowed
+    CLV_ERROR_ARGUMENT, // the caller broke a rule of the API
+    CLV_ERROR_GRAPHICS, // no usable display or OpenGL
+    CLV_ERROR_INVALID,  // a structure failed validation
+} clv_status;
+
+// Owned by the caller, and written only by a call that fails.
+typedef struct clv_error {
+    clv_status code;
+    char message[1024];
+} clv_error;
+
+#endif

@@ -1,0 +1,25 @@
+// A scene is the geometry of a level, in its own units and axes.
+//
+// Add faces, then finish it. A finished scene is read-only and safe to share between threads.
+#ifndef CLEAVE_SCENE_H
+#define CLEAVE_SCENE_H
+
+#include <cleave/base.h>
+
+typedef struct clv_scene clv_scene;
+
+// Returns NULL when out of memory.
+clv_scene *clv_scene_create(void);
+void clv_scene_destroy(clv_scene *scene);
+
+// Adds a face whose corners run counter-clockwise seen from the front. It may be concave or warped.
+bool clv_scene_add_face(clv_scene *scene, const clv_vec3 *corners, size_t count, clv_error *error);
+
+// Turns the faces into flat convex polygons, numbered from 0 in the order added: a concave or
+// warped face becomes several, and a face with no area none.
+bool clv_scene_finish(clv_scene *scene, clv_error *error);
+
+size_t clv_scene_polygon_count(const clv_scene *scene);
+clv_box clv_scene_bounds(const clv_scene *scene);
+
+#endif

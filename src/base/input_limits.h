@@ -1,0 +1,27 @@
+// Limits on input. docs/formats.md states them for users.
+#ifndef BASE_INPUT_LIMITS_H
+#define BASE_INPUT_LIMITS_H
+
+// Corners of one face. Dividing a concave face takes time quadratic in this.
+#define LIMIT_FACE_CORNERS 32768U
+
+// Vertices, and corners of all faces, in one scene. Keeps every index within 32 bits.
+#define LIMIT_SCENE_CORNERS 200000000U
+
+// Size of a coordinate. Its fourth power, which areas need, stays far from overflow.
+#define LIMIT_COORDINATE 1e30
+
+// Pixels along one side of an image that is read or drawn.
+#define LIMIT_IMAGE_SIDE 16384
+
+// Warnings kept for one scene. A last one says that there were more.
+#define LIMIT_WARNINGS 200U
+
+// The default fragment budget is the base plus so many for each polygon.
+#define BUDGET_BASE_FRAGMENTS 2000000U
+#define BUDGET_FRAGMENTS_PER_POLYGON 4U
+
+// Polygon-against-plane tests that a textbook splitter rule may spend.
+#define BUDGET_TEXTBOOK_TESTS 10000000000U
+
+#endif

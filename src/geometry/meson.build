@@ -1,0 +1,1 @@
+core_sources += files('polygon.c', 'triangulate.c')

@@ -1,0 +1,57 @@
+// Planes, and which side of one a thing is on.
+#ifndef GEOMETRY_PLANE_H
+#define GEOMETRY_PLANE_H
+
+#include "geometry/box.h"
+
+// A bit for each side that is reached by more than the tolerance.
+typedef enum plane_side {
+    SIDE_ON = 0,
+    SIDE_FRONT = 1,
+    SIDE_BACK = 2,
+    SIDE_BOTH = SIDE_FRONT | SIDE_BACK,
+} plane_side;
+
+// `direction` need not be a unit vector. If it is zero, so is the plane's normal.
+static inline clv_plane plane_through(clv_vec3 point, clv_vec3 direction)
+{
+    clv_vec3 normal = vec3_normalize(direction);
+    return (clv_plane){normal, vec3_dot(normal, point)};
+}
+
+static inline clv_plane plane_flipped(clv_plane plane)
+{
+    return (clv_plane){vec3_scale(plane.normal, -1), -plane.offset};
+}
+
+// Positive in front.
+static inline double plane_distance(clv_plane plane, clv_vec3 point)
+{
+    return vec3_dot(plane.normal, point) - plane.offset;
+}
+
+static inline plane_side side_of_range(double least, double most, double tolerance)
+{
+    return (plane_side)((most > tolerance ? SIDE_FRONT : 0) | (least < -tolerance ? SIDE_BACK : 0));
+}
+
+static inline plane_side side_of_points(clv_plane plane, const clv_vec3 *points, size_t count,
+                                        double tolerance)
+{
+    double least = HUGE_VAL, most = -HUGE_VAL;
+    for (size_t i = 0; i < count; i++) {
+        double distance = plane_distance(plane, points[i]);
+        least = lesser(least, distance);
+        most = greater(most, distance);
+    }
+    return side_of_range(least, most, tolerance);
+}
+
+static inline plane_side side_of_box(clv_plane plane, clv_box box, double tolerance)
+{
+    double distance = plane_distance(plane, box_centre(box));
+    double reach = vec3_dot(vec3_abs(plane.normal), box_half_size(box));
+    return side_of_range(distance - reach, distance + reach, tolerance);
+}
+
+#endif

@@ -1,0 +1,135 @@
+#include "geometry/polygon.h"
+
+clv_vec3 polygon_area_vector(winding polygon)
+{
+    // Measured from the first corner, so that distance from the origin costs no precision.
+    const clv_vec3 *points = polygon.points;
+    clv_vec3 sum = {0, 0, 0};
+    for (size_t i = 2; i < polygon.count; i++) {
+        sum = vec3_add(
+            sum, vec3_cross(vec3_sub(points[i - 1], points[0]), vec3_sub(points[i], points[0])));
+    }
+    return vec3_scale(sum, 0.5);
+}
+
+double polygon_area(winding polygon)
+{
+    return vec3_length(polygon_area_vector(polygon));
+}
+
+clv_vec3 polygon_centre(winding polygon)
+{
+    clv_vec3 sum = {0, 0, 0};
+    for (size_t i = 1; i < polygon.count; i++) {
+        sum = vec3_add(sum, vec3_sub(polygon.points[i], polygon.points[0]));
+    }
+    return vec3_add_scaled(polygon.points[0], sum, 1 / (double)polygon.count);
+}
+
+clv_plane polygon_plane(winding polygon)
+{
+    return plane_through(polygon_centre(polygon), polygon_area_vector(polygon));
+}
+
+bool polygon_is_flat_and_convex(winding polygon, double tolerance)
+{
+    // Half the tolerance, so that fragments still lie on the plane after rounding.
+    clv_plane plane = polygon_plane(polygon);
+    if (vec3_is_zero(plane.normal) ||
+        side_of_points(plane, polygon.points, polygon.count, tolerance / 2) != SIDE_ON) {
+        return false;
+    }
+    // Each corner of a finely divided dent turns by next to nothing, so dents add up. Counting
+    // the turns round the centre tells a star from a convex polygon.
+    clv_vec3 centre = polygon_centre(polygon);
+    clv_vec3 across = vec3_perpendicular(plane.normal);
+    double dent = 0, dent_turn = 0;
+    size_t crossings = 0;
+    for (size_t i = 0; i < polygon.count; i++) {
+        size_t j = ring_next(i, polygon.count);
+        clv_vec3 a = polygon.points[i], b = polygon.points[j];
+        clv_vec3 in = vec3_sub(b, a),
+                 out = vec3_sub(polygon.points[ring_next(j, polygon.count)], b);
+        double turn = vec3_dot(vec3_cross(vec3_normalize(in), vec3_normalize(out)), plane.normal);
+        if (turn <= 0 && vec3_dot(in, out) < 0) {
+            return false;
+        }
+        dent_turn = greater(0, dent_turn - turn);
+        dent = dent_turn > 0 ? dent + dent_turn * lesser(vec3_length(in), vec3_length(out)) : 0;
+        if (dent > tolerance) {
+            return false;
+        }
+        crossings += (vec3_dot(vec3_sub(a, centre), across) > 0) !=
+                     (vec3_dot(vec3_sub(b, centre), across) > 0);
+    }
+    return crossings <= 2;
+}
+
+static bool some_edge_separates(winding edges, winding other, clv_vec3 normal, double tolerance)
+{
+    if (vec3_dot(polygon_area_vector(edges), normal) < 0) {
+        normal = vec3_scale(normal, -1);
+    }
+    for (size_t i = 0; i < edges.count; i++) {
+        clv_vec3 along = vec3_sub(edges.points[ring_next(i, edges.count)], edges.points[i]);
+        clv_plane inward = plane_through(edges.points[i], vec3_cross(normal, along));
+        if (vec3_length(along) > tolerance &&
+            !(side_of_points(inward, other.points, other.count, tolerance) & SIDE_FRONT)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool polygons_overlap(winding a, winding b, clv_vec3 normal, double tolerance)
+{
+    return !some_edge_separates(a, b, normal, tolerance) &&
+           !some_edge_separates(b, a, normal, tolerance);
+}
+
+// Always measured from the front end, whichever way a polygon runs along the edge. A plane across
+// an axis gives that coordinate exactly.
+static clv_vec3 cut_point(clv_plane plane, clv_vec3 front, double front_distance, clv_vec3 back,
+                          double back_distance)
+{
+    clv_vec3 point = vec3_lerp(front, back, front_distance / (front_distance - back_distance));
+    clv_vec3 normal = plane.normal;
+    if (normal.y == 0 && normal.z == 0) {
+        point.x = normal.x * plane.offset;
+    } else if (normal.x == 0 && normal.z == 0) {
+        point.y = normal.y * plane.offset;
+    } else if (normal.x == 0 && normal.y == 0) {
+        point.z = normal.z * plane.offset;
+    }
+    return point;
+}
+
+bool polygon_split(winding polygon, clv_plane plane, double tolerance, point_array *front,
+                   point_array *back)
+{
+    // Rounding can make a convex polygon cross a plane more than twice, so allow a cut per edge.
+    if (!ARRAY_RESERVE(*front, 2 * polygon.count) || !ARRAY_RESERVE(*back, 2 * polygon.count)) {
+        return false;
+    }
+    front->count = back->count = 0;
+    double distance = plane_distance(plane, polygon.points[0]);
+    for (size_t i = 0; i < polygon.count; i++) {
+        clv_vec3 point = polygon.points[i], next = polygon.points[ring_next(i, polygon.count)];
+        double next_distance = plane_distance(plane, next);
+        if (distance >= -tolerance) {
+            front->items[front->count++] = point;
+        }
+        if (distance <= tolerance) {
+            back->items[back->count++] = point;
+        }
+        if (lesser(distance, next_distance) < -tolerance &&
+            greater(distance, next_distance) > tolerance) {
+            clv_vec3 cut = distance > 0 ? cut_point(plane, point, distance, next, next_distance)
+                                        : cut_point(plane, next, next_distance, point, distance);
+            front->items[front->count++] = cut;
+            back->items[back->count++] = cut;
+        }
+        distance = next_distance;
+    }
+    return true;
+}

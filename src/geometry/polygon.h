@@ -1,0 +1,48 @@
+// Polygons as lists of points, counter-clockwise seen from the front.
+#ifndef GEOMETRY_POLYGON_H
+#define GEOMETRY_POLYGON_H
+
+#include "base/array.h"
+#include "geometry/plane.h"
+
+typedef ARRAY(clv_vec3) point_array;
+
+// Points that something else owns.
+typedef struct winding {
+    const clv_vec3 *points;
+    size_t count;
+} winding;
+
+static inline winding winding_of(point_array points)
+{
+    return (winding){points.items, points.count};
+}
+
+// The index after `i` in a ring of `count`.
+static inline size_t ring_next(size_t i, size_t count)
+{
+    return i + 1 < count ? i + 1 : 0;
+}
+
+// Points to the front, and is as long as the polygon's area.
+clv_vec3 polygon_area_vector(winding polygon);
+double polygon_area(winding polygon);
+
+// The mean of the corners, which is inside a convex polygon.
+clv_vec3 polygon_centre(winding polygon);
+clv_plane polygon_plane(winding polygon);
+
+// Whether the corners lie in one plane and go once round a convex shape, within the tolerance.
+bool polygon_is_flat_and_convex(winding polygon, double tolerance);
+
+// Whether two convex polygons in a plane with this normal share more than a tolerance of width.
+bool polygons_overlap(winding a, winding b, clv_vec3 normal, double tolerance);
+
+// Cuts a convex polygon that reaches both sides of a plane. A corner within the tolerance goes to
+// both parts. Two polygons that share an edge get the same bits for the point where it is cut.
+// The parts replace what `front` and `back` held; neither may hold the polygon itself.
+// False when out of memory.
+bool polygon_split(winding polygon, clv_plane plane, double tolerance, point_array *front,
+                   point_array *back);
+
+#endif

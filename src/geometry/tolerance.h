@@ -1,0 +1,27 @@
+// The one tolerance: a point this near a plane lies on it.
+#ifndef GEOMETRY_TOLERANCE_H
+#define GEOMETRY_TOLERANCE_H
+
+#include "geometry/box.h"
+
+#include <float.h>
+
+// As a share of the scene's radius. Files hold floats or six decimals, so a much smaller value
+// cuts slivers off faces that were meant to meet, and a much larger one shows in the order.
+#define TOLERANCE_OF_RADIUS 4e-6
+
+// As a share of the largest coordinate: the rounding of a plane test, with room to spare. It takes
+// over only for a scene a billion times further from the origin than it is wide.
+#define TOLERANCE_OF_COORDINATE (16 * DBL_EPSILON)
+
+// In the scene's units.
+static inline double tolerance_for_bounds(clv_box bounds)
+{
+    if (box_is_empty(bounds)) {
+        return 0;
+    }
+    double reach = vec3_length(vec3_max(vec3_abs(bounds.min), vec3_abs(bounds.max)));
+    return greater(TOLERANCE_OF_RADIUS * box_radius(bounds), TOLERANCE_OF_COORDINATE * reach);
+}
+
+#endif

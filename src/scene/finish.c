@@ -1,0 +1,171 @@
+// Turning the faces that were read into flat convex polygons.
+#include "base/input_limits.h"
+#include "geometry/tolerance.h"
+#include "geometry/triangulate.h"
+#include "scene/scene.h"
+
+typedef struct dropped_faces {
+    size_t count, first;
+} dropped_faces;
+
+typedef struct finisher {
+    clv_scene *scene;
+    index_array corners;
+    polygon_array polygons;
+    dropped_faces unusable, empty;
+
+    // The face in hand.
+    index_array indices, triangles;
+    point_array points;
+} finisher;
+
+// False for NaN too.
+static bool is_usable(const clv_scene *scene, const polygon *face)
+{
+    for (size_t i = 0; i < face->corner_count; i++) {
+        clv_vec3 size = vec3_abs(scene_corner(scene, face, i)->position);
+        if (!(size.x <= LIMIT_COORDINATE && size.y <= LIMIT_COORDINATE &&
+              size.z <= LIMIT_COORDINATE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Corners in a line leave only rounding in the cross product, which says nothing about a plane.
+static bool has_area(winding face)
+{
+    double size = box_radius(box_of_points(face.points, face.count));
+    return polygon_area(face) > 1e-12 * size * size;
+}
+
+// Takes up the face's corners, less any that repeat the one before.
+static bool gather(finisher *work, const polygon *face)
+{
+    if (!ARRAY_RESERVE(work->indices, face->corner_count) ||
+        !ARRAY_RESERVE(work->points, face->corner_count)) {
+        return false;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < face->corner_count; i++) {
+        clv_vec3 point = scene_corner(work->scene, face, i)->position;
+        if (count == 0 || !vec3_equal(point, work->points.items[count - 1])) {
+            work->indices.items[count] = work->scene->corners.items[face->first_corner + i];
+            work->points.items[count++] = point;
+        }
+    }
+    count -= count > 1 && vec3_equal(work->points.items[0], work->points.items[count - 1]);
+    work->indices.count = work->points.count = count;
+    return true;
+}
+
+static bool keep(finisher *work, polygon face, const uint32_t *indices, winding shape)
+{
+    if (!has_area(shape)) {
+        return true;
+    }
+    clv_scene *scene = work->scene;
+    scene->area += polygon_area(shape);
+    scene->bounds = box_union(scene->bounds, box_of_points(shape.points, shape.count));
+    face.first_corner = (uint32_t)work->corners.count;
+    face.corner_count = (uint32_t)shape.count;
+    return ARRAY_APPEND(work->corners, indices, shape.count) && ARRAY_PUSH(work->polygons, face);
+}
+
+static bool divide(finisher *work, polygon face)
+{
+    winding shape = winding_of(work->points);
+    if (shape.count < 3) {
+        return true;
+    }
+    if (shape.count == 3 || polygon_is_flat_and_convex(shape, work->scene->tolerance)) {
+        return keep(work, face, work->indices.items, shape);
+    }
+    bool done = polygon_triangulate(shape, &work->triangles);
+    for (size_t i = 0; done && i < work->triangles.count; i += 3) {
+        uint32_t indices[3];
+        clv_vec3 points[3];
+        for (size_t k = 0; k < 3; k++) {
+            indices[k] = work->indices.items[work->triangles.items[i + k]];
+            points[k] = shape.points[work->triangles.items[i + k]];
+        }
+        done = keep(work, face, indices, (winding){points, 3});
+    }
+    return done;
+}
+
+static void drop(dropped_faces *dropped, size_t face)
+{
+    if (dropped->count++ == 0) {
+        dropped->first = face;
+    }
+}
+
+static void report(clv_scene *scene, dropped_faces dropped, const char *cause)
+{
+    if (dropped.count == 0) {
+        return;
+    }
+    uint32_t line = scene->polygons.items[dropped.first].line;
+    scene_warn(scene, WARNING_BAD_GEOMETRY, "left out %zu %s with %s (%s%s %zu)", dropped.count,
+               dropped.count == 1 ? "face" : "faces", cause,
+               dropped.count == 1 ? "" : "the first: ", line ? "line" : "face",
+               line ? line : dropped.first + 1);
+}
+
+static clv_box bounds_of_faces(const clv_scene *scene)
+{
+    clv_box bounds = box_empty();
+    for (size_t i = 0; i < scene->polygons.count; i++) {
+        const polygon *face = &scene->polygons.items[i];
+        size_t count = is_usable(scene, face) ? face->corner_count : 0;
+        for (size_t k = 0; k < count; k++) {
+            bounds = box_with_point(bounds, scene_corner(scene, face, k)->position);
+        }
+    }
+    return bounds;
+}
+
+static bool divide_all(finisher *work)
+{
+    clv_scene *scene = work->scene;
+    bool done = ARRAY_RESERVE(work->corners, scene->corners.count) &&
+                ARRAY_RESERVE(work->polygons, scene->polygons.count);
+    for (size_t i = 0; done && i < scene->polygons.count; i++) {
+        const polygon *face = &scene->polygons.items[i];
+        if (!is_usable(scene, face)) {
+            drop(&work->unusable, i);
+            continue;
+        }
+        size_t kept = work->polygons.count;
+        done = gather(work, face) && divide(work, *face);
+        if (work->polygons.count == kept) {
+            drop(&work->empty, i);
+        }
+    }
+    return done;
+}
+
+bool clv_scene_finish(clv_scene *scene, clv_error *error)
+{
+    if (scene->finished) {
+        return true;
+    }
+    scene->tolerance = tolerance_for_bounds(bounds_of_faces(scene));
+    scene->bounds = box_empty();
+    scene->area = 0;
+    finisher work = {.scene = scene};
+    scene->finished = divide_all(&work);
+    if (scene->finished) {
+        report(scene, work.unusable, "a coordinate that is not a number or is beyond 1e30");
+        report(scene, work.empty, "no area");
+        SWAP(index_array, scene->corners, work.corners);
+        SWAP(polygon_array, scene->polygons, work.polygons);
+    }
+    ARRAY_FREE(work.corners);
+    ARRAY_FREE(work.polygons);
+    ARRAY_FREE(work.indices);
+    ARRAY_FREE(work.triangles);
+    ARRAY_FREE(work.points);
+    return scene->finished || FAIL_MEMORY(error);
+}

@@ -1,0 +1,80 @@
+// Placing one scene inside another.
+#include "scene/scene.h"
+
+// Sets `index` to the scene's equal image, which is added if there is none.
+static bool share_image(clv_scene *scene, image picture, uint32_t *index, clv_error *error)
+{
+    size_t size = 4 * (size_t)picture.width * (size_t)picture.height;
+    for (*index = 0; *index < scene->images.count; ++*index) {
+        const image *held = &scene->images.items[*index];
+        if (held->width == picture.width && held->height == picture.height &&
+            strcmp(held->name, picture.name) == 0 &&
+            memcmp(held->pixels, picture.pixels, size) == 0) {
+            return true;
+        }
+    }
+    uint8_t *pixels = malloc(size);
+    if (!pixels) {
+        return FAIL_MEMORY(error);
+    }
+    picture.pixels = memcpy(pixels, picture.pixels, size);
+    return scene_add_image(scene, picture, error);
+}
+
+static bool merge_materials(clv_scene *scene, const clv_scene *other, clv_error *error)
+{
+    bool done = true;
+    for (size_t i = 0; done && i < other->materials.count; i++) {
+        material look = other->materials.items[i];
+        done = (look.texture == NO_INDEX ||
+                share_image(scene, other->images.items[look.texture], &look.texture, error)) &&
+               scene_add_material(scene, look, error);
+    }
+    for (size_t i = 0; done && i < other->missing_textures.count; i++) {
+        done = scene_note_missing_texture(scene, other->missing_textures.items[i], error);
+    }
+    return done;
+}
+
+static void move_vertices(vertex *vertices, size_t count, const transform *place)
+{
+    for (vertex *moved = vertices; moved < vertices + count; moved++) {
+        moved->position = transform_point(place, moved->position);
+        vec3_to_floats(transform_normal(place, vec3_from_floats(moved->normal)), moved->normal);
+    }
+}
+
+bool scene_merge(clv_scene *scene, const clv_scene *other, const transform *place,
+                 uint32_t material_index, clv_error *error)
+{
+    for (size_t i = 0; i < other->warnings.count; i++) {
+        scene_warn(scene, other->warnings.items[i].code, "%s", other->warnings.items[i].message);
+    }
+    uint32_t first_vertex = (uint32_t)scene->vertices.count;
+    uint32_t first_material = (uint32_t)scene->materials.count;
+    if ((material_index == NO_INDEX && !merge_materials(scene, other, error)) ||
+        !scene_add_vertices(scene, other->vertices.items, other->vertices.count, error)) {
+        return false;
+    }
+    if (other->vertices.count > 0) {
+        move_vertices(scene->vertices.items + first_vertex, other->vertices.count, place);
+    }
+
+    bool mirrored = transform_mirrors(place);
+    for (size_t i = 0; i < other->polygons.count; i++) {
+        polygon face = other->polygons.items[i];
+        const uint32_t *source = other->corners.items + face.first_corner;
+        face.material =
+            material_index == NO_INDEX ? first_material + face.material : material_index;
+        if (!scene_add_indexed_face(scene, face, source, error)) {
+            return false;
+        }
+        // A mirrored face keeps its first corner, so that it is divided as before.
+        uint32_t count = face.corner_count;
+        uint32_t *corners = scene->corners.items + scene->corners.count - count;
+        for (uint32_t k = 0; k < count; k++) {
+            corners[k] = first_vertex + source[mirrored ? (count - k) % count : k];
+        }
+    }
+    return true;
+}

@@ -1,0 +1,1 @@
+core_sources += files('finish.c', 'merge.c', 'scene.c', 'shapes.c')

@@ -1,0 +1,177 @@
+#include "scene/scene.h"
+
+#include "base/input_limits.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+clv_scene *clv_scene_create(void)
+{
+    clv_scene *scene = ALLOCATE(clv_scene, 1);
+    if (!scene) {
+        return NULL;
+    }
+    *scene = (clv_scene){.format = "", .up_axis = 2, .bounds = box_empty()};
+    material grey = material_plain();
+    grey.color[0] = grey.color[1] = grey.color[2] = 0.8F;
+    grey.two_sided = true;
+    if (!scene_add_material(scene, grey, NULL)) {
+        clv_scene_destroy(scene);
+        return NULL;
+    }
+    return scene;
+}
+
+void clv_scene_destroy(clv_scene *scene)
+{
+    if (!scene) {
+        return;
+    }
+    for (size_t i = 0; i < scene->images.count; i++) {
+        free(scene->images.items[i].pixels);
+    }
+    ARRAY_FREE(scene->vertices);
+    ARRAY_FREE(scene->corners);
+    ARRAY_FREE(scene->polygons);
+    ARRAY_FREE(scene->materials);
+    ARRAY_FREE(scene->images);
+    ARRAY_FREE(scene->warnings);
+    ARRAY_FREE(scene->missing_textures);
+    arena_free(&scene->text);
+    free(scene);
+}
+
+size_t clv_scene_polygon_count(const clv_scene *scene)
+{
+    return scene->polygons.count;
+}
+
+clv_box clv_scene_bounds(const clv_scene *scene)
+{
+    return scene->bounds;
+}
+
+static bool has_room(const clv_scene *scene, size_t held, size_t added, clv_error *error)
+{
+    if (scene->finished) {
+        return FAIL(error, CLV_ERROR_ARGUMENT, "a finished scene cannot be changed");
+    }
+    return held + added <= LIMIT_SCENE_CORNERS ||
+           FAIL(error, CLV_ERROR_LIMIT, "more than %u corners in one scene", LIMIT_SCENE_CORNERS);
+}
+
+bool scene_add_vertices(clv_scene *scene, const vertex *vertices, size_t count, clv_error *error)
+{
+    return has_room(scene, scene->vertices.count, count, error) &&
+           (ARRAY_APPEND(scene->vertices, vertices, count) || FAIL_MEMORY(error));
+}
+
+// Adds the polygon, and returns where its vertex indices are to be written.
+static uint32_t *open_face(clv_scene *scene, polygon face, size_t count, clv_error *error)
+{
+    if (count < 3 || count > LIMIT_FACE_CORNERS) {
+        error_set(error, count < 3 ? CLV_ERROR_FORMAT : CLV_ERROR_LIMIT,
+                  "a face has %zu corners, and needs from 3 to %u", count, LIMIT_FACE_CORNERS);
+        return NULL;
+    }
+    if (!has_room(scene, scene->corners.count, count, error)) {
+        return NULL;
+    }
+    face.first_corner = (uint32_t)scene->corners.count;
+    face.corner_count = (uint32_t)count;
+    if (!ARRAY_RESERVE(scene->corners, face.first_corner + count) ||
+        !ARRAY_PUSH(scene->polygons, face)) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    scene->corners.count += count;
+    return scene->corners.items + face.first_corner;
+}
+
+bool scene_add_indexed_face(clv_scene *scene, polygon face, const uint32_t *corners,
+                            clv_error *error)
+{
+    uint32_t *indices = open_face(scene, face, face.corner_count, error);
+    return indices && memcpy(indices, corners, face.corner_count * sizeof *corners);
+}
+
+// Adds the polygon, and returns where its new vertices are to be written.
+static vertex *open_own_face(clv_scene *scene, polygon face, size_t count, clv_error *error)
+{
+    size_t first = scene->vertices.count;
+    if (!has_room(scene, first, count, error) ||
+        !(ARRAY_RESERVE(scene->vertices, first + count) || FAIL_MEMORY(error))) {
+        return NULL;
+    }
+    uint32_t *indices = open_face(scene, face, count, error);
+    if (!indices) {
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        indices[i] = (uint32_t)scene->vertices.count++;
+    }
+    return scene->vertices.items + first;
+}
+
+bool scene_add_face(clv_scene *scene, polygon face, const vertex *corners, clv_error *error)
+{
+    vertex *vertices = open_own_face(scene, face, face.corner_count, error);
+    return vertices && memcpy(vertices, corners, face.corner_count * sizeof *corners);
+}
+
+bool clv_scene_add_face(clv_scene *scene, const clv_vec3 *corners, size_t count, clv_error *error)
+{
+    vertex *vertices = open_own_face(scene, (polygon){.material = DEFAULT_MATERIAL}, count, error);
+    for (size_t i = 0; vertices && i < count; i++) {
+        vertices[i] = vertex_at(corners[i]);
+    }
+    return vertices != NULL;
+}
+
+bool scene_add_material(clv_scene *scene, material look, clv_error *error)
+{
+    look.name = arena_copy_text(&scene->text, look.name);
+    return (look.name && ARRAY_PUSH(scene->materials, look)) || FAIL_MEMORY(error);
+}
+
+bool scene_add_image(clv_scene *scene, image picture, clv_error *error)
+{
+    picture.name = arena_copy_text(&scene->text, picture.name);
+    if (!picture.name || !ARRAY_PUSH(scene->images, picture)) {
+        free(picture.pixels);
+        return FAIL_MEMORY(error);
+    }
+    return true;
+}
+
+void scene_warn(clv_scene *scene, warning_code code, const char *format, ...)
+{
+    if (scene->warnings.count > LIMIT_WARNINGS) {
+        return;
+    }
+    char message[sizeof(clv_error){0}.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < scene->warnings.count; i++) {
+        if (strcmp(scene->warnings.items[i].message, message) == 0) {
+            return;
+        }
+    }
+    warning added = scene->warnings.count < LIMIT_WARNINGS
+                        ? (warning){code, arena_copy_text(&scene->text, message)}
+                        : (warning){WARNING_TOO_MANY, "further warnings are left out"};
+    (void)(added.message && ARRAY_PUSH(scene->warnings, added));
+}
+
+bool scene_note_missing_texture(clv_scene *scene, const char *name, clv_error *error)
+{
+    for (size_t i = 0; i < scene->missing_textures.count; i++) {
+        if (strcmp(scene->missing_textures.items[i], name) == 0) {
+            return true;
+        }
+    }
+    const char *copy = arena_copy_text(&scene->text, name);
+    return (copy && ARRAY_PUSH(scene->missing_textures, copy)) || FAIL_MEMORY(error);
+}

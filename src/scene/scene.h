@@ -1,0 +1,117 @@
+// What a level is, whichever file it came from.
+#ifndef SCENE_SCENE_H
+#define SCENE_SCENE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "geometry/polygon.h"
+#include "geometry/transform.h"
+#include "scene/material.h"
+
+#include <cleave/scene.h>
+
+// Every scene starts with this material: light grey, two-sided.
+#define DEFAULT_MATERIAL 0U
+
+typedef struct vertex {
+    clv_vec3 position;
+    float normal[3]; // zero where the polygon's own normal is to be used
+    float uv[2];     // (0, 0) is the image's top left corner, (1, 1) its bottom right
+    uint8_t color[4];
+} vertex;
+
+// Any face before the scene is finished; flat and convex after.
+typedef struct polygon {
+    uint32_t first_corner, corner_count;
+    uint32_t material;
+    uint32_t line; // in the source file, from 1, or 0 where there is none
+} polygon;
+
+typedef ARRAY(polygon) polygon_array;
+
+typedef enum warning_code {
+    WARNING_MISSING_TEXTURE,
+    WARNING_MISSING_FILE,
+    WARNING_UNKNOWN_NAME, // a key, statement or material that means nothing to us
+    WARNING_BAD_GEOMETRY,
+    WARNING_TOO_MANY,
+} warning_code;
+
+typedef struct warning {
+    warning_code code;
+    const char *message;
+} warning;
+
+// Where the view starts.
+typedef struct scene_start {
+    bool given;
+    clv_vec3 eye, target;
+    double fov; // vertical, in degrees, or 0 for the default
+} scene_start;
+
+struct clv_scene {
+    const char *format; // the reader's name for it, such as "obj"
+    int up_axis;        // 1 for Y, 2 for Z
+    scene_start start;
+
+    ARRAY(vertex) vertices;
+    index_array corners; // vertex indices, polygon after polygon
+    polygon_array polygons;
+    ARRAY(material) materials;
+    ARRAY(image) images;
+
+    ARRAY(warning) warnings;
+    ARRAY(const char *) missing_textures;
+    arena text; // every string above
+
+    // Set by clv_scene_finish.
+    bool finished;
+    clv_box bounds;
+    double tolerance;
+    double area;
+};
+
+// White, with no normal.
+static inline vertex vertex_at(clv_vec3 position)
+{
+    return (vertex){.position = position, .color = {255, 255, 255, 255}};
+}
+
+static inline const vertex *scene_corner(const clv_scene *scene, const polygon *face, size_t corner)
+{
+    return &scene->vertices.items[scene->corners.items[face->first_corner + corner]];
+}
+
+static inline const material *scene_material_of(const clv_scene *scene, size_t polygon_index)
+{
+    return &scene->materials.items[scene->polygons.items[polygon_index].material];
+}
+
+// Each of the next four appends, so the new item's index is its array's count before the call.
+bool scene_add_vertices(clv_scene *scene, const vertex *vertices, size_t count, clv_error *error);
+
+// `face` gives the corner count, material and line; `corners` are vertex indices.
+bool scene_add_indexed_face(clv_scene *scene, polygon face, const uint32_t *corners,
+                            clv_error *error);
+
+// Copies the name.
+bool scene_add_material(clv_scene *scene, material look, clv_error *error);
+
+// Copies the name and takes the pixels, which came from malloc, even when it fails.
+bool scene_add_image(clv_scene *scene, image picture, clv_error *error);
+
+// Adds a face with vertices of its own.
+bool scene_add_face(clv_scene *scene, polygon face, const vertex *corners, clv_error *error);
+
+// Adds all of another scene, moved into place, with its warnings. Its faces get `material_index`,
+// or keep their materials if that is NO_INDEX.
+bool scene_merge(clv_scene *scene, const clv_scene *other, const transform *place,
+                 uint32_t material_index, clv_error *error);
+
+// Records a warning, unless the same one is there already. Without memory for it, it is dropped.
+void scene_warn(clv_scene *scene, warning_code code, const char *format, ...) PRINTF_LIKE(3);
+
+// Lists the name among the missing textures, once.
+bool scene_note_missing_texture(clv_scene *scene, const char *name, clv_error *error);
+
+#endif

@@ -1,0 +1,73 @@
+#include "support/files.h"
+
+#include "support/check.h"
+
+#include <glib.h>
+#include <stdio.h>
+
+static const char *scratch_folder;
+
+static const char *keep(char *path)
+{
+    const char *kept = g_intern_string(path);
+    g_free(path);
+    return kept;
+}
+
+static void remove_scratch_folder(void)
+{
+    const char *command[] = {"rm", "-rf", scratch_folder, NULL};
+    g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL,
+                 NULL);
+}
+
+const char *scratch_path(const char *name)
+{
+    if (!scratch_folder) {
+        scratch_folder = keep(g_dir_make_tmp("cleave-test-XXXXXX", NULL));
+        require(scratch_folder, "no temporary folder");
+        atexit(remove_scratch_folder);
+    }
+    const char *path = keep(g_build_filename(scratch_folder, name, NULL));
+    assert_int_equal(g_mkdir_with_parents(keep(g_path_get_dirname(path)), 0700), 0);
+    return path;
+}
+
+const char *scratch_bytes(const char *name, const void *bytes, size_t size)
+{
+    const char *path = scratch_path(name);
+    assert_true(g_file_set_contents_full(path, bytes, (gssize)size, 0, 0600, NULL));
+    return path;
+}
+
+const char *scratch_text(const char *name, const char *text)
+{
+    return scratch_bytes(name, text, strlen(text));
+}
+
+const char *source_path(const char *name)
+{
+    return keep(g_build_filename(SOURCE_DIR, name, NULL));
+}
+
+static const char *path_or_skip(const char *folder, const char *name, const char *remedy)
+{
+    const char *path = keep(g_build_filename(folder, name, NULL));
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        printf("# skipped: %s is absent; %s\n", name, remedy);
+        skip();
+    }
+    return path;
+}
+
+const char *corpus_path(const char *name)
+{
+    const char *folder = g_getenv("CLEAVE_CORPUS");
+    return path_or_skip(folder ? folder : source_path("../shared/corpus"), name,
+                        "CLEAVE_CORPUS names the folder of real files");
+}
+
+const char *assimp_model_path(const char *name)
+{
+    return path_or_skip("/usr/share/assimp/models", name, "install assimp-testmodels");
+}
