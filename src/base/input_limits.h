@@ -14,6 +14,15 @@
 // Pixels along one side of an image that is read or drawn.
 #define LIMIT_IMAGE_SIDE 16384
 
+// Bytes in one file that is read. Keeps every size within an int, which stb takes.
+#define LIMIT_FILE_BYTES 2000000000
+
+// Level files inside one another.
+#define LIMIT_INCLUDE_DEPTH 16U
+
+// Corners that included files and generated shapes add to a level, at all depths together.
+#define LIMIT_EXPANDED_CORNERS 24000000U
+
 // Warnings kept for one scene. A last one says that there were more.
 #define LIMIT_WARNINGS 200U
 

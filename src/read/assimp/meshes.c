@@ -1,0 +1,116 @@
+// assimp's tree of nodes, flattened into faces.
+#include "read/assimp/import.h"
+
+typedef struct placed_node {
+    const struct aiNode *node;
+    transform place;
+} placed_node;
+
+// Alpha that is 0 throughout means that there is none: assimp gives that for RGB colours in glTF,
+// and scanners write it in PLY.
+static vertex_coloring coloring_of(const struct aiMesh *mesh)
+{
+    if (!mesh->mColors[0]) {
+        return COLORING_NONE;
+    }
+    bool shows = false, fades = false;
+    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+        uint8_t alpha = color_byte(mesh->mColors[0][i].a);
+        shows |= alpha > 0;
+        fades |= alpha < 255;
+    }
+    return shows && fades ? COLORING_FADED : COLORING_OPAQUE;
+}
+
+static clv_vec3 vec3_of(struct aiVector3D v)
+{
+    return (clv_vec3){v.x, v.y, v.z};
+}
+
+// assimp marks a normal that it lacks with NaN.
+static clv_vec3 finite_or_zero(struct aiVector3D v)
+{
+    return isfinite(v.x + v.y + v.z) ? vec3_of(v) : (clv_vec3){0, 0, 0};
+}
+
+static bool add_vertices(import *work, const struct aiMesh *mesh, const transform *place,
+                         const imported_material *look, bool keeps_alpha)
+{
+    const struct aiVector3D *uvs = mesh->mTextureCoords[look->uv_set];
+    uvs = uvs ? uvs : mesh->mTextureCoords[0];
+    // STL's normals are only those of its facets, and are often wrong.
+    const struct aiVector3D *normals = import_is(work, "stl") ? NULL : mesh->mNormals;
+    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+        vertex made = vertex_at(transform_point(place, vec3_of(mesh->mVertices[i])));
+        if (normals) {
+            vec3_to_floats(transform_normal(place, finite_or_zero(normals[i])), made.normal);
+        }
+        if (uvs) {
+            clv_vec3 uv = finite_or_zero(uvs[i]);
+            uv = transform_point(&look->uv_mapping, (clv_vec3){uv.x, 1 - uv.y, 0});
+            made.uv[0] = (float)uv.x;
+            made.uv[1] = (float)uv.y;
+        }
+        if (mesh->mColors[0]) {
+            struct aiColor4D color = mesh->mColors[0][i];
+            made.color[0] = color_byte(color.r);
+            made.color[1] = color_byte(color.g);
+            made.color[2] = color_byte(color.b);
+            made.color[3] = keeps_alpha ? color_byte(color.a) : 255;
+        }
+        if (!scene_add_vertices(work->in->scene, &made, 1, work->in->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_mesh(import *work, const struct aiMesh *mesh, const transform *place)
+{
+    reader *in = work->in;
+    vertex_coloring coloring = coloring_of(mesh);
+    const imported_material *look = import_material(work, mesh->mMaterialIndex, coloring);
+    uint32_t first = (uint32_t)in->scene->vertices.count;
+    bool done = look && add_vertices(work, mesh, place, look,
+                                     coloring == COLORING_FADED && !look->ignores_alpha);
+    bool mirrored = transform_mirrors(place);
+    for (unsigned i = 0; done && i < mesh->mNumFaces; i++) {
+        uint32_t count = mesh->mFaces[i].mNumIndices;
+        if (count < 3) {
+            work->lines_and_points++;
+            continue;
+        }
+        if (!ARRAY_RESIZE(work->face, count)) {
+            return FAIL_MEMORY(in->error);
+        }
+        for (uint32_t k = 0; k < count; k++) {
+            work->face.items[k] =
+                first + mesh->mFaces[i].mIndices[mirrored ? (count - k) % count : k];
+        }
+        polygon face = {.corner_count = count, .material = look->index};
+        done = scene_add_indexed_face(in->scene, face, work->face.items, in->error);
+    }
+    return done;
+}
+
+bool import_nodes(import *work, transform root_place)
+{
+    clv_error *error = work->in->error;
+    ARRAY(placed_node) pending = {0};
+    bool done = ARRAY_PUSH(pending, (placed_node){work->source->mRootNode, root_place}) ||
+                FAIL_MEMORY(error);
+    while (done && pending.count > 0) {
+        placed_node next = ARRAY_POP(pending);
+        for (unsigned i = 0; done && i < next.node->mNumMeshes; i++) {
+            done = add_mesh(work, work->source->mMeshes[next.node->mMeshes[i]], &next.place);
+        }
+        // Last child first, so that faces arrive in file order.
+        for (unsigned i = next.node->mNumChildren; done && i > 0; i--) {
+            const struct aiNode *child = next.node->mChildren[i - 1];
+            transform place = transform_compose(next.place, transform_of_node(child));
+            done = ARRAY_PUSH(pending, (placed_node){child, place}) || FAIL_MEMORY(error);
+        }
+    }
+    ARRAY_FREE(pending);
+    return done;
+}

@@ -1,0 +1,24 @@
+// Reading files, and finding those that other files name.
+#ifndef READ_FILES_H
+#define READ_FILES_H
+
+#include "read/reader.h"
+
+// Whether the path is a plain file that can be read, is not empty and is within the size limit.
+bool file_check(const char *path, clv_error *error);
+
+// The contents, with a NUL after their end, or NULL.
+GBytes *file_read(const char *path, clv_error *error);
+
+// As file_read, less a byte-order mark. The text holds no NUL.
+GBytes *file_read_text(const char *path, clv_error *error);
+
+// The file that `name` means inside the file `named_in`, with either kind of slash and in any
+// letter case: beside that file, else under a data path. Free it with g_free. NULL if none.
+char *file_find(const reader *in, const char *named_in, const char *name);
+
+// As file_find, for a name that an exporter wrote on another machine: its leading folders are
+// dropped one by one, and last a folder called "textures" is tried.
+char *file_find_moved(const reader *in, const char *named_in, const char *name);
+
+#endif

@@ -1,0 +1,120 @@
+// Files that a level includes. Each is read once, however often and however deep it is placed.
+#include "base/input_limits.h"
+#include "read/files.h"
+#include "read/level/level.h"
+
+bool level_allow_expansion(const field *at, double corners)
+{
+    at->in->job->expanded_corners += corners;
+    if (at->in->job->expanded_corners <= LIMIT_EXPANDED_CORNERS) {
+        return true;
+    }
+    error_set(at->in->error, CLV_ERROR_LIMIT,
+              "included files and shapes add more than the limit of %u corners",
+              LIMIT_EXPANDED_CORNERS);
+    field_add_place(at);
+    return false;
+}
+
+static void name_warnings(clv_scene *scene, const char *name)
+{
+    for (size_t i = 0; i < scene->warnings.count; i++) {
+        warning *entry = &scene->warnings.items[i];
+        g_autofree char *named = g_strdup_printf("%s: %s", name, entry->message);
+        const char *kept = arena_copy_text(&scene->text, named);
+        entry->message = kept ? kept : entry->message;
+    }
+}
+
+// The job owns the result.
+static const clv_scene *read_once(reader *in, const char *name)
+{
+    read_job *job = in->job;
+    g_autofree char *path = file_find(in, in->path, name);
+    g_autofree char *real_path = path ? realpath(path, NULL) : NULL;
+    g_autofree char *own_path = realpath(in->path, NULL);
+    if (!real_path) {
+        error_set(in->error, CLV_ERROR_FILE, "\"%s\" was not found", name);
+        return NULL;
+    }
+    // The outermost file is entered here, as no other includes it.
+    if (own_path && !g_hash_table_contains(job->included, own_path)) {
+        g_hash_table_insert(job->included, g_steal_pointer(&own_path), NULL);
+    }
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(job->included, real_path, NULL, &known)) {
+        if (!known) {
+            error_set(in->error, CLV_ERROR_FORMAT, "\"%s\" includes itself", name);
+        }
+        return known;
+    }
+    if (job->depth == LIMIT_INCLUDE_DEPTH) {
+        error_set(in->error, CLV_ERROR_LIMIT, "files include one another more than %u deep",
+                  LIMIT_INCLUDE_DEPTH);
+        return NULL;
+    }
+    job->depth++;
+    clv_scene *scene = read_in_job(job, path, in->error);
+    job->depth--;
+    if (scene) {
+        name_warnings(scene, name);
+        g_hash_table_insert(job->included, g_steal_pointer(&real_path), scene);
+    }
+    return scene;
+}
+
+static bool has_uvs(const clv_scene *scene)
+{
+    for (size_t i = 0; i < scene->vertices.count; i++) {
+        if (scene->vertices.items[i].uv[0] != 0 || scene->vertices.items[i].uv[1] != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Neighbours project along different axes, so each face gets vertices of its own.
+static bool project_faces(reader *in, size_t first, double scale)
+{
+    clv_scene *scene = in->scene;
+    for (size_t i = first; i < scene->polygons.count; i++) {
+        const polygon *face = &scene->polygons.items[i];
+        size_t own = scene->vertices.count;
+        for (size_t k = 0; k < face->corner_count; k++) {
+            vertex copy = *scene_corner(scene, face, k);
+            if (!scene_add_vertices(scene, &copy, 1, in->error)) {
+                return false;
+            }
+            scene->corners.items[face->first_corner + k] = (uint32_t)(own + k);
+        }
+        project_texture(scene->vertices.items + own, face->corner_count, scale);
+    }
+    return true;
+}
+
+bool level_add_file(const level_object *object)
+{
+    reader *in = object->in;
+    const char *name = NULL;
+    if (!member_text(object->whole, "file", &name)) {
+        return false;
+    }
+    const clv_scene *other = read_once(in, name);
+    if (!other) {
+        field_add_place(&object->form);
+        return false;
+    }
+    const transform y_to_z = {.x = {1, 0, 0}, .y = {0, 0, 1}, .z = {0, -1, 0}};
+    transform place =
+        other->up_axis == 1 ? transform_compose(object->place, y_to_z) : object->place;
+    uint32_t material_index = object->names_material ? object->look->index : NO_INDEX;
+    bool projects = object->names_material &&
+                    in->scene->materials.items[material_index].texture != NO_INDEX &&
+                    !has_uvs(other);
+    // Spare vertices and materials are copied too, and must not escape the limit.
+    size_t size = MAX(other->corners.count, MAX(other->vertices.count, other->materials.count));
+    size_t first = in->scene->polygons.count;
+    return level_allow_expansion(&object->form, (double)size) &&
+           scene_merge(in->scene, other, &place, material_index, in->error) &&
+           (!projects || project_faces(in, first, object->look->scale));
+}

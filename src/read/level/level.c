@@ -1,0 +1,69 @@
+// The top of a level file.
+#include "read/level/level.h"
+
+#include "read/files.h"
+
+static bool check_version(const field *top)
+{
+    field version = field_member(top, "cleave");
+    if (!version.json) {
+        return json_object_get(top->json, "objects") ||
+               FIELD_FAIL(top, "not a level file, which starts with {\"cleave\": 1");
+    }
+    return json_number_value(version.json) == 1 ||
+           FIELD_FAIL(&version, "expected the number 1, the only version that this Cleave reads");
+}
+
+static bool read_camera(const field *camera)
+{
+    if (!camera->json) {
+        return true;
+    }
+    scene_start *start = &camera->in->scene->start;
+    field_check_keys(camera, "eye target fov");
+    start->given = field_is_object(camera) && member_is_given(camera, "eye") &&
+                   member_is_given(camera, "target") && member_point(camera, "eye", &start->eye) &&
+                   member_point(camera, "target", &start->target) &&
+                   member_number(camera, "fov", 1, 179, &start->fov);
+    return start->given && (!vec3_equal(start->eye, start->target) ||
+                            FIELD_FAIL(camera, "the eye and the target are the same point"));
+}
+
+static bool read_objects(const field *objects, level_materials *materials)
+{
+    bool done = !objects->json || field_is_list(objects, 0, "objects");
+    for (size_t i = 0; done && i < json_array_size(objects->json); i++) {
+        field item = field_item(objects, i);
+        done = level_add_object(&item, materials);
+    }
+    return done;
+}
+
+static bool read_top(const field *top)
+{
+    field_check_keys(top, "cleave camera materials objects");
+    field camera = field_member(top, "camera"), looks = field_member(top, "materials"),
+          objects = field_member(top, "objects");
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    level_materials materials = {.by_name = by_name};
+    return check_version(top) && read_camera(&camera) && level_read_materials(&looks, &materials) &&
+           read_objects(&objects, &materials);
+}
+
+bool read_level(reader *in)
+{
+    g_autoptr(GBytes) text = file_read_text(in->path, in->error);
+    if (!text) {
+        return false;
+    }
+    json_error_t fault;
+    json_t *json = json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text),
+                              JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
+    if (!json) {
+        return FAIL(in->error, CLV_ERROR_FORMAT, "line %d, column %d: %s", MAX(fault.line, 1),
+                    MAX(fault.column, 1), fault.text);
+    }
+    bool done = read_top(&(field){.in = in, .json = json});
+    json_decref(json);
+    return done;
+}

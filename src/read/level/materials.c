@@ -1,0 +1,89 @@
+// The "materials" of a level file.
+#include "read/level/level.h"
+#include "read/textures.h"
+
+static bool read_color(const field *entry, material *look)
+{
+    field color = field_member(entry, "color");
+    double values[3] = {1, 1, 1};
+    if (color.json && !field_numbers(&color, 3, values)) {
+        return false;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        if (values[i] < 0 || values[i] > 1) {
+            return FIELD_FAIL(&color, "%g is not between 0 and 1", values[i]);
+        }
+        look->color[i] = (float)values[i];
+    }
+    return true;
+}
+
+static bool read_blend(const field *entry, alpha_use alpha, material *look)
+{
+    static const char *const names[] = {[BLEND_OPAQUE] = "opaque",
+                                        [BLEND_ALPHA] = "alpha",
+                                        [BLEND_PREMULTIPLIED] = "premultiplied",
+                                        [BLEND_ADDITIVE] = "additive"};
+    const char *name = NULL;
+    double cutoff = -1;
+    if (!member_text(entry, "blend", &name) || !member_number(entry, "cutoff", 0, 1, &cutoff)) {
+        return false;
+    }
+    if (!name) {
+        material_choose_blend(look, cutoff > 0 ? ALPHA_CUT_OUT : alpha);
+        look->cutoff = cutoff >= 0 ? (float)cutoff : look->cutoff;
+        return true;
+    }
+    look->cutoff = (float)greater(cutoff, 0);
+    for (size_t mode = 0; mode < COUNT_OF(names); mode++) {
+        if (strcmp(name, names[mode]) == 0) {
+            bool hides_all = mode != BLEND_ADDITIVE && look->opacity == 1 && alpha == ALPHA_NONE;
+            look->blend = hides_all ? BLEND_OPAQUE : (blend_mode)mode;
+            return true;
+        }
+    }
+    field blend = field_member(entry, "blend");
+    return FIELD_FAIL(&blend, "\"%s\" is not alpha, premultiplied, additive or opaque", name);
+}
+
+static bool read_material(const field *entry, level_material *made)
+{
+    reader *in = entry->in;
+    field_check_keys(entry, "color opacity texture scale blend cutoff two_sided unlit");
+    *made = (level_material){(uint32_t)in->scene->materials.count, NO_INDEX, 1};
+    material look = material_plain();
+    image_source picture = {.named_in = in->path};
+    double opacity = 1;
+    texture loaded;
+    if (!field_is_object(entry) || !read_color(entry, &look) ||
+        !member_number(entry, "opacity", 0, 1, &opacity) ||
+        !member_number(entry, "scale", -1e6, 1e6, &made->scale) ||
+        !member_flag(entry, "two_sided", &look.two_sided) ||
+        !member_flag(entry, "unlit", &look.unlit) ||
+        !member_text(entry, "texture", &picture.name) ||
+        !texture_load(in, picture, (image_source){0}, &loaded)) {
+        return false;
+    }
+    look.name = entry->key;
+    look.opacity = (float)opacity;
+    look.texture = loaded.image;
+    return read_blend(entry, loaded.alpha, &look) && scene_add_material(in->scene, look, in->error);
+}
+
+bool level_read_materials(const field *list, level_materials *materials)
+{
+    clv_scene *scene = list->in->scene;
+    material plain = scene->materials.items[DEFAULT_MATERIAL];
+    plain.two_sided = false;
+    materials->plain = (level_material){(uint32_t)scene->materials.count, DEFAULT_MATERIAL, 1};
+    bool done =
+        scene_add_material(scene, plain, list->in->error) && (!list->json || field_is_object(list));
+    for (void *at = json_object_iter(list->json); done && at;
+         at = json_object_iter_next(list->json, at)) {
+        field entry = field_member(list, json_object_iter_key(at));
+        level_material *made = g_new(level_material, 1);
+        g_hash_table_insert(materials->by_name, (char *)entry.key, made);
+        done = read_material(&entry, made);
+    }
+    return done;
+}

@@ -1,0 +1,284 @@
+// The "objects" of a level file.
+#include "base/input_limits.h"
+#include "geometry/box.h"
+#include "read/level/level.h"
+#include "scene/shapes.h"
+
+// Seen from the front, the image is never mirrored, and stands upright on a wall.
+void project_texture(vertex *corners, size_t count, double scale)
+{
+    clv_vec3 origin = corners[0].position, normal = {0, 0, 0};
+    for (size_t i = 2; i < count; i++) {
+        normal = vec3_add(normal, vec3_cross(vec3_sub(corners[i - 1].position, origin),
+                                             vec3_sub(corners[i].position, origin)));
+    }
+    int axis = vec3_main_axis(normal);
+    clv_vec3 facing = vec3_scale(vec3_axis(axis), vec3_along(normal, axis) < 0 ? -1 : 1);
+    clv_vec3 up = vec3_axis(axis == 2 ? 1 : 2);
+    clv_vec3 across[] = {vec3_cross(up, facing), vec3_scale(up, -1)};
+    for (size_t k = 0; k < 2; k++) {
+        // Whole repeats are dropped, so that floats suffice far from the origin.
+        double repeats = floor(scale * vec3_dot(origin, across[k]));
+        for (size_t i = 0; i < count; i++) {
+            corners[i].uv[k] = (float)(scale * vec3_dot(corners[i].position, across[k]) - repeats);
+        }
+    }
+}
+
+// Moves the corners into place.
+static bool add_face(const level_object *object, uint32_t material_index, vertex *corners,
+                     size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        corners[i].position = transform_point(&object->place, corners[i].position);
+    }
+    for (size_t i = 1; transform_mirrors(&object->place) && i < count - i; i++) {
+        SWAP(vertex, corners[i], corners[count - i]);
+    }
+    polygon face = {.corner_count = (uint32_t)count, .material = material_index};
+    bool done = scene_add_face(object->in->scene, face, corners, object->in->error);
+    if (!done) {
+        field_add_place(&object->form);
+    }
+    return done;
+}
+
+static bool add_quad(const level_object *object, uint32_t material_index, const clv_vec3 points[4])
+{
+    vertex corners[4];
+    for (size_t i = 0; i < 4; i++) {
+        corners[i] = vertex_at(points[i]);
+    }
+    project_texture(corners, 4, object->look->scale);
+    return add_face(object, material_index, corners, 4);
+}
+
+static bool add_box(const level_object *object)
+{
+    const field *form = &object->form;
+    clv_box box = {0};
+    field_check_keys(form, "min max");
+    if (!field_is_object(form) || !member_is_given(form, "min") || !member_is_given(form, "max") ||
+        !member_point(form, "min", &box.min) || !member_point(form, "max", &box.max)) {
+        return false;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        if (vec3_along(box.min, axis) >= vec3_along(box.max, axis)) {
+            return FIELD_FAIL(form, "min must be below max, but along %c they are %g and %g",
+                              "xyz"[axis], vec3_along(box.min, axis), vec3_along(box.max, axis));
+        }
+    }
+    bool done = true;
+    for (unsigned side = 0; done && side < 6; side++) {
+        clv_vec3 points[4];
+        box_side(box, side, points);
+        done = add_quad(object, object->look->index, points);
+    }
+    return done;
+}
+
+static bool make_two_sided_twin(reader *in, level_material *look)
+{
+    if (look->two_sided_index != NO_INDEX) {
+        return true;
+    }
+    material twin = in->scene->materials.items[look->index];
+    if (material_shows_back(&twin)) {
+        look->two_sided_index = look->index;
+        return true;
+    }
+    twin.two_sided = true;
+    look->two_sided_index = (uint32_t)in->scene->materials.count;
+    return scene_add_material(in->scene, twin, in->error);
+}
+
+static bool add_walls(const level_object *object)
+{
+    const field *whole = object->whole;
+    double bottom = 0, top = 0;
+    bool done = field_is_list(&object->form, 2, "points") && member_is_given(whole, "top") &&
+                member_number(whole, "bottom", -LIMIT_COORDINATE, LIMIT_COORDINATE, &bottom) &&
+                member_number(whole, "top", -LIMIT_COORDINATE, LIMIT_COORDINATE, &top) &&
+                (bottom < top || FIELD_FAIL(whole, "top must be above bottom")) &&
+                make_two_sided_twin(object->in, object->look);
+    double from[2] = {0}, to[2] = {0};
+    for (size_t i = 0; done && i < json_array_size(object->form.json); i++) {
+        field point = field_item(&object->form, i);
+        memcpy(from, to, sizeof from);
+        done = field_numbers(&point, 2, to);
+        clv_vec3 points[] = {{from[0], from[1], bottom},
+                             {to[0], to[1], bottom},
+                             {to[0], to[1], top},
+                             {from[0], from[1], top}};
+        done = done && (i == 0 || add_quad(object, object->look->two_sided_index, points));
+    }
+    return done;
+}
+
+static bool read_corners(const level_object *object, vertex *corners, size_t count)
+{
+    field uvs = field_member(object->whole, "uv");
+    if (uvs.json && json_array_size(uvs.json) != count) {
+        return FIELD_FAIL(&uvs, "expected a list of %zu pairs, one for each corner", count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        field point = field_item(&object->form, i), pair = field_item(&uvs, i);
+        double position[3], uv[2] = {0};
+        if (!field_numbers(&point, 3, position) || (uvs.json && !field_numbers(&pair, 2, uv))) {
+            return false;
+        }
+        corners[i] = vertex_at((clv_vec3){position[0], position[1], position[2]});
+        corners[i].uv[0] = (float)uv[0];
+        corners[i].uv[1] = (float)(1 - uv[1]);
+    }
+    if (!uvs.json) {
+        project_texture(corners, count, object->look->scale);
+    }
+    return true;
+}
+
+static bool add_polygon(const level_object *object)
+{
+    size_t count = json_array_size(object->form.json);
+    vertex *corners = ALLOCATE(vertex, count);
+    bool done = (corners || FAIL_MEMORY(object->in->error)) &&
+                field_is_list(&object->form, 3, "points") && read_corners(object, corners, count) &&
+                add_face(object, object->look->index, corners, count);
+    free(corners);
+    return done;
+}
+
+static bool read_steps(const field *form, const char *key, uint32_t *steps)
+{
+    double value = *steps;
+    if (!member_number(form, key, 3, 1e6, &value)) {
+        return false;
+    }
+    *steps = (uint32_t)value;
+    return *steps == value || FIELD_FAIL(form, "%s must be a whole number", key);
+}
+
+// The defaults are for a radius of 1.
+static bool add_shape(const level_object *object, shape made)
+{
+    const field *form = &object->form;
+    field_check_keys(form, made.kind == SHAPE_SPHERE ? "radius segments sides"
+                                                     : "radius tube_radius segments sides");
+    if (!field_is_object(form) ||
+        !member_number(form, "radius", 0, LIMIT_COORDINATE, &made.radius)) {
+        return false;
+    }
+    made.tube_radius *= made.radius;
+    clv_scene *scene = object->in->scene;
+    size_t first = scene->vertices.count;
+    bool done = member_number(form, "tube_radius", 0, LIMIT_COORDINATE, &made.tube_radius) &&
+                read_steps(form, "segments", &made.segments) &&
+                read_steps(form, "sides", &made.sides) &&
+                level_allow_expansion(form, 6.0 * made.segments * made.sides) &&
+                scene_add_shape(scene, &made, &object->place, object->look->index, form->in->error);
+    for (size_t i = first; i < scene->vertices.count; i++) {
+        scene->vertices.items[i].uv[0] *= (float)object->look->scale;
+        scene->vertices.items[i].uv[1] *= (float)object->look->scale;
+    }
+    return done;
+}
+
+static bool add_sphere(const level_object *object)
+{
+    return add_shape(object, (shape){SHAPE_SPHERE, 1, 0, 48, 24});
+}
+
+static bool add_torus(const level_object *object)
+{
+    return add_shape(object, (shape){SHAPE_TORUS, 1, 0.25, 64, 24});
+}
+
+static bool add_knot(const level_object *object)
+{
+    return add_shape(object, (shape){SHAPE_KNOT, 1, 0.25, 192, 16});
+}
+
+// Quarter turns are exact, so that turned boxes still meet their neighbours.
+static transform turn_about(int axis, double degrees)
+{
+    transform turn = transform_rotation(vec3_axis(axis), radians(fmod(degrees, 360)));
+    clv_vec3 *columns[] = {&turn.x, &turn.y, &turn.z};
+    for (size_t i = 0; i < 3 && fmod(degrees, 90) == 0; i++) {
+        *columns[i] = (clv_vec3){round(columns[i]->x), round(columns[i]->y), round(columns[i]->z)};
+    }
+    return turn;
+}
+
+// Scales, turns about X, Y and Z in that order, then moves.
+static bool read_place(const field *item, transform *place)
+{
+    json_t *given_scale = json_object_get(item->json, "scale");
+    json_t *given_turn = json_object_get(item->json, "rotate");
+    double factor = json_is_number(given_scale) ? json_number_value(given_scale) : 1;
+    clv_vec3 scale = {factor, factor, factor}, offset = {0, 0, 0};
+    clv_vec3 degrees = {0, 0, json_number_value(given_turn)};
+    if (!(json_is_number(given_scale) || member_point(item, "scale", &scale)) ||
+        !(json_is_number(given_turn) || member_point(item, "rotate", &degrees)) ||
+        !member_point(item, "translate", &offset)) {
+        return false;
+    }
+    *place = transform_scaling(scale);
+    for (int axis = 0; axis < 3; axis++) {
+        *place = transform_compose(turn_about(axis, vec3_along(degrees, axis)), *place);
+    }
+    place->origin = offset;
+    return scale.x * scale.y * scale.z != 0 || FIELD_FAIL(item, "scale must not be 0");
+}
+
+static bool find_material(level_object *object, level_materials *materials)
+{
+    const char *name = NULL;
+    if (!member_text(object->whole, "material", &name)) {
+        return false;
+    }
+    object->names_material = name != NULL;
+    object->look = name ? g_hash_table_lookup(materials->by_name, name) : &materials->plain;
+    field at = field_member(object->whole, "material");
+    return object->look || FIELD_FAIL(&at, "\"%s\" is not among the materials", name);
+}
+
+typedef struct object_kind {
+    const char *key, *own_keys;
+    bool (*add)(const level_object *object);
+} object_kind;
+
+static const object_kind kinds[] = {
+    {"box", NULL, add_box},         {"walls", "bottom top", add_walls},
+    {"polygon", "uv", add_polygon}, {"file", NULL, level_add_file},
+    {"sphere", NULL, add_sphere},   {"torus", NULL, add_torus},
+    {"knot", NULL, add_knot},
+};
+
+bool level_add_object(const field *item, level_materials *materials)
+{
+    if (!field_is_object(item)) {
+        return false;
+    }
+    const object_kind *found = NULL;
+    for (const object_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+        if (json_object_get(item->json, kind->key)) {
+            if (found) {
+                return FIELD_FAIL(item, "one object cannot be both \"%s\" and \"%s\"", found->key,
+                                  kind->key);
+            }
+            found = kind;
+        }
+    }
+    g_autofree char *known =
+        g_strjoin(" ", "material translate rotate scale", found ? found->key : NULL,
+                  found ? found->own_keys : NULL, NULL);
+    field_check_keys(item, known);
+    if (!found) {
+        field_warn(item, WARNING_UNKNOWN_NAME,
+                   "left out, as it has no box, walls, polygon, file, sphere, torus or knot");
+        return true;
+    }
+    level_object object = {.in = item->in, .whole = item, .form = field_member(item, found->key)};
+    return read_place(item, &object.place) && find_material(&object, materials) &&
+           found->add(&object);
+}

@@ -1,0 +1,213 @@
+#include "read/textures.h"
+
+#include "base/input_limits.h"
+#include "read/files.h"
+
+#include <stb_image.h>
+
+// Keys of the reader's table. No path is empty, and those of images hold a line break.
+#define PLACEHOLDER_KEY ""
+
+static size_t pixel_count(const image *picture)
+{
+    return (size_t)picture->width * (size_t)picture->height;
+}
+
+static bool allocate_pixels(image *picture, int width, int height, clv_error *error)
+{
+    picture->width = width;
+    picture->height = height;
+    picture->pixels = ALLOCATE(uint8_t, 4 * pixel_count(picture));
+    return picture->pixels || FAIL_MEMORY(error);
+}
+
+static bool size_is_allowed(int width, int height, clv_error *error)
+{
+    return (width > 0 && height > 0 && width <= LIMIT_IMAGE_SIDE && height <= LIMIT_IMAGE_SIDE) ||
+           FAIL(error, CLV_ERROR_LIMIT, "it is %d x %d pixels, and a side may have from 1 to %d",
+                width, height, LIMIT_IMAGE_SIDE);
+}
+
+static bool decode(const uint8_t *bytes, size_t size, image *picture, clv_error *error)
+{
+    // stb gives too few bytes for a 16-bit PGM or PPM, so it is shown none of that family.
+    bool is_netpbm = size > 1 && bytes[0] == 'P' && g_ascii_isdigit(bytes[1]);
+    int length = (int)MIN(size, LIMIT_FILE_BYTES), width = 0, height = 0;
+    if (is_netpbm || !stbi_info_from_memory(bytes, length, &width, &height, NULL)) {
+        return FAIL(error, CLV_ERROR_FORMAT, "it is not a PNG, JPEG, TGA, BMP, GIF or PSD image");
+    }
+    if (!size_is_allowed(width, abs(height), error)) { // a top-down BMP has a negative height
+        return false;
+    }
+    picture->pixels =
+        stbi_load_from_memory(bytes, length, &picture->width, &picture->height, NULL, 4);
+    return picture->pixels ||
+           FAIL(error, CLV_ERROR_FORMAT, "it is damaged (%s)", stbi_failure_reason());
+}
+
+static bool copy_raw(const image_source *source, image *picture, clv_error *error)
+{
+    int width = source->raw_width, height = (int)(source->size / 4 / (size_t)width);
+    if (!size_is_allowed(width, height, error) || !allocate_pixels(picture, width, height, error)) {
+        return false;
+    }
+    memcpy(picture->pixels, source->bytes, 4 * pixel_count(picture));
+    for (size_t i = 0; i < pixel_count(picture); i++) {
+        SWAP(uint8_t, picture->pixels[4 * i], picture->pixels[4 * i + 2]);
+    }
+    return true;
+}
+
+// Where the image is: its path, or for a held image its address. NULL if it is nowhere.
+static char *locate(const reader *in, const image_source *source)
+{
+    if (source->bytes) {
+        return g_strdup_printf("%p", source->bytes);
+    }
+    g_autofree char *path =
+        source->name ? file_find_moved(in, source->named_in, source->name) : NULL;
+    return path ? g_canonicalize_filename(path, NULL) : NULL;
+}
+
+static bool load(const image_source *source, const char *place, image *picture, clv_error *error)
+{
+    if (source->bytes) {
+        return source->raw_width > 0 ? copy_raw(source, picture, error)
+                                     : decode(source->bytes, source->size, picture, error);
+    }
+    if (!place) {
+        return FAIL(error, CLV_ERROR_FILE, "it was not found");
+    }
+    g_autoptr(GBytes) bytes = file_read(place, error);
+    return bytes && decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), picture, error);
+}
+
+// Leaves the picture without pixels if there is none to be had.
+static bool load_or_warn(reader *in, const image_source *source, const char *place, image *picture)
+{
+    clv_error cause = {0};
+    if (!source->name || load(source, place, picture, &cause)) {
+        return true;
+    }
+    scene_warn(in->scene, WARNING_MISSING_TEXTURE, "texture \"%s\" is missing: %s", source->name,
+               cause.message);
+    return scene_note_missing_texture(in->scene, source->name, in->error);
+}
+
+static alpha_use alpha_of(const image *picture)
+{
+    alpha_use use = ALPHA_NONE;
+    for (size_t i = 0; i < pixel_count(picture) && use != ALPHA_GRADED; i++) {
+        uint8_t alpha = picture->pixels[4 * i + 3];
+        use = alpha == 255 ? use : alpha == 0 ? ALPHA_CUT_OUT : ALPHA_GRADED;
+    }
+    return use;
+}
+
+// The pixel of `picture` that lies under pixel (x, y) of `frame`.
+static const uint8_t *pixel_under(const image *picture, const image *frame, int x, int y)
+{
+    size_t column = (size_t)(x * picture->width / frame->width);
+    size_t row = (size_t)(y * picture->height / frame->height);
+    return picture->pixels + 4 * (row * (size_t)picture->width + column);
+}
+
+// The result is as fine as the finer of the two, and white where there is no picture.
+static bool apply_mask(image *picture, const image *mask, clv_error *error)
+{
+    image masked = {.name = picture->name};
+    if (!allocate_pixels(&masked, MAX(picture->width, mask->width),
+                         MAX(picture->height, mask->height), error)) {
+        return false;
+    }
+    static const uint8_t white[] = {255, 255, 255};
+    bool has_alpha = alpha_of(mask) != ALPHA_NONE;
+    uint8_t *out = masked.pixels;
+    for (int y = 0; y < masked.height; y++) {
+        for (int x = 0; x < masked.width; x++, out += 4) {
+            const uint8_t *cover = pixel_under(mask, &masked, x, y);
+            memcpy(out, picture->pixels ? pixel_under(picture, &masked, x, y) : white, 3);
+            out[3] = has_alpha ? cover[3] : (uint8_t)((cover[0] + cover[1] + cover[2]) / 3);
+        }
+    }
+    free(picture->pixels);
+    *picture = masked;
+    return true;
+}
+
+static bool recall(const reader *in, const char *key, texture *loaded)
+{
+    const texture *known = g_hash_table_lookup(in->textures, key);
+    if (known) {
+        *loaded = *known;
+    }
+    return known != NULL;
+}
+
+static void remember(reader *in, const char *key, const texture *loaded)
+{
+    g_hash_table_insert(in->textures, g_strdup(key), g_memdup2(loaded, sizeof *loaded));
+}
+
+static bool add_image(reader *in, image picture, texture *added)
+{
+    *added = (texture){(uint32_t)in->scene->images.count, alpha_of(&picture)};
+    return scene_add_image(in->scene, picture, in->error);
+}
+
+// A pale violet chequerboard: plainly not the real texture, yet easy to look at all over a level.
+static bool add_placeholder(reader *in, texture *added)
+{
+    static const uint8_t squares[2][4] = {{216, 216, 216, 255}, {176, 144, 192, 255}};
+    if (recall(in, PLACEHOLDER_KEY, added)) {
+        return true;
+    }
+    image picture = {.name = "placeholder"};
+    if (!allocate_pixels(&picture, 64, 64, in->error)) {
+        return false;
+    }
+    for (size_t i = 0; i < pixel_count(&picture); i++) {
+        memcpy(picture.pixels + 4 * i, squares[(i % 64 / 16 + i / 64 / 16) % 2], 4);
+    }
+    bool done = add_image(in, picture, added);
+    remember(in, PLACEHOLDER_KEY, added);
+    return done;
+}
+
+bool texture_load(reader *in, image_source color, image_source mask, texture *loaded)
+{
+    *loaded = (texture){NO_INDEX, ALPHA_NONE};
+    g_autofree char *color_place = locate(in, &color);
+    g_autofree char *mask_place = locate(in, &mask);
+    if (color_place && g_strcmp0(color_place, mask_place) == 0) {
+        mask = (image_source){0}; // exporters name the image twice to say that its alpha counts
+    }
+    const char *color_key = color_place ? color_place : color.name;
+    const char *mask_key = mask.name && mask_place ? mask_place : mask.name;
+    g_autofree char *key =
+        g_strconcat(color_key ? color_key : "", "\n", mask_key ? mask_key : "", NULL);
+    if (recall(in, key, loaded)) {
+        return true;
+    }
+
+    image picture = {.name = color.name ? color.name : mask.name}, cover = {0};
+    bool done = load_or_warn(in, &color, color_place, &picture) &&
+                load_or_warn(in, &mask, mask_place, &cover);
+    bool is_missing = color.name && !picture.pixels;
+    done = done && (is_missing || !cover.pixels || apply_mask(&picture, &cover, in->error));
+    free(cover.pixels);
+    if (!done) {
+        free(picture.pixels);
+        return false;
+    }
+    done = picture.pixels ? add_image(in, picture, loaded)
+                          : !is_missing || add_placeholder(in, loaded);
+    remember(in, key, loaded);
+    return done;
+}
+
+void material_choose_blend(material *look, alpha_use alpha)
+{
+    look->blend = look->opacity < 1 || alpha == ALPHA_GRADED ? BLEND_ALPHA : BLEND_OPAQUE;
+    look->cutoff = look->blend == BLEND_OPAQUE && alpha == ALPHA_CUT_OUT ? 0.5F : 0;
+}

@@ -1,0 +1,46 @@
+// Loading textures, and choosing how a material blends.
+#ifndef READ_TEXTURES_H
+#define READ_TEXTURES_H
+
+#include "read/reader.h"
+
+// The opacity given to clear glass, where a file says only that light passes through.
+#define GLASS_OPACITY 0.3F
+
+// Ordered, so that the greater of two covers both.
+typedef enum alpha_use {
+    ALPHA_NONE,    // 255 everywhere
+    ALPHA_CUT_OUT, // 0 or 255
+    ALPHA_GRADED,
+} alpha_use;
+
+// An image file, or an image held inside another file. With no name, there is no image.
+typedef struct image_source {
+    const char *name;
+    const char *named_in; // the path of the file that gives the name
+    const void *bytes;    // a held image: the contents of an image file, or else raw BGRA
+    size_t size;
+    int raw_width; // 0 unless raw
+} image_source;
+
+typedef struct texture {
+    uint32_t image; // into the scene's images, or NO_INDEX
+    alpha_use alpha;
+} texture;
+
+// Adds the image to the scene, once however often it is asked for. A `mask` replaces its alpha, by
+// the mask's own alpha if it has any, else by its brightness. An image that is missing or broken
+// gets a warning and a placeholder, so this fails only when out of memory.
+bool texture_load(reader *in, image_source color, image_source mask, texture *loaded);
+
+// For a format that does not say: blends only if the opacity or graded alpha needs it, and cuts
+// out where that is enough.
+void material_choose_blend(material *look, alpha_use alpha);
+
+// From 0..1, clamped. NaN gives 0.
+static inline uint8_t color_byte(double value)
+{
+    return (uint8_t)(255 * clamp(value, 0, 1) + 0.5);
+}
+
+#endif
