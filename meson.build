@@ -24,4 +24,5 @@ strict_warnings = cc.get_supported_arguments(
 )
 
 subdir('src')
+subdir('data')
 subdir('tests')

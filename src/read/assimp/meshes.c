@@ -7,8 +7,8 @@ typedef struct placed_node {
 } placed_node;
 
 // Alpha that is 0 throughout means that there is none: assimp gives that for RGB colours in glTF,
-// and scanners write it in PLY.
-static vertex_coloring coloring_of(const struct aiMesh *mesh)
+// and scanners write it in PLY. STL and DXF have none either, yet assimp may give them 0.6.
+static vertex_coloring coloring_of(const import *work, const struct aiMesh *mesh)
 {
     if (!mesh->mColors[0]) {
         return COLORING_NONE;
@@ -19,7 +19,8 @@ static vertex_coloring coloring_of(const struct aiMesh *mesh)
         shows |= alpha > 0;
         fades |= alpha < 255;
     }
-    return shows && fades ? COLORING_FADED : COLORING_OPAQUE;
+    bool has_alpha = shows && !import_is(work, "stl") && !import_is(work, "dxf");
+    return has_alpha && fades ? COLORING_FADED : COLORING_OPAQUE;
 }
 
 static clv_vec3 vec3_of(struct aiVector3D v)
@@ -68,7 +69,7 @@ static bool add_vertices(import *work, const struct aiMesh *mesh, const transfor
 static bool add_mesh(import *work, const struct aiMesh *mesh, const transform *place)
 {
     reader *in = work->in;
-    vertex_coloring coloring = coloring_of(mesh);
+    vertex_coloring coloring = coloring_of(work, mesh);
     const imported_material *look = import_material(work, mesh->mMaterialIndex, coloring);
     uint32_t first = (uint32_t)in->scene->vertices.count;
     bool done = look && add_vertices(work, mesh, place, look,
