@@ -14,6 +14,7 @@ support = declare_dependency(
 test_programs = {}
 subdir('geometry')
 subdir('scene')
+subdir('read')
 
 foreach name, needs : test_programs
   test(

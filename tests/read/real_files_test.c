@@ -1,0 +1,89 @@
+#include "read/reading.h"
+
+static size_t triangles_in(const clv_scene *scene)
+{
+    return scene->corners.count - 2 * scene->polygons.count;
+}
+
+static size_t translucent_polygons_in(const clv_scene *scene)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < scene->polygons.count; i++) {
+        count += material_is_translucent(scene_material_of(scene, i));
+    }
+    return count;
+}
+
+// The counts are those of the files themselves, as the corpus lists them.
+TEST(every_mesh_in_the_corpus_opens_whole)
+{
+    const struct {
+        const char *name;
+        size_t triangles, images, warnings;
+        bool has_glass;
+    } meshes[] = {
+        {"mesh/cornell/CornellBox-Original.obj", 36, 0, 0, false},
+        {"mesh/cornell/CornellBox-Water.obj", 7088, 0, 0, true},
+        {"mesh/gltf/AlphaBlendModeTest/AlphaBlendModeTest.glb", 61, 2, 0, true},
+        {"mesh/gltf/GlassBrokenWindow/glTF/GlassBrokenWindow.gltf", 987, 1, 0, true},
+        {"mesh/gltf/GlassVaseFlowers/GlassVaseFlowers.glb", 14036, 1, 0, true},
+        {"mesh/gltf/NegativeScaleTest/NegativeScaleTest.glb", 7724, 2, 0, false},
+        {"mesh/gltf/OrientationTest/OrientationTest.glb", 524, 0, 0, false},
+        {"mesh/gltf/TextureCoordinateTest/TextureCoordinateTest.glb", 10, 1, 0, false},
+        {"mesh/gltf/VertexColorTest/VertexColorTest.glb", 36, 2, 0, false},
+        {"mesh/recast/dungeon.obj", 10133, 0, 0, false},
+        {"mesh/recast/nav_test.obj", 1612, 0, 1, false}, // comes without its .mtl
+        {"mesh/spot/spot_control_mesh.obj", 372, 0, 0, false},
+        {"mesh/spot/spot_quadrangulated.obj", 5856, 0, 0, false},
+        {"mesh/spot/spot_triangulated.obj", 5856, 0, 0, false},
+        {"mesh/trimesh/cycloidal.ply", 43368, 0, 0, false},
+        {"mesh/trimesh/suzanne.ply", 968, 0, 0, false},
+        {"mesh/trimesh/teapot.stl", 894, 0, 0, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(meshes); i++) {
+        g_autoptr(clv_scene) scene = read_path(corpus_path(meshes[i].name));
+        require(triangles_in(scene) == meshes[i].triangles &&
+                    scene->images.count == meshes[i].images &&
+                    scene->warnings.count == meshes[i].warnings &&
+                    (translucent_polygons_in(scene) > 0) == meshes[i].has_glass,
+                "%s: %zu triangles, %zu images, %zu warnings", meshes[i].name, triangles_in(scene),
+                scene->images.count, scene->warnings.count);
+    }
+}
+
+TEST(the_house_stands_on_its_plot_with_z_up)
+{
+    g_autoptr(clv_scene) scene = read_path(assimp_model_path("IFC/AC14-FZK-Haus.ifc"));
+    assert_int_equal(scene->up_axis, 2);
+    assert_near_point(scene->bounds.min, -3, -3, -1, 1e-4);
+    assert_near_point(scene->bounds.max, 15, 13, 6.32, 0.01);
+    assert_true(translucent_polygons_in(scene) > 0);
+}
+
+TEST(the_engine_loses_only_its_faces_with_no_area)
+{
+    g_autoptr(clv_scene) scene =
+        read_path(assimp_model_path("glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"));
+    assert_int_equal(scene->polygons.count, 110336);
+    assert_warning(scene, 0, WARNING_BAD_GEOMETRY, "11160 faces with no area");
+}
+
+TEST(fbx_states_its_up_axis_and_holds_its_texture)
+{
+    g_autoptr(clv_scene) scene = read_path(assimp_model_path("FBX/embedded_ascii/box.FBX"));
+    assert_int_equal(scene->up_axis, 2);
+    assert_near_point(scene->bounds.min, -0.6, -0.6, 0, 1e-6);
+    assert_int_equal(scene->images.count, 1);
+    assert_int_equal(scene->missing_textures.count, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_mesh_in_the_corpus_opens_whole),
+        cmocka_unit_test(the_house_stands_on_its_plot_with_z_up),
+        cmocka_unit_test(the_engine_loses_only_its_faces_with_no_area),
+        cmocka_unit_test(fbx_states_its_up_axis_and_holds_its_texture),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
