@@ -52,7 +52,7 @@ GBytes *file_read_text(const char *path, clv_error *error)
                   strlen(text) + 1);
         return NULL;
     }
-    size_t mark = g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0;
+    size_t mark = g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0;
     return g_bytes_new_from_bytes(bytes, mark, size - mark);
 }
 

@@ -4,6 +4,8 @@
 
 #include "read/reader.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 // Whether the path is a plain file that can be read, is not empty and is within the size limit.
 bool file_check(const char *path, clv_error *error);
 

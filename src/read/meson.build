@@ -9,6 +9,7 @@ readers = declare_dependency(
     'assimp/import.c',
     'assimp/materials.c',
     'assimp/meshes.c',
+    'assimp/streams.c',
     'level/fields.c',
     'level/include.c',
     'level/level.c',

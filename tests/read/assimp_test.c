@@ -9,7 +9,7 @@ static clv_scene *gltf(const char *nodes, const char *attributes, const char *ma
         2,    3,     0, 0,    0, 0,                   // second
         1,    0.2F,  0, 0.4F, 1, 1, 1, 1, 1, 1, 1, 1, // colours, as RGBA or RGB
     };
-    scratch_bytes("buffer.bin", buffer, sizeof buffer);
+    scratch_bytes("a buffer.bin", buffer, sizeof buffer);
     scratch_png("a mist.png", 1, "RGB\x80");
     g_autofree char *text = g_strdup_printf(
         "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0]}], 'nodes': [%s],"
@@ -19,7 +19,7 @@ static clv_scene *gltf(const char *nodes, const char *attributes, const char *ma
         "            'TEXCOORD_0': 1, 'TEXCOORD_1': 2 %s}}]}], 'materials': [{%s}],"
         "'textures': [{'source': 0, 'sampler': 0}], 'images': [{'uri': 'a%%20mist.png'}],"
         "'samplers': [{'wrapS': 33071, 'wrapT': 33648}],"
-        "'buffers': [{'uri': 'buffer.bin', 'byteLength': 132}],"
+        "'buffers': [{'uri': 'A%%20Buffer.BIN', 'byteLength': 132}],"
         "'bufferViews': [{'buffer': 0, 'byteLength': 132}], 'accessors': ["
         "{'bufferView': 0, 'byteOffset': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"
         "{'bufferView': 0, 'byteOffset': 36, 'componentType': 5126, 'count': 3, 'type': 'VEC2'},"
@@ -112,10 +112,11 @@ TEST(vertex_alpha_counts_only_where_gltf_blends)
 TEST(ply_keeps_quads_and_colours)
 {
     g_autoptr(clv_scene) scene = read_text(
-        "quad.PLY", "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"
-                    "property float z\nproperty uchar red\nproperty uchar green\n"
-                    "property uchar blue\nelement face 1\nproperty list uchar int vertex_indices\n"
-                    "end_header\n0 0 0 1 2 3\n2 0 0 0 0 0\n2 1 0 0 0 0\n0 1 0 0 0 0\n4 0 1 2 3\n");
+        "quad.PLY",
+        "\xEF\xBB\xBFply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"
+        "property float z\nproperty uchar red\nproperty uchar green\n"
+        "property uchar blue\nelement face 1\nproperty list uchar int vertex_indices\n"
+        "end_header\n0 0 0 1 2 3\n2 0 0 0 0 0\n2 1 0 0 0 0\n0 1 0 0 0 0\n4 0 1 2 3\n");
     assert_int_equal(scene->up_axis, 2);
     assert_int_equal(scene->polygons.items[0].corner_count, 4);
     assert_memory_equal(corner_of(scene, 0, 0)->color, "\x01\x02\x03\xFF", 4);

@@ -5,6 +5,16 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 
+static void explain_failure(reader *in)
+{
+    g_autofree char *given = g_strdelimit(g_strdup(aiGetErrorString()), "\r\n", ' ');
+    const char *cause = g_strstrip(given);
+    if (g_str_has_prefix(cause, "No suitable reader")) {
+        cause = "it is damaged, cut short, or of another format than its extension says";
+    }
+    error_set(in->error, CLV_ERROR_FORMAT, "not a usable %s file: %s", in->scene->format, cause);
+}
+
 static const struct aiScene *run_assimp(const import *work)
 {
     // Validation bounds every index that is used later. assimp applies glTF's texture transforms
@@ -14,13 +24,12 @@ static const struct aiScene *run_assimp(const import *work)
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
+    struct aiFileIO files = import_streams(work->in);
     const struct aiScene *source =
-        aiImportFileExWithProperties(work->in->path, steps, NULL, settings);
+        aiImportFileExWithProperties(work->in->path, steps, &files, settings);
     aiReleasePropertyStore(settings);
     if (!source) {
-        g_autofree char *cause = g_strdelimit(g_strdup(aiGetErrorString()), "\r\n", ' ');
-        error_set(work->in->error, CLV_ERROR_FORMAT, "not a usable %s file: %s",
-                  work->in->scene->format, g_strstrip(cause));
+        explain_failure(work->in);
     }
     return source;
 }

@@ -4,6 +4,7 @@
 
 #include "read/textures.h"
 
+#include <assimp/cfileio.h>
 #include <assimp/scene.h>
 
 // What a mesh's vertex colours ask of its material.
@@ -28,6 +29,8 @@ typedef struct import {
     index_array face;
     size_t lines_and_points;
 } import;
+
+struct aiFileIO import_streams(reader *in);
 
 // Adds the material to the scene on first use. NULL on an error.
 const imported_material *import_material(import *work, unsigned number, vertex_coloring coloring);
