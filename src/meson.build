@@ -5,6 +5,8 @@ core_sources = []
 subdir('base')
 subdir('geometry')
 subdir('scene')
+subdir('bsp')
+subdir('query')
 core_needs = [cc.find_library('m'), dependency('openmp')]
 core = declare_dependency(
   link_with: static_library(

@@ -2,6 +2,7 @@
 support = declare_dependency(
   link_with: static_library(
     'support',
+    'support/brute_force.c',
     'support/files.c',
     'support/scenes.c',
     c_args: '-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
@@ -15,6 +16,8 @@ test_programs = {}
 subdir('geometry')
 subdir('scene')
 subdir('read')
+subdir('bsp')
+subdir('query')
 
 foreach name, needs : test_programs
   test(

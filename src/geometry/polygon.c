@@ -112,22 +112,27 @@ bool polygon_split(winding polygon, clv_plane plane, double tolerance, point_arr
         return false;
     }
     front->count = back->count = 0;
+    size_t last_clear = polygon.count - 1;
+    while (last_clear > 0 && fabs(plane_distance(plane, polygon.points[last_clear])) <= tolerance) {
+        last_clear--;
+    }
+    point_array *part = plane_distance(plane, polygon.points[last_clear]) > 0 ? front : back;
     double distance = plane_distance(plane, polygon.points[0]);
+    if (fabs(distance) > tolerance) {
+        part = distance > 0 ? front : back;
+    }
     for (size_t i = 0; i < polygon.count; i++) {
         clv_vec3 point = polygon.points[i], next = polygon.points[ring_next(i, polygon.count)];
         double next_distance = plane_distance(plane, next);
-        if (distance >= -tolerance) {
-            front->items[front->count++] = point;
-        }
-        if (distance <= tolerance) {
-            back->items[back->count++] = point;
-        }
-        if (lesser(distance, next_distance) < -tolerance &&
-            greater(distance, next_distance) > tolerance) {
-            clv_vec3 cut = distance > 0 ? cut_point(plane, point, distance, next, next_distance)
-                                        : cut_point(plane, next, next_distance, point, distance);
-            front->items[front->count++] = cut;
-            back->items[back->count++] = cut;
+        part->items[part->count++] = point;
+        if (part == front ? next_distance < -tolerance : next_distance > tolerance) {
+            if (fabs(distance) > tolerance) {
+                point = distance > 0 ? cut_point(plane, point, distance, next, next_distance)
+                                     : cut_point(plane, next, next_distance, point, distance);
+                part->items[part->count++] = point;
+            }
+            part = part == front ? back : front;
+            part->items[part->count++] = point;
         }
         distance = next_distance;
     }

@@ -38,10 +38,10 @@ bool polygon_is_flat_and_convex(winding polygon, double tolerance);
 // Whether two convex polygons in a plane with this normal share more than a tolerance of width.
 bool polygons_overlap(winding a, winding b, clv_vec3 normal, double tolerance);
 
-// Cuts a convex polygon that reaches both sides of a plane. A corner within the tolerance goes to
-// both parts. Two polygons that share an edge get the same bits for the point where it is cut.
-// The parts replace what `front` and `back` held; neither may hold the polygon itself.
-// False when out of memory.
+// Cuts a convex polygon that reaches both sides of a plane. It is cut at a corner if one is within
+// the tolerance, and the parts never overlap. Two polygons that share an edge get the same bits for
+// the point where it is cut. The parts replace what `front` and `back` held; neither may hold the
+// polygon itself. False when out of memory.
 bool polygon_split(winding polygon, clv_plane plane, double tolerance, point_array *front,
                    point_array *back);
 

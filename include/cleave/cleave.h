@@ -1,0 +1,10 @@
+// The whole of Cleave's API.
+#ifndef CLEAVE_CLEAVE_H
+#define CLEAVE_CLEAVE_H
+
+#include <cleave/base.h>
+#include <cleave/order.h>
+#include <cleave/scene.h>
+#include <cleave/tree.h>
+
+#endif

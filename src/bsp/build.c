@@ -1,0 +1,294 @@
+// Building the tree: subtrees as parallel jobs, each with a stack of its own in place of recursion.
+//
+// The build ends because each child has fewer pieces than its parent. It is the same for any number
+// of threads because a node's choice depends only on its pieces and its path from the root.
+#include "base/hash.h"
+#include "base/input_limits.h"
+#include "bsp/partition.h"
+
+#include <omp.h>
+#include <stdatomic.h>
+
+enum {
+    FEWEST_PIECES_FOR_A_JOB = 512,
+    MOST_THREADS = 256,
+};
+
+typedef enum setback {
+    NO_SETBACK,
+    OUT_OF_MEMORY,
+    OUT_OF_FRAGMENTS,
+    OUT_OF_WORK,
+} setback;
+
+// One for each thread.
+typedef struct worker {
+    arena memory;
+    partition parts;
+    batch scratch;
+} worker;
+
+typedef struct builder {
+    clv_tree_options options;
+    splitter_context context;
+    worker *workers;
+    _Atomic uint64_t fragment_count, work;
+    _Atomic setback stopped_by;
+} builder;
+
+// A subtree still to be built, from the last `piece_count` pieces of its job.
+typedef struct subtree {
+    draft **link;
+    size_t piece_count;
+    uint64_t seed;
+} subtree;
+
+typedef struct job {
+    piece_array pieces;
+    ARRAY(subtree) waiting;
+} job;
+
+static bool stop(builder *build, setback cause)
+{
+    build->stopped_by = cause;
+    return false;
+}
+
+static bool job_add(job *work, piece_set pieces, draft **link, uint64_t seed)
+{
+    return pieces.count == 0 || (ARRAY_APPEND(work->pieces, pieces.items, pieces.count) &&
+                                 ARRAY_PUSH(work->waiting, (subtree){link, pieces.count, seed}));
+}
+
+static void job_free(job *work)
+{
+    ARRAY_FREE(work->pieces);
+    ARRAY_FREE(work->waiting);
+}
+
+static bool choose(builder *build, worker *own, piece_set pieces, uint64_t seed, choice *chosen)
+{
+    if (build->options.splitter == CLV_SPLITTER_TUNED) {
+        *chosen = splitter_tuned(&build->context, pieces, seed, &own->scratch);
+        return true;
+    }
+    uint64_t work = splitter_textbook(build->context.tree, build->options.splitter, pieces,
+                                      BUDGET_TEXTBOOK_TESTS, chosen);
+    return (build->work += work) <= BUDGET_TEXTBOOK_TESTS || stop(build, OUT_OF_WORK);
+}
+
+static bool divide(builder *build, worker *own, piece_set pieces, choice *chosen)
+{
+    const clv_tree *tree = build->context.tree;
+    partition *parts = &own->parts;
+    bool done = partition_pieces(parts, pieces, chosen, tree->scene->tolerance, &own->memory);
+    if (done &&
+        (parts->sides[FRONT].count == pieces.count || parts->sides[BACK].count == pieces.count)) {
+        // The sample, in floats, promised progress that the doubles do not make.
+        *chosen = choose_plane_of(tree, &pieces.items[0]);
+        done = partition_pieces(parts, pieces, chosen, tree->scene->tolerance, &own->memory);
+    }
+    if (!done) {
+        return stop(build, OUT_OF_MEMORY);
+    }
+    return parts->split_count == 0 ||
+           (build->fragment_count += parts->split_count) <= build->options.max_fragments ||
+           stop(build, OUT_OF_FRAGMENTS);
+}
+
+static draft *make_draft(arena *memory, const choice *chosen, piece_set held,
+                         const index_array *cut)
+{
+    draft made = {
+        .kind = chosen->kind,
+        .plane_polygon = chosen->polygon,
+        .pieces = arena_copy(memory, held.items, held.count * sizeof(piece)),
+        .piece_count = (uint32_t)held.count,
+        .cut_polygons = arena_copy(memory, cut->items, cut->count * sizeof(uint32_t)),
+        .cut_count = (uint32_t)cut->count,
+    };
+    bool is_free = chosen->kind == NODE_PLANE && chosen->polygon == NO_INDEX;
+    made.free_plane = is_free ? arena_copy(memory, &chosen->plane, sizeof(clv_plane)) : NULL;
+    bool whole = made.pieces && made.cut_polygons && (made.free_plane || !is_free);
+    return whole ? arena_copy(memory, &made, sizeof made) : NULL;
+}
+
+// Builds the node on top of the job's stack. Its children go on the stack, except that a large
+// enough smaller one goes to `spin_off`.
+static bool build_node(builder *build, job *work, job *spin_off)
+{
+    worker *own = &build->workers[omp_get_thread_num()];
+    subtree next = ARRAY_POP(work->waiting);
+    work->pieces.count -= next.piece_count;
+    piece_set pieces = {work->pieces.items + work->pieces.count, next.piece_count};
+
+    choice chosen;
+    if (!choose(build, own, pieces, next.seed, &chosen)) {
+        return false;
+    }
+    if (chosen.kind != NODE_PLANE || pieces.count == 1) {
+        *next.link = make_draft(&own->memory, &chosen, pieces, &(index_array){0});
+        return *next.link || stop(build, OUT_OF_MEMORY);
+    }
+    if (!divide(build, own, pieces, &chosen)) {
+        return false;
+    }
+    const partition *parts = &own->parts;
+    draft *made = make_draft(&own->memory, &chosen, (piece_set){parts->on.items, parts->on.count},
+                             &parts->first_cut);
+    *next.link = made;
+    unsigned smaller = parts->sides[BACK].count < parts->sides[FRONT].count ? BACK : FRONT;
+    bool done = made != NULL;
+    for (unsigned side = FRONT; done && side <= BACK; side++) {
+        piece_set below = {parts->sides[side].items, parts->sides[side].count};
+        job *owner = side == smaller && below.count >= FEWEST_PIECES_FOR_A_JOB ? spin_off : work;
+        done = job_add(owner, below, &made->child[side], hash_mix(next.seed, side));
+    }
+    return done || stop(build, OUT_OF_MEMORY);
+}
+
+// OpenMP may run a task at once, on this stack. Only smaller children become tasks, so each level
+// of nesting halves the fragments to come, and there are at most 32.
+static void run_job(builder *build, job work) // NOLINT(misc-no-recursion)
+{
+    while (work.waiting.count > 0 && build->stopped_by == NO_SETBACK) {
+        job spin_off = {0};
+        if (build_node(build, &work, &spin_off) && spin_off.waiting.count > 0) {
+#pragma omp task firstprivate(spin_off)
+            run_job(build, spin_off);
+        } else {
+            job_free(&spin_off);
+        }
+    }
+    job_free(&work);
+}
+
+static void measure_polygon(clv_tree *tree, size_t index, piece *whole)
+{
+    const polygon *face = &tree->scene->polygons.items[index];
+    clv_vec3 *points = tree->points.items + face->first_corner;
+    for (size_t k = 0; k < face->corner_count; k++) {
+        points[k] = scene_corner(tree->scene, face, k)->position;
+    }
+    tree->planes.items[index] = polygon_plane((winding){points, face->corner_count});
+    *whole = (piece){points, face->corner_count & INT32_MAX, false, (uint32_t)index};
+}
+
+static void build_drafts(builder *build, clv_tree *tree, draft **root)
+{
+    size_t count = tree->scene->polygons.count;
+    job first = {0};
+    if (!ARRAY_RESIZE(tree->points, tree->scene->corners.count) ||
+        !ARRAY_RESIZE(tree->planes, count) || !ARRAY_RESIZE(first.pieces, count) ||
+        !(count == 0 || ARRAY_PUSH(first.waiting, (subtree){root, count, 0}))) {
+        job_free(&first);
+        stop(build, OUT_OF_MEMORY);
+        return;
+    }
+#pragma omp parallel num_threads(build->options.threads) if (count >= FEWEST_PIECES_FOR_A_JOB / 8)
+    {
+#pragma omp single nowait
+        if (build->options.splitter == CLV_SPLITTER_TUNED &&
+            !splitter_tuned_prepare(&build->context)) {
+            stop(build, OUT_OF_MEMORY);
+        }
+#pragma omp for schedule(dynamic, 4096)
+        for (size_t i = 0; i < count; i++) {
+            measure_polygon(tree, i, &first.pieces.items[i]);
+        }
+#pragma omp single
+        run_job(build, first);
+    }
+}
+
+static clv_tree_options resolve_options(const clv_scene *scene, const clv_tree_options *given)
+{
+    clv_tree_options options = given ? *given : (clv_tree_options){0};
+    options.threads = options.threads > 0 ? options.threads : omp_get_max_threads();
+    options.threads = options.threads < MOST_THREADS ? options.threads : MOST_THREADS;
+    if (options.max_fragments == 0) {
+        options.max_fragments =
+            BUDGET_BASE_FRAGMENTS + BUDGET_FRAGMENTS_PER_POLYGON * scene->polygons.count;
+    }
+    options.max_fragments = options.max_fragments < INT32_MAX ? options.max_fragments : INT32_MAX;
+    return options;
+}
+
+static bool explain_setback(const builder *build, clv_error *error)
+{
+    size_t polygons = build->context.tree->scene->polygons.count;
+    switch (build->stopped_by) {
+    case NO_SETBACK:
+        return true;
+    case OUT_OF_FRAGMENTS:
+        return FAIL(error, CLV_ERROR_BUDGET,
+                    "the %zu polygons cross each other so often that the tree would pass its "
+                    "budget of %zu fragments",
+                    polygons, build->options.max_fragments);
+    case OUT_OF_WORK:
+        return FAIL(error, CLV_ERROR_BUDGET,
+                    "on these %zu polygons this splitter rule would pass its budget of %.0f "
+                    "billion plane tests; the default rule has no such cost",
+                    polygons, BUDGET_TEXTBOOK_TESTS / 1e9);
+    default:
+        return FAIL_MEMORY(error);
+    }
+}
+
+static bool build_tree(clv_tree *tree, clv_tree_options options, clv_error *error)
+{
+    builder build = {.options = options,
+                     .context = {.tree = tree, .effort = options.effort},
+                     .workers = ALLOCATE(worker, (size_t)options.threads),
+                     .fragment_count = tree->scene->polygons.count};
+    if (!build.workers) {
+        return FAIL_MEMORY(error);
+    }
+    draft *root = NULL;
+    build_drafts(&build, tree, &root);
+    edge_graph_free(&build.context.edges);
+    for (int i = 0; i < options.threads; i++) {
+        partition_free(&build.workers[i].parts);
+    }
+    if (build.stopped_by == NO_SETBACK && !flatten_drafts(tree, root)) {
+        stop(&build, OUT_OF_MEMORY);
+    }
+    for (int i = 0; i < options.threads; i++) {
+        arena_free(&build.workers[i].memory);
+    }
+    free(build.workers);
+    return explain_setback(&build, error);
+}
+
+static bool can_build(const clv_scene *scene, const clv_tree_options *options, clv_error *error)
+{
+    if (!scene->finished) {
+        return FAIL(error, CLV_ERROR_ARGUMENT, "the scene is not finished");
+    }
+    if ((unsigned)options->splitter > CLV_SPLITTER_FEWEST_SPLITS ||
+        (unsigned)options->effort > CLV_EFFORT_BEST) {
+        return FAIL(error, CLV_ERROR_ARGUMENT, "no such splitter or effort");
+    }
+    return scene->polygons.count <= options->max_fragments ||
+           FAIL(error, CLV_ERROR_BUDGET, "the %zu polygons alone pass the budget of %zu fragments",
+                scene->polygons.count, options->max_fragments);
+}
+
+clv_tree *clv_tree_build(const clv_scene *scene, const clv_tree_options *options, clv_error *error)
+{
+    clv_tree_options resolved = resolve_options(scene, options);
+    if (!can_build(scene, &resolved, error)) {
+        return NULL;
+    }
+    clv_tree *tree = ALLOCATE(clv_tree, 1);
+    if (!tree) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    tree->scene = scene;
+    if (!build_tree(tree, resolved, error)) {
+        clv_tree_destroy(tree);
+        return NULL;
+    }
+    return tree;
+}

@@ -1,0 +1,116 @@
+#include "bsp/edge_loops.h"
+
+#include "base/hash.h"
+#include "base/index_table.h"
+
+static bool weld_vertices(edge_graph *graph, const clv_scene *scene, uint32_t *joint_of_vertex)
+{
+    index_table known = {0};
+    bool done = index_table_reserve(&known, scene->vertices.count) &&
+                ARRAY_RESERVE(graph->joints, scene->vertices.count);
+    for (size_t i = 0; done && i < scene->vertices.count; i++) {
+        clv_vec3 at = scene->vertices.items[i].position;
+        index_search search = {.hash = hash_double(hash_double(hash_double(0, at.x), at.y), at.z)};
+        uint32_t joint;
+        do {
+            joint = index_table_next(&known, &search);
+        } while (joint != NO_INDEX && !vec3_equal(graph->joints.items[joint], at));
+        if (joint == NO_INDEX) {
+            // NaN equals nothing, so it would only lengthen one chain of the table.
+            joint = (uint32_t)graph->joints.count++;
+            graph->joints.items[joint] = at;
+            done = isnan(at.x + at.y + at.z) || index_table_add(&known, search.hash, joint);
+        }
+        joint_of_vertex[i] = joint;
+    }
+    index_table_free(&known);
+    return done;
+}
+
+static void link_edges(edge_graph *graph, const clv_scene *scene, const uint32_t *joint_of_vertex)
+{
+    for (size_t i = 0; i < scene->corners.count; i++) {
+        graph->joint_of_corner[i] = joint_of_vertex[scene->corners.items[i]];
+        graph->first_edge[graph->joint_of_corner[i]]++;
+    }
+    for (size_t joint = 0; joint < graph->joints.count; joint++) {
+        graph->first_edge[joint + 1] += graph->first_edge[joint];
+    }
+    // Each entry now marks the end of its joint's edges, and filling moves it to their start.
+    for (size_t i = 0; i < scene->polygons.count; i++) {
+        const polygon *face = &scene->polygons.items[i];
+        const uint32_t *joints = graph->joint_of_corner + face->first_corner;
+        for (size_t k = 0; k < face->corner_count; k++) {
+            graph->edge_ends[--graph->first_edge[joints[k]]] =
+                joints[ring_next(k, face->corner_count)];
+        }
+    }
+}
+
+bool edge_graph_build(edge_graph *graph, const clv_scene *scene)
+{
+    *graph = (edge_graph){
+        .joint_of_corner = ALLOCATE(uint32_t, scene->corners.count),
+        .first_edge = ALLOCATE(uint32_t, scene->vertices.count + 1),
+        .edge_ends = ALLOCATE(uint32_t, scene->corners.count),
+    };
+    uint32_t *joint_of_vertex = ALLOCATE(uint32_t, scene->vertices.count);
+    bool done = graph->joint_of_corner && graph->first_edge && graph->edge_ends &&
+                joint_of_vertex && weld_vertices(graph, scene, joint_of_vertex);
+    if (done) {
+        link_edges(graph, scene, joint_of_vertex);
+    }
+    free(joint_of_vertex);
+    return done;
+}
+
+void edge_graph_free(edge_graph *graph)
+{
+    ARRAY_FREE(graph->joints);
+    free(graph->joint_of_corner);
+    free(graph->first_edge);
+    free(graph->edge_ends);
+}
+
+// Returns the far end of the edge that best carries on from `from` through `joint`.
+static uint32_t straightest_continuation(const edge_graph *graph, uint32_t from, uint32_t joint)
+{
+    // The hub of a large fan would cost its whole degree at every visit.
+    enum {
+        MOST_EDGES = 16
+    };
+    const clv_vec3 *joints = graph->joints.items;
+    clv_vec3 heading = vec3_sub(joints[joint], joints[from]);
+    uint32_t first = graph->first_edge[joint], count = graph->first_edge[joint + 1] - first;
+    uint32_t best = from;
+    double best_alignment = -HUGE_VAL;
+    for (uint32_t i = 0; i < count && i < MOST_EDGES; i++) {
+        uint32_t end = graph->edge_ends[first + i];
+        clv_vec3 edge = vec3_sub(joints[end], joints[joint]);
+        double along = vec3_dot(edge, heading);
+        double alignment = along * fabs(along) / vec3_dot(edge, edge);
+        best = alignment > best_alignment ? end : best;
+        best_alignment = greater(alignment, best_alignment);
+    }
+    return best;
+}
+
+clv_plane edge_loop_plane(const edge_graph *graph, const polygon *face, uint32_t corner, int steps)
+{
+    // Three points that lie further apart along the loop fix its plane more precisely.
+    const uint32_t *joints = graph->joint_of_corner + face->first_corner;
+    uint32_t start = joints[corner], before = start;
+    uint32_t end = joints[ring_next(corner, face->corner_count)], middle = end;
+    for (int step = 1; step <= steps; step++) {
+        uint32_t next = straightest_continuation(graph, before, end);
+        if (next == start) {
+            break;
+        }
+        before = end;
+        end = next;
+        middle = 2 * step <= steps ? end : middle;
+    }
+    const clv_vec3 *at = graph->joints.items;
+    return plane_through(at[start],
+                         vec3_cross(vec3_sub(at[middle], at[start]), vec3_sub(at[end], at[start])));
+}

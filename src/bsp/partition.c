@@ -1,0 +1,61 @@
+#include "bsp/partition.h"
+
+static bool cut_piece(partition *parts, const piece *part, clv_plane plane, double tolerance,
+                      arena *memory)
+{
+    if (!polygon_split(piece_winding(part), plane, tolerance, &parts->halves[FRONT],
+                       &parts->halves[BACK]) ||
+        !(part->is_cut || ARRAY_PUSH(parts->first_cut, part->polygon))) {
+        return false;
+    }
+    for (int side = FRONT; side <= BACK; side++) {
+        const point_array *half = &parts->halves[side];
+        const clv_vec3 *points = arena_copy(memory, half->items, half->count * sizeof *points);
+        if (!points) {
+            return false;
+        }
+        parts->sides[side].items[parts->sides[side].count++] =
+            (piece){points, half->count & INT32_MAX, true, part->polygon};
+    }
+    parts->split_count++;
+    return true;
+}
+
+bool partition_pieces(partition *parts, piece_set pieces, const choice *splitter, double tolerance,
+                      arena *memory)
+{
+    piece_array *lists[] = {[SIDE_ON] = &parts->on,
+                            [SIDE_FRONT] = &parts->sides[FRONT],
+                            [SIDE_BACK] = &parts->sides[BACK]};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        lists[i]->count = 0;
+        if (!ARRAY_RESERVE(*lists[i], pieces.count)) {
+            return false;
+        }
+    }
+    parts->first_cut.count = parts->split_count = 0;
+
+    clv_plane plane = splitter->plane;
+    for (const piece *part = pieces.items; part < pieces.items + pieces.count; part++) {
+        // By index before distance, so that a splitter always consumes its own polygon.
+        plane_side side = part->polygon == splitter->polygon
+                              ? SIDE_ON
+                              : side_of_points(plane, part->points, part->point_count, tolerance);
+        if (side != SIDE_BOTH) {
+            lists[side]->items[lists[side]->count++] = *part;
+        } else if (!cut_piece(parts, part, plane, tolerance, memory)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void partition_free(partition *parts)
+{
+    for (int side = FRONT; side <= BACK; side++) {
+        ARRAY_FREE(parts->sides[side]);
+        ARRAY_FREE(parts->halves[side]);
+    }
+    ARRAY_FREE(parts->on);
+    ARRAY_FREE(parts->first_cut);
+}

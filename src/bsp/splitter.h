@@ -1,0 +1,39 @@
+// Choosing what to do with the pieces that reach a node.
+#ifndef BSP_SPLITTER_H
+#define BSP_SPLITTER_H
+
+#include "bsp/batch.h"
+#include "bsp/edge_loops.h"
+
+// Shared by all threads, and read-only.
+typedef struct splitter_context {
+    const clv_tree *tree; // only its scene, and its polygons' planes and points, are there yet
+    edge_graph edges;
+    clv_effort effort;
+    float n_log_n[2 * BATCH_CAPACITY + 1];
+} splitter_context;
+
+typedef struct choice {
+    node_kind kind;
+    clv_plane plane;
+    uint32_t polygon; // whose plane it is, or NO_INDEX
+} choice;
+
+static inline choice choose_plane_of(const clv_tree *tree, const piece *part)
+{
+    return (choice){NODE_PLANE, tree->planes.items[part->polygon], part->polygon};
+}
+
+// False when out of memory. The context's edges are to be freed either way.
+bool splitter_tuned_prepare(splitter_context *context);
+
+// The choice depends on the pieces and the seed alone. `scratch` is the thread's own.
+choice splitter_tuned(const splitter_context *context, piece_set pieces, uint64_t seed,
+                      batch *scratch);
+
+// Returns the work that it took or, leaving `chosen` unset, more than `most_work`.
+// A unit of work is one piece tested against one plane in a batch.
+uint64_t splitter_textbook(const clv_tree *tree, clv_splitter rule, piece_set pieces,
+                           uint64_t most_work, choice *chosen);
+
+#endif

@@ -1,0 +1,1 @@
+core_sources += files('clearance.c', 'layers.c', 'order.c')

@@ -1,0 +1,176 @@
+#include "query/order.h"
+
+// A node to enter or, with `leaving`, one whose first child is done.
+typedef struct visit {
+    uint32_t node;
+    uint16_t planes; // a bit for each frustum plane that the parent's box crosses
+    bool leaving;
+} visit;
+
+struct clv_order {
+    const clv_tree *tree;
+    visit *stack;
+    uint32_t *list;
+};
+
+typedef struct walk {
+    const clv_tree *tree;
+    const clv_view *view;
+    unsigned wanted;     // HOLDS_ bits
+    bool whole_polygons; // list polygons front to back, not fragments back to front
+    uint32_t *end;
+} walk;
+
+#define INLINE static inline __attribute__((always_inline))
+
+clv_order *clv_order_create(const clv_tree *tree)
+{
+    clv_order *order = ALLOCATE(clv_order, 1);
+    if (!order) {
+        return NULL;
+    }
+    // The list has a spare place, which a rejected fragment is written to.
+    *order = (clv_order){tree, ALLOCATE(visit, 2 * tree->depth + 1),
+                         ALLOCATE(uint32_t, tree->fragments.count + 1)};
+    if (!order->stack || !order->list) {
+        clv_order_destroy(order);
+        return NULL;
+    }
+    return order;
+}
+
+void clv_order_destroy(clv_order *order)
+{
+    if (order) {
+        free(order->stack);
+        free(order->list);
+        free(order);
+    }
+}
+
+// False if the box is outside. Otherwise clears the bits of the planes that it is inside.
+static bool narrow_frustum(const clv_view *view, clv_box box, uint16_t *planes)
+{
+    for (unsigned left = *planes; left != 0; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        plane_side side = side_of_box(view->frustum[i], box, 0);
+        if (side == SIDE_BACK) {
+            return false;
+        }
+        *planes = side == SIDE_FRONT ? (uint16_t)(*planes & ~(1U << i)) : *planes;
+    }
+    return true;
+}
+
+INLINE bool is_wanted(const walk *state, const node *at, uint32_t polygon_index)
+{
+    return (at->holds & ~state->wanted) == 0 ||
+           (tree_polygon_holds(state->tree, polygon_index) & state->wanted);
+}
+
+// Lists the node's fragments. Of a convex leaf, only those whose facing the viewer is `facing`.
+INLINE void list_fragments(walk *state, const node *at, bool facing)
+{
+    const clv_tree *tree = state->tree;
+    for (uint32_t i = at->first_fragment; i < at->first_fragment + at->fragment_count; i++) {
+        const fragment *part = &tree->fragments.items[i];
+        bool listed = is_wanted(state, at, part->polygon);
+        if (at->kind != NODE_PLANE) {
+            listed &= view_faces(state->view, tree->planes.items[part->polygon]) == facing;
+        }
+        if (state->whole_polygons) {
+            listed &= tree_fragment_is_whole(tree, part);
+        }
+        *state->end = state->whole_polygons ? part->polygon : i;
+        state->end += listed;
+    }
+}
+
+static void list_cut_polygons(walk *state, const node *at, uint16_t planes)
+{
+    const clv_tree *tree = state->tree;
+    for (uint32_t i = 0; i < at->cut_count; i++) {
+        uint32_t index = tree->cut_polygons.items[at->first_cut + i];
+        uint16_t left = planes;
+        winding whole = tree_polygon_winding(tree, index);
+        if (is_wanted(state, at, index) &&
+            (left == 0 ||
+             narrow_frustum(state->view, box_of_points(whole.points, whole.count), &left))) {
+            *state->end++ = index;
+        }
+    }
+}
+
+// Of a convex body, the near faces look at the viewer; of a hollow, the far ones do.
+INLINE bool last_group_faces_viewer(const walk *state, const node *at)
+{
+    return (at->kind == NODE_CONVEX) != state->whole_polygons;
+}
+
+// Returns the child to enter next, and leaves on the stack what is to follow it.
+INLINE uint32_t enter(walk *state, visit here, visit **top)
+{
+    const clv_tree *tree = state->tree;
+    const node *at = &tree->nodes.items[here.node];
+    if (!(at->holds & state->wanted) ||
+        (here.planes && !narrow_frustum(state->view, tree->boxes.items[here.node], &here.planes))) {
+        return NO_INDEX;
+    }
+    uint32_t first = at->child[BACK], second = NO_INDEX;
+    if (at->kind != NODE_PLANE) {
+        list_fragments(state, at, !last_group_faces_viewer(state, at));
+    } else if (at->child[FRONT] != at->child[BACK]) {
+        bool back_first =
+            view_faces(state->view, tree->planes.items[at->plane]) != state->whole_polygons;
+        first = at->child[back_first];
+        second = at->child[!back_first];
+    }
+    **top = (visit){second, here.planes, false};
+    *top += second != NO_INDEX;
+    *(*top)++ = (visit){here.node, here.planes, true};
+    return first;
+}
+
+INLINE clv_indices walk_tree(clv_order *order, const clv_view *view, unsigned wanted,
+                             bool whole_polygons)
+{
+    const clv_tree *tree = order->tree;
+    walk state = {tree, view, wanted, whole_polygons, order->list};
+    size_t plane_count = view->frustum_plane_count < CLV_MAX_FRUSTUM_PLANES
+                             ? view->frustum_plane_count
+                             : CLV_MAX_FRUSTUM_PLANES;
+    visit *top = order->stack;
+    if (tree->nodes.count > 0) {
+        *top++ = (visit){0, (uint16_t)((1U << plane_count) - 1), false};
+    }
+    while (top > order->stack) {
+        visit here = *--top;
+        if (here.leaving) {
+            const node *at = &tree->nodes.items[here.node];
+            list_fragments(&state, at, last_group_faces_viewer(&state, at));
+            if (whole_polygons) {
+                list_cut_polygons(&state, at, here.planes);
+            }
+            continue;
+        }
+        while ((here.node = enter(&state, here, &top)) != NO_INDEX) {
+            here.planes = top[-1].planes;
+        }
+    }
+    return (clv_indices){order->list, (size_t)(state.end - order->list)};
+}
+
+clv_indices clv_order_back_to_front(clv_order *order, const clv_view *view)
+{
+    return walk_tree(order, view, HOLDS_ANY, false);
+}
+
+clv_indices order_translucent_fragments(clv_order *order, const clv_view *view)
+{
+    return walk_tree(order, view, HOLDS_TRANSLUCENT, false);
+}
+
+clv_indices order_opaque_polygons(clv_order *order, const clv_view *view)
+{
+    return walk_tree(order, view, HOLDS_OPAQUE, true);
+}

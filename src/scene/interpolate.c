@@ -1,0 +1,130 @@
+#include "scene/interpolate.h"
+
+typedef struct triangle {
+    const vertex *corners[3];
+    clv_vec3 spanned; // the cross product of the two edges that leave corner 0
+} triangle;
+
+// Triangle k has the polygon's corners 0, k and k + 1.
+static triangle fan_triangle(const clv_scene *scene, const polygon *face, size_t k)
+{
+    const vertex *a = scene_corner(scene, face, 0), *b = scene_corner(scene, face, k),
+                 *c = scene_corner(scene, face, k + 1);
+    return (triangle){
+        {a, b, c},
+        vec3_cross(vec3_sub(b->position, a->position), vec3_sub(c->position, a->position))};
+}
+
+static vertex vertex_within(const triangle *within, clv_vec3 point)
+{
+    const vertex *const *corners = within->corners;
+    clv_vec3 origin = corners[0]->position, offset = vec3_sub(point, origin);
+    clv_vec3 scaled = vec3_scale(within->spanned, 1 / vec3_dot(within->spanned, within->spanned));
+    double b = vec3_dot(vec3_cross(offset, vec3_sub(corners[2]->position, origin)), scaled);
+    double c = vec3_dot(vec3_cross(vec3_sub(corners[1]->position, origin), offset), scaled);
+    double a = 1 - b - c;
+#define MIXED(field) (a * corners[0]->field + b * corners[1]->field + c * corners[2]->field)
+    vertex made = {.position = point, .uv = {(float)MIXED(uv[0]), (float)MIXED(uv[1])}};
+    for (size_t i = 0; i < 3; i++) {
+        made.normal[i] = (float)MIXED(normal[i]);
+    }
+    for (size_t i = 0; i < 4; i++) {
+        made.color[i] = (uint8_t)clamp(MIXED(color[i]) + 0.5, 0, 255);
+    }
+#undef MIXED
+    return made;
+}
+
+// Within a small part of a texel, and of a step of colour.
+static bool look_alike(const vertex *a, const vertex *b)
+{
+    return fabsf(a->uv[0] - b->uv[0]) + fabsf(a->uv[1] - b->uv[1]) < 1e-5F &&
+           vec3_distance(vec3_from_floats(a->normal), vec3_from_floats(b->normal)) < 1e-3 &&
+           memcmp(a->color, b->color, sizeof a->color) == 0;
+}
+
+static triangle largest_fan_triangle(const clv_scene *scene, const polygon *face)
+{
+    triangle largest = fan_triangle(scene, face, 1);
+    for (size_t k = 2; k + 1 < face->corner_count; k++) {
+        triangle next = fan_triangle(scene, face, k);
+        largest = vec3_length(next.spanned) > vec3_length(largest.spanned) ? next : largest;
+    }
+    return largest;
+}
+
+static bool predicts_every_corner(const clv_scene *scene, const polygon *face,
+                                  const triangle *model)
+{
+    for (size_t k = 0; face->corner_count > 3 && k < face->corner_count; k++) {
+        const vertex *corner = scene_corner(scene, face, k);
+        vertex predicted = vertex_within(model, corner->position);
+        if (!look_alike(corner, &predicted)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_fan(dressed_part *dressed, const triangle *model, winding part)
+{
+    uint32_t first = (uint32_t)dressed->vertices.count;
+    bool done = true;
+    for (uint32_t i = 0; done && i < part.count; i++) {
+        uint32_t corners[] = {first, first + i - 1, first + i};
+        done = ARRAY_PUSH(dressed->vertices, vertex_within(model, part.points[i])) &&
+               (i < 2 || ARRAY_APPEND(dressed->triangles, corners, COUNT_OF(corners)));
+    }
+    return done;
+}
+
+// Peels one fan triangle's share off the part at a time.
+static bool add_along_diagonals(const clv_scene *scene, const polygon *face, winding part,
+                                const triangle *largest, dressed_part *dressed)
+{
+    point_array *peeled = &dressed->scratch[0], *rest = &dressed->scratch[1],
+                *spare = &dressed->scratch[2];
+    triangle model = *largest;
+    for (size_t k = 1; k + 1 < face->corner_count; k++) {
+        triangle next = fan_triangle(scene, face, k);
+        if (vec3_length(next.spanned) < 1e-9 * vec3_length(largest->spanned)) {
+            continue;
+        }
+        model = next;
+        clv_vec3 hub = model.corners[0]->position;
+        clv_plane diagonal = plane_through(
+            hub, vec3_cross(vec3_sub(model.corners[2]->position, hub), largest->spanned));
+        plane_side side = side_of_points(diagonal, part.points, part.count, scene->tolerance);
+        if (k + 2 == face->corner_count || !(side & SIDE_BACK)) {
+            break;
+        }
+        if (side == SIDE_BOTH) {
+            if (!polygon_split(part, diagonal, scene->tolerance, peeled, rest) ||
+                !add_fan(dressed, &model, winding_of(*peeled))) {
+                return false;
+            }
+            part = winding_of(*rest);
+            SWAP(point_array *, rest, spare);
+        }
+    }
+    return add_fan(dressed, &model, part);
+}
+
+bool scene_dress_part(const clv_scene *scene, const polygon *face, winding part,
+                      dressed_part *dressed)
+{
+    dressed->vertices.count = dressed->triangles.count = 0;
+    triangle largest = largest_fan_triangle(scene, face);
+    return predicts_every_corner(scene, face, &largest)
+               ? add_fan(dressed, &largest, part)
+               : add_along_diagonals(scene, face, part, &largest, dressed);
+}
+
+void dressed_part_free(dressed_part *dressed)
+{
+    ARRAY_FREE(dressed->vertices);
+    ARRAY_FREE(dressed->triangles);
+    for (size_t i = 0; i < COUNT_OF(dressed->scratch); i++) {
+        ARRAY_FREE(dressed->scratch[i]);
+    }
+}

@@ -1,0 +1,21 @@
+// Giving a part of a polygon the normals, texture coordinates and colours of the whole.
+#ifndef SCENE_INTERPOLATE_H
+#define SCENE_INTERPOLATE_H
+
+#include "scene/scene.h"
+
+// Reused from part to part. A zeroed one is ready.
+typedef struct dressed_part {
+    ARRAY(vertex) vertices;
+    index_array triangles; // into `vertices`
+    point_array scratch[3];
+} dressed_part;
+
+// A polygon is drawn as a fan round its first corner. Where its attributes bend at the fan's
+// diagonals, the part is divided along them too, so that it looks just as the whole does there.
+// False when out of memory.
+bool scene_dress_part(const clv_scene *scene, const polygon *face, winding part,
+                      dressed_part *dressed);
+void dressed_part_free(dressed_part *dressed);
+
+#endif
