@@ -1,0 +1,10 @@
+# `surface.vert` becomes the array `surface_vert` and its length `surface_vert_len`.
+xxd = find_program('xxd')
+embedded_shaders = []
+foreach name : ['copy.frag', 'outline.frag', 'screen.vert', 'surface.frag', 'surface.vert']
+  embedded_shaders += custom_target(
+    input: name,
+    output: name + '.c',
+    command: [xxd, '-i', '-n', name.underscorify(), '@INPUT@', '@OUTPUT@'],
+  )
+endforeach

@@ -1,0 +1,262 @@
+#include "render/atlas.h"
+
+#include <stb_rect_pack.h>
+
+// An image as some materials use it. Its borders and its filtering depend on the use.
+typedef struct entry {
+    const image *source;
+    wrap_mode wrap[2];
+    bool weigh_by_alpha; // the colour of a clear texel must not tint its neighbours
+    int halvings;
+    atlas_place place;
+} entry;
+
+typedef struct packer {
+    ARRAY(entry) entries;
+    uint32_t *entry_of_material;
+    int page_width, page_height, page_count;
+} packer;
+
+static int halved(int size, int times)
+{
+    return size >> times > 0 ? size >> times : 1;
+}
+
+// Level 0 is on the left, and the others run down its right side. The shader has this formula too.
+static atlas_place level_place(atlas_place base, int level)
+{
+    atlas_place place = base;
+    if (level > 0) {
+        place.x += base.width + 2;
+        place.y += base.height - (base.height >> (level - 1)) + 3 * (level - 1);
+    }
+    place.width = halved(base.width, level);
+    place.height = halved(base.height, level);
+    return place;
+}
+
+static stbrp_rect block_of(atlas_place place)
+{
+    return (stbrp_rect){.w = place.width + halved(place.width, 1) + 4,
+                        .h = place.height + 3 * place.last_level + 2};
+}
+
+static entry entry_for(const clv_scene *scene, const material *look, int page_limit)
+{
+    entry made = {
+        .source = &scene->images.items[look->texture],
+        .wrap = {look->wrap[0], look->wrap[1]},
+        .weigh_by_alpha =
+            look->blend == BLEND_OPAQUE ? look->cutoff > 0 : look->blend != BLEND_PREMULTIPLIED,
+    };
+    for (;; made.halvings++) {
+        atlas_place *place = &made.place;
+        *place = (atlas_place){.width = halved(made.source->width, made.halvings),
+                               .height = halved(made.source->height, made.halvings)};
+        place->last_level = ilogb(greater(place->width, place->height));
+        if (block_of(*place).w <= page_limit && block_of(*place).h <= page_limit) {
+            return made;
+        }
+    }
+}
+
+static bool same_use(const entry *a, const entry *b)
+{
+    return a->source == b->source && a->wrap[0] == b->wrap[0] && a->wrap[1] == b->wrap[1] &&
+           a->weigh_by_alpha == b->weigh_by_alpha;
+}
+
+static bool list_entries(packer *work, const clv_scene *scene, int page_limit)
+{
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        if (scene->materials.items[i].texture == NO_INDEX) {
+            work->entry_of_material[i] = NO_INDEX;
+            continue;
+        }
+        entry wanted = entry_for(scene, &scene->materials.items[i], page_limit);
+        uint32_t index = 0;
+        while (index < work->entries.count && !same_use(&work->entries.items[index], &wanted)) {
+            index++;
+        }
+        if (index == work->entries.count && !ARRAY_PUSH(work->entries, wanted)) {
+            return false;
+        }
+        work->entry_of_material[i] = index;
+    }
+    return true;
+}
+
+// Fills square pages with the blocks, then trims the pages to what is used.
+static void fill_pages(packer *work, stbrp_rect *blocks, stbrp_node *nodes, int side)
+{
+    for (int left = (int)work->entries.count; left > 0; work->page_count++) {
+        stbrp_context page;
+        stbrp_init_target(&page, side, side, nodes, side);
+        stbrp_pack_rects(&page, blocks, left);
+        int tried = left;
+        left = 0;
+        for (int i = 0; i < tried; i++) {
+            stbrp_rect block = blocks[i];
+            if (!block.was_packed) {
+                blocks[left++] = block;
+                continue;
+            }
+            atlas_place *place = &work->entries.items[block.id].place;
+            place->x = block.x + 1;
+            place->y = block.y + 1;
+            place->page = work->page_count;
+            work->page_width = (int)greater(work->page_width, block.x + block.w);
+            work->page_height = (int)greater(work->page_height, block.y + block.h);
+        }
+    }
+}
+
+static bool pack(packer *work, int page_limit)
+{
+    stbrp_rect *blocks = ALLOCATE(stbrp_rect, work->entries.count);
+    stbrp_node *nodes = ALLOCATE(stbrp_node, (size_t)page_limit);
+    bool done = blocks && nodes;
+    double area = 0, side = 0;
+    for (size_t i = 0; done && i < work->entries.count; i++) {
+        blocks[i] = block_of(work->entries.items[i].place);
+        blocks[i].id = (int)i;
+        area += (double)blocks[i].w * blocks[i].h;
+        side = greater(side, greater(blocks[i].w, blocks[i].h));
+    }
+    if (done) {
+        fill_pages(work, blocks, nodes, (int)lesser(greater(side, 1.5 * sqrt(area)), page_limit));
+    }
+    free(blocks);
+    free(nodes);
+    return done;
+}
+
+// The mean of a rectangle of texels, of which those outside the image are left out.
+static void average(const image *from, int x0, int y0, int x1, int y1, bool weigh_by_alpha,
+                    uint8_t *out)
+{
+    uint32_t sums[4] = {0}, weights = 0, count = 0;
+    for (int y = y0 > 0 ? y0 : 0; y < y1 && y < from->height; y++) {
+        for (int x = x0 > 0 ? x0 : 0; x < x1 && x < from->width; x++, count++) {
+            const uint8_t *texel = from->pixels + 4 * ((size_t)y * (size_t)from->width + (size_t)x);
+            uint32_t weight = weigh_by_alpha ? 255U * texel[3] + 1 : 1;
+            for (int channel = 0; channel < 3; channel++) {
+                sums[channel] += weight * texel[channel];
+            }
+            sums[3] += texel[3];
+            weights += weight;
+        }
+    }
+    for (int channel = 0; count > 0 && channel < 4; channel++) {
+        uint32_t total = channel < 3 ? weights : count;
+        out[channel] = (uint8_t)((sums[channel] + total / 2) / total);
+    }
+}
+
+// `to` has its memory already.
+static void halve(const image *from, bool weigh_by_alpha, image *to)
+{
+    to->width = halved(from->width, 1);
+    to->height = halved(from->height, 1);
+    uint8_t *out = to->pixels;
+    for (int y = 0; y < to->height; y++) {
+        for (int x = 0; x < to->width; x++, out += 4) {
+            average(from, x * from->width / to->width, y * from->height / to->height,
+                    (x + 1) * from->width / to->width, (y + 1) * from->height / to->height,
+                    weigh_by_alpha, out);
+        }
+    }
+}
+
+// The texel that stands at `at`, which is from -1 to `size`.
+static int wrapped(int at, int size, wrap_mode wrap)
+{
+    if (at >= 0 && at < size) {
+        return at;
+    }
+    return (at < 0) == (wrap == WRAP_REPEAT) ? size - 1 : 0;
+}
+
+static void upload_level(const entry *use, const image *level, atlas_place place, uint8_t *bordered)
+{
+    uint8_t *out = bordered;
+    for (int row = -1; row <= level->height; row++) {
+        int y = wrapped(row, level->height, use->wrap[1]);
+        for (int column = -1; column <= level->width; column++, out += 4) {
+            int x = wrapped(column, level->width, use->wrap[0]);
+            memcpy(out, level->pixels + 4 * ((size_t)y * (size_t)level->width + (size_t)x), 4);
+            if (use->weigh_by_alpha && out[3] == 0) {
+                average(level, x - 1, y - 1, x + 2, y + 2, true, out);
+                out[3] = 0;
+            }
+        }
+    }
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, place.x - 1, place.y - 1, place.page, place.width + 2,
+                    place.height + 2, 1, GL_RGBA, GL_UNSIGNED_BYTE, bordered);
+}
+
+static bool upload_entry(const entry *use)
+{
+    size_t half_size =
+        4 * (size_t)halved(use->source->width, 1) * (size_t)halved(use->source->height, 1);
+    uint8_t *halves = ALLOCATE(uint8_t, 2 * half_size);
+    uint8_t *bordered =
+        malloc(4 * (size_t)(use->place.width + 2) * (size_t)(use->place.height + 2));
+    bool done = halves && bordered;
+    image current = *use->source;
+    for (int step = 0; done && step <= use->halvings + use->place.last_level; step++) {
+        if (step > 0) {
+            image smaller = {.pixels = halves + (size_t)(step % 2) * half_size};
+            halve(&current, use->weigh_by_alpha, &smaller);
+            current = smaller;
+        }
+        if (step >= use->halvings) {
+            upload_level(use, &current, level_place(use->place, step - use->halvings), bordered);
+        }
+    }
+    free(halves);
+    free(bordered);
+    return done;
+}
+
+static bool upload(atlas *packed, const packer *work, clv_error *error)
+{
+    if (work->page_count > gl_limit(GL_MAX_ARRAY_TEXTURE_LAYERS)) {
+        return FAIL(error, CLV_ERROR_LIMIT, "the textures need more pages than the driver has");
+    }
+    packed->texture = gl_texture(GL_TEXTURE_2D_ARRAY, GL_LINEAR);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, work->page_width, work->page_height,
+                 work->page_count, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    bool done = gl_check("making room for the textures", error);
+    for (size_t i = 0; done && i < work->entries.count; i++) {
+        done = upload_entry(&work->entries.items[i]) || FAIL_MEMORY(error);
+    }
+    return done;
+}
+
+bool atlas_create(atlas *packed, const clv_scene *scene, int page_limit, clv_error *error)
+{
+    *packed = (atlas){.place_of_material = ALLOCATE(atlas_place, scene->materials.count)};
+    packer work = {.entry_of_material = ALLOCATE(uint32_t, scene->materials.count)};
+    bool done = (packed->place_of_material && work.entry_of_material &&
+                 list_entries(&work, scene, page_limit) && pack(&work, page_limit)) ||
+                FAIL_MEMORY(error);
+    if (done && work.entries.count > 0) {
+        done = upload(packed, &work, error);
+        for (size_t i = 0; i < scene->materials.count; i++) {
+            if (work.entry_of_material[i] != NO_INDEX) {
+                packed->place_of_material[i] = work.entries.items[work.entry_of_material[i]].place;
+            }
+        }
+    }
+    ARRAY_FREE(work.entries);
+    free(work.entry_of_material);
+    return done;
+}
+
+void atlas_free(atlas *packed)
+{
+    glDeleteTextures(1, &packed->texture);
+    free(packed->place_of_material);
+    *packed = (atlas){0};
+}

@@ -1,0 +1,52 @@
+// Where a picture is taken from, and the projection that follows from it.
+#ifndef RENDER_CAMERA_H
+#define RENDER_CAMERA_H
+
+#include "scene/scene.h"
+
+#define DEFAULT_FOV 60.0
+
+typedef enum view_kind {
+    VIEW_PERSPECTIVE,
+    VIEW_TOP,
+} view_kind;
+
+// Right-handed, in the scene's units. A parallel projection shows the plane through the target at
+// the same size as the perspective one would.
+typedef struct camera {
+    clv_vec3 eye, target, up;
+    double fov; // vertical, in degrees
+    bool parallel;
+} camera;
+
+// What the user asked for. Whatever is left out comes from the scene.
+typedef struct camera_request {
+    view_kind view;
+    bool has_eye, has_target;
+    clv_vec3 eye, target, up;
+    double fov;
+} camera_request;
+
+typedef struct camera_axes {
+    clv_vec3 right, up, forward;
+} camera_axes;
+
+// The scene's start if it has one, else the whole scene framed in a picture of this width / height.
+camera camera_resolve(const clv_scene *scene, const camera_request *request, double aspect);
+
+camera_axes camera_axes_of(const camera *lens);
+
+// Half the picture's height at unit distance or, in a parallel projection, at any distance.
+double camera_half_height(const camera *lens);
+
+// The four sides, facing inward, and wider by a pixel so that rounding hides nothing.
+void camera_frustum(const camera *lens, int width, int height, clv_plane sides[4]);
+
+typedef struct depth_range {
+    double near, far;
+} depth_range;
+
+// As tight as holds all of `bounds`, given that nothing is within `clearance` of the eye.
+depth_range camera_depth_range(const camera *lens, double aspect, clv_box bounds, double clearance);
+
+#endif

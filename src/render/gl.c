@@ -1,0 +1,95 @@
+#include "render/gl.h"
+
+#define GLAD_GL_IMPLEMENTATION
+#include <glad/gl.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
+bool gl_load(GLADloadfunc find_function, clv_error *error)
+{
+    return (gladLoadGL(find_function) && GLAD_GL_VERSION_3_3) ||
+           FAIL(error, CLV_ERROR_GRAPHICS,
+                "the driver lacks OpenGL 3.3; LIBGL_ALWAYS_SOFTWARE=1 draws without it");
+}
+
+void gl_before_unloading(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_do_leak_check();
+#endif
+}
+
+const char *gl_renderer_name(void)
+{
+    return (const char *)glGetString(GL_RENDERER);
+}
+
+int gl_limit(GLenum name)
+{
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+bool gl_check(const char *task, clv_error *error)
+{
+    GLenum code = glGetError();
+    if (code == GL_OUT_OF_MEMORY) {
+        return FAIL(error, CLV_ERROR_MEMORY, "out of graphics memory while %s", task);
+    }
+    return code == GL_NO_ERROR ||
+           FAIL(error, CLV_ERROR_GRAPHICS, "OpenGL error 0x%x while %s", code, task);
+}
+
+static bool attach_shader(GLuint program, GLenum stage, embedded source, const char *defines,
+                          clv_error *error)
+{
+    const char *parts[] = {"#version 330 core\n", defines, "#line 1\n", (const char *)source.bytes};
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 4, parts, (GLint[]){-1, -1, -1, (GLint)source.size});
+    glCompileShader(shader);
+    GLint compiled = GL_FALSE;
+    char log[512] = "";
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled || FAIL(error, CLV_ERROR_GRAPHICS, "a shader did not compile: %s", log);
+}
+
+static bool link_program(GLuint program, clv_error *error)
+{
+    GLint linked = GL_FALSE;
+    char log[512] = "";
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    return linked || FAIL(error, CLV_ERROR_GRAPHICS, "the shaders did not link: %s", log);
+}
+
+GLuint gl_program(embedded vertex_source, embedded fragment_source, const char *defines,
+                  clv_error *error)
+{
+    GLuint program = glCreateProgram();
+    if (!attach_shader(program, GL_VERTEX_SHADER, vertex_source, defines, error) ||
+        !attach_shader(program, GL_FRAGMENT_SHADER, fragment_source, defines, error) ||
+        !link_program(program, error)) {
+        glDeleteProgram(program);
+        return 0;
+    }
+    return program;
+}
+
+GLuint gl_texture(GLenum target, GLint filter)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(target, texture);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}

@@ -1,0 +1,45 @@
+// OpenGL 3.3 core: loading it, and the few steps that every part of the renderer takes.
+#ifndef RENDER_GL_H
+#define RENDER_GL_H
+
+#include "base/error.h"
+
+#include <glad/gl.h>
+
+// Bytes that the build put into the program.
+typedef struct embedded {
+    const unsigned char *bytes;
+    unsigned size;
+} embedded;
+
+#define DECLARE_EMBEDDED(name)                                                                     \
+    extern unsigned char name[]; /* NOLINT(bugprone-macro-parentheses) */                          \
+    extern unsigned name##_len
+#define EMBEDDED(name) ((embedded){name, name##_len})
+
+// Call with a context current.
+bool gl_load(GLADloadfunc find_function, clv_error *error);
+const char *gl_renderer_name(void);
+int gl_limit(GLenum name);
+
+// Call last thing before the context goes. Under LeakSanitizer it runs the leak check early, since
+// what Mesa keeps would count as leaked once the driver is unloaded.
+void gl_before_unloading(void);
+
+// Fails if any call since the last check did.
+bool gl_check(const char *task, clv_error *error);
+
+// `defines` goes before both sources. Returns 0 on failure.
+GLuint gl_program(embedded vertex_source, embedded fragment_source, const char *defines,
+                  clv_error *error);
+
+// A texture without mipmaps or wrapping, left bound to the active unit.
+GLuint gl_texture(GLenum target, GLint filter);
+
+// The byte offset into a buffer, which OpenGL takes as a pointer.
+static inline const void *gl_offset(size_t bytes)
+{
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
+}
+
+#endif

@@ -1,0 +1,190 @@
+#include "render/mesh.h"
+
+#include "scene/interpolate.h"
+
+typedef struct gpu_vertex {
+    float position[3];
+    int16_t normal[3];
+    float uv[2];
+    uint8_t color[4];
+    uint32_t surface;
+} gpu_vertex;
+
+typedef struct mesh_builder {
+    mesh *made;
+    const clv_scene *scene;
+    const uint32_t *row_of_polygon;
+    const local_frame *frame;
+    ARRAY(gpu_vertex) vertices;
+    uint32_t *latest_copy; // for each of the scene's vertices, its index here plus one
+    point_array points;
+    index_array corners;
+    dressed_part dressed;
+} mesh_builder;
+
+static gpu_vertex convert(const mesh_builder *build, const vertex *source, clv_vec3 face_normal,
+                          uint32_t surface)
+{
+    clv_vec3 normal = vec3_from_floats(source->normal);
+    normal = vec3_length(normal) > 0 ? normal : face_normal;
+    // Between two unit normals the result is shorter, and must stay so to match the whole polygon.
+    normal = vec3_scale(normal, INT16_MAX / greater(vec3_length(normal), 1));
+    gpu_vertex made = {.normal = {(int16_t)normal.x, (int16_t)normal.y, (int16_t)normal.z},
+                       .uv = {source->uv[0], source->uv[1]},
+                       .surface = surface};
+    vec3_to_floats(local_point(build->frame, source->position), made.position);
+    memcpy(made.color, source->color, sizeof made.color);
+    return made;
+}
+
+// Polygons share a vertex wherever it comes out the same for both.
+static bool list_corners(mesh_builder *build, size_t index)
+{
+    const polygon *face = &build->scene->polygons.items[index];
+    if (!ARRAY_RESIZE(build->points, face->corner_count) ||
+        !ARRAY_RESIZE(build->corners, face->corner_count) ||
+        !ARRAY_RESERVE(build->vertices, build->vertices.count + face->corner_count)) {
+        return false;
+    }
+    for (size_t k = 0; k < face->corner_count; k++) {
+        build->points.items[k] = scene_corner(build->scene, face, k)->position;
+    }
+    clv_vec3 normal = vec3_normalize(polygon_area_vector(winding_of(build->points)));
+    for (size_t k = 0; k < face->corner_count; k++) {
+        uint32_t source = build->scene->corners.items[face->first_corner + k];
+        gpu_vertex made = convert(build, &build->scene->vertices.items[source], normal,
+                                  build->row_of_polygon[index]);
+        uint32_t *copy = &build->latest_copy[source];
+        const gpu_vertex *old = *copy ? &build->vertices.items[*copy - 1] : NULL;
+        if (!old || old->surface != made.surface ||
+            memcmp(old->normal, made.normal, sizeof made.normal) != 0) {
+            build->vertices.items[build->vertices.count++] = made;
+            *copy = (uint32_t)build->vertices.count;
+        }
+        build->corners.items[k] = *copy - 1;
+    }
+    return true;
+}
+
+static bool add_polygon(mesh_builder *build, size_t index)
+{
+    index_array *triangles = &build->made->triangles;
+    size_t first = triangles->count;
+    bool done = list_corners(build, index);
+    for (size_t k = 2; done && k < build->corners.count; k++) {
+        uint32_t fan[] = {build->corners.items[0], build->corners.items[k - 1],
+                          build->corners.items[k]};
+        done = ARRAY_APPEND(*triangles, fan, COUNT_OF(fan));
+    }
+    bool shows_back = material_shows_back(scene_material_of(build->scene, index));
+    build->made->polygons.items[index] =
+        (mesh_part){(uint32_t)first, (uint32_t)(triangles->count - first),
+                    shows_back ? NO_INDEX : (uint32_t)index};
+    return done;
+}
+
+static bool add_fragment(mesh_builder *build, const clv_tree *tree, size_t index)
+{
+    const fragment *source = &tree->fragments.items[index];
+    mesh_part *part = &build->made->fragments.items[index];
+    *part = build->made->polygons.items[source->polygon];
+    if (tree_fragment_is_whole(tree, source)) {
+        return true;
+    }
+    dressed_part *dressed = &build->dressed;
+    index_array *triangles = &build->made->triangles;
+    if (!scene_dress_part(build->scene, &build->scene->polygons.items[source->polygon],
+                          tree_fragment_winding(tree, source), dressed) ||
+        !ARRAY_RESERVE(build->vertices, build->vertices.count + dressed->vertices.count) ||
+        !ARRAY_RESERVE(*triangles, triangles->count + dressed->triangles.count)) {
+        return false;
+    }
+    part->first = (uint32_t)triangles->count;
+    part->count = (uint32_t)dressed->triangles.count;
+    for (size_t i = 0; i < dressed->triangles.count; i++) {
+        triangles->items[triangles->count++] =
+            (uint32_t)build->vertices.count + dressed->triangles.items[i];
+    }
+    for (size_t i = 0; i < dressed->vertices.count; i++) {
+        build->vertices.items[build->vertices.count++] =
+            convert(build, &dressed->vertices.items[i], tree->planes.items[source->polygon].normal,
+                    build->row_of_polygon[source->polygon]);
+    }
+    return true;
+}
+
+static void upload(mesh *made, const gpu_vertex *vertices, size_t count)
+{
+    glGenVertexArrays(1, &made->vertex_array);
+    glBindVertexArray(made->vertex_array);
+    glGenBuffers(1, &made->vertex_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *vertices), vertices, GL_STATIC_DRAW);
+    GLsizei stride = sizeof *vertices;
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride,
+                          gl_offset(offsetof(gpu_vertex, position)));
+    glVertexAttribPointer(1, 3, GL_SHORT, GL_TRUE, stride, gl_offset(offsetof(gpu_vertex, normal)));
+    glVertexAttribPointer(2, 2, GL_FLOAT, GL_FALSE, stride, gl_offset(offsetof(gpu_vertex, uv)));
+    glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
+                          gl_offset(offsetof(gpu_vertex, color)));
+    glVertexAttribIPointer(4, 1, GL_UNSIGNED_INT, stride, gl_offset(offsetof(gpu_vertex, surface)));
+    for (GLuint attribute = 0; attribute <= 4; attribute++) {
+        glEnableVertexAttribArray(attribute);
+    }
+}
+
+bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
+                 const uint32_t *row_of_polygon, const local_frame *frame, clv_error *error)
+{
+    *made = (mesh){0};
+    mesh_builder build = {.made = made,
+                          .scene = scene,
+                          .row_of_polygon = row_of_polygon,
+                          .frame = frame,
+                          .latest_copy = ALLOCATE(uint32_t, scene->vertices.count)};
+    size_t fragment_count = tree ? tree->fragments.count : 0;
+    bool done = build.latest_copy && ARRAY_RESIZE(made->polygons, scene->polygons.count) &&
+                ARRAY_RESIZE(made->fragments, fragment_count);
+    for (size_t i = 0; done && i < scene->polygons.count; i++) {
+        done = add_polygon(&build, i);
+    }
+    for (size_t i = 0; done && i < fragment_count; i++) {
+        done = add_fragment(&build, tree, i);
+    }
+    done = (done || FAIL_MEMORY(error)) &&
+           (made->triangles.count <= INT32_MAX ||
+            FAIL(error, CLV_ERROR_LIMIT, "too many triangles for OpenGL"));
+    if (done) {
+        upload(made, build.vertices.items, build.vertices.count);
+    }
+    ARRAY_FREE(build.vertices);
+    ARRAY_FREE(build.points);
+    ARRAY_FREE(build.corners);
+    free(build.latest_copy);
+    dressed_part_free(&build.dressed);
+    return done;
+}
+
+void mesh_free(mesh *made)
+{
+    glDeleteVertexArrays(1, &made->vertex_array);
+    glDeleteBuffers(1, &made->vertex_buffer);
+    ARRAY_FREE(made->triangles);
+    ARRAY_FREE(made->polygons);
+    ARRAY_FREE(made->fragments);
+}
+
+bool mesh_append_outline(const mesh *made, mesh_part part, index_array *lines)
+{
+    // A part is one fan or several, and a fan's triangles all start at its hub.
+    const uint32_t *first = made->triangles.items + part.first, *end = first + part.count;
+    bool done = true;
+    for (const uint32_t *at = first; done && at < end; at += 3) {
+        uint32_t closing[] = {at[2], at[0]};
+        done =
+            ARRAY_APPEND(*lines, at + 1, COUNT_OF(closing)) &&
+            ((at > first && at[-3] == at[0]) || ARRAY_APPEND(*lines, at, COUNT_OF(closing))) &&
+            ((at + 3 < end && at[3] == at[0]) || ARRAY_APPEND(*lines, closing, COUNT_OF(closing)));
+    }
+    return done;
+}

@@ -1,0 +1,27 @@
+// A scene's vertices on the GPU, and the triangles of each polygon and fragment.
+#ifndef RENDER_MESH_H
+#define RENDER_MESH_H
+
+#include "render/surfaces.h"
+
+// A polygon or fragment: a stretch of the mesh's triangle indices.
+typedef struct mesh_part {
+    uint32_t first, count;
+    uint32_t one_sided_polygon; // whose plane must face the viewer, or NO_INDEX
+} mesh_part;
+
+typedef struct mesh {
+    GLuint vertex_array, vertex_buffer;
+    index_array triangles;
+    ARRAY(mesh_part) polygons, fragments;
+} mesh;
+
+// `tree` may be NULL. The mesh is to be freed even if this fails.
+bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
+                 const uint32_t *row_of_polygon, const local_frame *frame, clv_error *error);
+void mesh_free(mesh *made);
+
+// The edges that only one of a part's triangles has, as pairs of indices. False when out of memory.
+bool mesh_append_outline(const mesh *made, mesh_part part, index_array *lines);
+
+#endif

@@ -1,0 +1,32 @@
+subdir('include/glad')
+
+render_needs = [
+  core,
+  dependency('cglm', include_type: 'system').partial_dependency(compile_args: true),
+  dependency('egl'),
+  stb,
+  declare_dependency(
+    sources: glad_header,
+    include_directories: include_directories('include', is_system: true),
+  ),
+]
+render = declare_dependency(
+  link_with: static_library(
+    'render',
+    'atlas.c',
+    'camera.c',
+    'gl.c',
+    'headless.c',
+    'mesh.c',
+    'overlay.c',
+    'peel.c',
+    'renderer.c',
+    'surface_shader.c',
+    'surfaces.c',
+    'target.c',
+    embedded_shaders,
+    c_args: strict_warnings,
+    dependencies: render_needs,
+  ),
+  dependencies: render_needs,
+)

@@ -1,0 +1,28 @@
+// Drawing a scene in any of the modes. Every call needs the same OpenGL context current.
+#ifndef RENDER_RENDERER_H
+#define RENDER_RENDERER_H
+
+#include "render/frame.h"
+
+#include <cleave/tree.h>
+
+typedef struct renderer renderer;
+
+// Both must outlive it. Without a tree, only the modes that use none can be drawn.
+renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_error *error);
+void renderer_destroy(renderer *drawer);
+
+// Draws off screen. The GPU may still be at work when this returns.
+bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats *stats,
+                   clv_error *error);
+
+// Waits for the GPU.
+void renderer_finish(void);
+
+// The last frame as RGB, bottom row first, for the caller to free.
+uint8_t *renderer_read(const renderer *drawer, clv_error *error);
+
+// Copies the last frame to the window.
+void renderer_show(const renderer *drawer);
+
+#endif

@@ -1,0 +1,115 @@
+#include "render/surface_shader.h"
+
+#include <cglm/cglm.h>
+#include <stdio.h>
+
+DECLARE_EMBEDDED(surface_vert);
+DECLARE_EMBEDDED(surface_frag);
+DECLARE_EMBEDDED(outline_frag);
+
+// Rasterisers snap corners to 1/256 of a pixel, which moves a plane's depth by about as much of its
+// slope. A layer is lifted by the slope over this many pixels, and by the tolerance twice.
+#define LAYER_PIXELS (1.0 / 64)
+
+static GLuint compile(const surface_table *table, surface_pass pass, clv_error *error)
+{
+    char defines[256];
+    snprintf(defines, sizeof defines, "#define ROWS_A_LINE %d\n%s%s%s%s", SURFACE_ROWS_A_LINE,
+             table->images.texture ? "#define TEXTURED\n" : "",
+             table->has_layers ? "#define LAYERED\n" : "",
+             table->has_cut_outs ? "#define CUT_OUTS\n" : "",
+             pass == PASS_PEELING ? "#define PEELING\n" : "");
+    return gl_program(EMBEDDED(surface_vert),
+                      pass == PASS_OUTLINE ? EMBEDDED(outline_frag) : EMBEDDED(surface_frag),
+                      defines, error);
+}
+
+static void set_vec3(GLuint program, const char *name, clv_vec3 value)
+{
+    glUniform3f(glGetUniformLocation(program, name), (float)value.x, (float)value.y,
+                (float)value.z);
+}
+
+static void set_projection(const surface_shader *shader, GLuint program, const float shift[2])
+{
+    const frame_settings *settings = shader->settings;
+    const camera *lens = &settings->camera;
+    double scale = shader->frame.scale;
+    float near = (float)(shader->depths.near * scale), far = (float)(shader->depths.far * scale);
+    float width = (float)settings->width, height = (float)settings->height;
+    float half_height = (float)(camera_half_height(lens) * (lens->parallel ? scale : 1));
+
+    mat4 projection, turn, to_clip;
+    if (lens->parallel) {
+        float half_width = half_height * width / height;
+        glm_ortho(-half_width, half_width, -half_height, half_height, near, far, projection);
+    } else {
+        glm_perspective((float)radians(lens->fov), width / height, near, far, projection);
+    }
+    camera_axes axes = camera_axes_of(lens);
+    vec3 forward, up;
+    vec3_to_floats(axes.forward, forward);
+    vec3_to_floats(axes.up, up);
+    glm_look((vec3){0}, forward, up, turn);
+    glm_translate_make(to_clip, (vec3){2 * shift[0] / width, 2 * shift[1] / height, 0});
+    glm_mat4_mul(to_clip, projection, to_clip);
+    glm_mat4_mul(to_clip, turn, to_clip);
+    glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, to_clip[0]);
+    glUniform4f(glGetUniformLocation(program, "to_viewer"), -forward[0], -forward[1], -forward[2],
+                lens->parallel);
+    set_vec3(program, "eye", local_point(&shader->frame, lens->eye));
+
+    // The modes without the tree show what a depth buffer alone makes of coplanar faces.
+    double clip_per_depth =
+        mode_uses_tree(settings->mode) ? fabs(projection[lens->parallel ? 2 : 3][2]) : 0;
+    set_vec3(program, "layer_lift",
+             (clv_vec3){clip_per_depth * LAYER_PIXELS * 2 * half_height / height,
+                        clip_per_depth * 2 * shader->tolerance * scale,
+                        lens->parallel ? 0.01 : 0.01 * near});
+}
+
+static void set_look(GLuint program, const frame_settings *settings)
+{
+    // The sun stands to the front left, so that a model's default view shows three shades.
+    clv_vec3 sky = vec3_normalize(settings->camera.up);
+    camera_axes map = camera_axes_of(&(camera){.eye = sky, .up = sky});
+    clv_vec3 sun = vec3_add_scaled(vec3_add_scaled(sky, map.right, -0.45), map.up, -0.7);
+    set_vec3(program, "sky_direction", sky);
+    set_vec3(program, "sun_direction", vec3_normalize(sun));
+    glUniform1i(glGetUniformLocation(program, "unlit"), settings->unlit);
+    glUniform1f(glGetUniformLocation(program, "xray_opacity"),
+                settings->xray ? (float)settings->xray_opacity : -1);
+}
+
+static void bind_texture(GLuint program, const char *name, int unit, GLenum kind, GLuint texture)
+{
+    glUniform1i(glGetUniformLocation(program, name), unit);
+    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    glBindTexture(kind, texture);
+}
+
+bool surface_shader_use(surface_shader *shader, surface_pass pass, const float shift[2],
+                        clv_error *error)
+{
+    if (!shader->programs[pass]) {
+        shader->programs[pass] = compile(shader->table, pass, error);
+    }
+    GLuint program = shader->programs[pass];
+    if (!program) {
+        return false;
+    }
+    glUseProgram(program);
+    set_projection(shader, program, shift);
+    set_look(program, shader->settings);
+    bind_texture(program, "surfaces", UNIT_SURFACES, GL_TEXTURE_2D, shader->table->texture);
+    bind_texture(program, "atlas", UNIT_ATLAS, GL_TEXTURE_2D_ARRAY, shader->table->images.texture);
+    glActiveTexture(GL_TEXTURE0 + UNIT_SCRATCH);
+    return true;
+}
+
+void surface_shader_free(surface_shader *shader)
+{
+    for (int pass = 0; pass < PASS_COUNT; pass++) {
+        glDeleteProgram(shader->programs[pass]);
+    }
+}

@@ -1,0 +1,38 @@
+// The programs that draw a level's surfaces, and what they are told about a frame.
+#ifndef RENDER_SURFACE_SHADER_H
+#define RENDER_SURFACE_SHADER_H
+
+#include "render/frame.h"
+#include "render/surfaces.h"
+
+enum {
+    UNIT_SCRATCH, // the active unit, so that making a texture disturbs no other
+    UNIT_SURFACES,
+    UNIT_ATLAS,
+};
+
+typedef enum surface_pass {
+    PASS_PLAIN,
+    PASS_PEELING, // keeps only what is nearer than the depth texture on UNIT_SCRATCH
+    PASS_OUTLINE,
+    PASS_COUNT,
+} surface_pass;
+
+// Each program is compiled when first used, with only the features that the level needs.
+typedef struct surface_shader {
+    const surface_table *table;
+    local_frame frame;
+    double tolerance;
+    GLuint programs[PASS_COUNT];
+
+    // Of the frame being drawn.
+    const frame_settings *settings;
+    depth_range depths;
+} surface_shader;
+
+// `shift` moves the picture, in pixels.
+bool surface_shader_use(surface_shader *shader, surface_pass pass, const float shift[2],
+                        clv_error *error);
+void surface_shader_free(surface_shader *shader);
+
+#endif
