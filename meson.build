@@ -23,6 +23,18 @@ strict_warnings = cc.get_supported_arguments(
   '-Wwrite-strings',
 )
 
+subdir('shaders')
 subdir('src')
+
+cleave = executable(
+  'cleave',
+  cli_sources,
+  c_args: strict_warnings + [
+    '-DCLEAVE_VERSION="@0@"'.format(meson.project_version()),
+    '-DSHOWCASE_PATH="@0@"'.format(meson.project_source_root() / 'data/showcase.level.json'),
+  ],
+  dependencies: [viewer, jansson],
+)
+
 subdir('data')
 subdir('tests')

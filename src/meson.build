@@ -25,3 +25,8 @@ jansson = dependency('jansson', include_type: 'system')
 stb = dependency('stb', include_type: 'system')
 
 subdir('read')
+subdir('level')
+subdir('write')
+subdir('render')
+subdir('viewer')
+subdir('cli')

@@ -1,0 +1,287 @@
+#include "cli/arguments.h"
+
+#include "base/input_limits.h"
+
+#include <getopt.h>
+#include <glib.h>
+#include <stdio.h>
+
+// Each parser stores a value in `field`, or returns false.
+typedef struct option_row option_row;
+typedef bool (*value_parser)(const option_row *row, const char *text, void *field);
+
+struct option_row {
+    const char *name;
+    const char *value; // its name in the help; NULL for a flag
+    value_parser parse;
+    size_t offset;
+    const char *help;
+    double least, most;
+    const char *const *choices;
+};
+
+static bool parse_flag(G_GNUC_UNUSED const option_row *row, G_GNUC_UNUSED const char *text,
+                       void *field)
+{
+    *(bool *)field = true;
+    return true;
+}
+
+static bool parse_text(G_GNUC_UNUSED const option_row *row, const char *text, void *field)
+{
+    *(const char **)field = text;
+    return text[0] != '\0';
+}
+
+static bool parse_data_path(G_GNUC_UNUSED const option_row *row, const char *text, void *field)
+{
+    arguments *given = field;
+    return ARRAY_PUSH(given->data_paths, text);
+}
+
+// Exactly `count` numbers within the row's range, parted by one of the separators.
+static bool parse_numbers(const option_row *row, const char *text, const char *separators,
+                          size_t count, double *values)
+{
+    g_auto(GStrv) parts = g_strsplit_set(text, separators, -1);
+    bool valid = g_strv_length(parts) == count;
+    for (size_t i = 0; valid && i < count; i++) {
+        char *end;
+        values[i] = g_ascii_strtod(g_strstrip(parts[i]), &end);
+        valid =
+            end != parts[i] && *end == '\0' && values[i] >= row->least && values[i] <= row->most;
+    }
+    return valid;
+}
+
+static bool parse_number(const option_row *row, const char *text, void *field)
+{
+    return parse_numbers(row, text, "", 1, field);
+}
+
+static bool parse_int(const option_row *row, const char *text, void *field)
+{
+    double value = 0;
+    if (!parse_number(row, text, &value) || value != floor(value)) {
+        return false;
+    }
+    *(int *)field = (int)value;
+    return true;
+}
+
+static bool parse_count(const option_row *row, const char *text, void *field)
+{
+    int value = 0;
+    bool valid = parse_int(row, text, &value);
+    *(size_t *)field = (size_t)value;
+    return valid;
+}
+
+static bool parse_point(const option_row *row, const char *text, void *field)
+{
+    double values[3] = {0};
+    bool valid = parse_numbers(row, text, ",", 3, values);
+    *(clv_vec3 *)field = (clv_vec3){values[0], values[1], values[2]};
+    return valid;
+}
+
+static bool parse_eye(const option_row *row, const char *text, void *field)
+{
+    camera_request *request = field;
+    request->has_eye = true;
+    return parse_point(row, text, &request->eye);
+}
+
+static bool parse_target(const option_row *row, const char *text, void *field)
+{
+    camera_request *request = field;
+    request->has_target = true;
+    return parse_point(row, text, &request->target);
+}
+
+static bool parse_direction(const option_row *row, const char *text, void *field)
+{
+    return parse_point(row, text, field) && vec3_length(*(clv_vec3 *)field) > 0;
+}
+
+static bool parse_size(const option_row *row, const char *text, void *field)
+{
+    frame_settings *frame = field;
+    g_auto(GStrv) sides = g_strsplit_set(text, "xX", -1);
+    return g_strv_length(sides) == 2 && parse_int(row, sides[0], &frame->width) &&
+           parse_int(row, sides[1], &frame->height);
+}
+
+static bool parse_color(G_GNUC_UNUSED const option_row *row, const char *text, void *field)
+{
+    text += text[0] == '#';
+    guint64 value = 0;
+    bool valid =
+        strlen(text) == 6 && g_ascii_string_to_unsigned(text, 16, 0, 0xffffff, &value, NULL);
+    memcpy(field, (uint8_t[]){(uint8_t)(value >> 16), (uint8_t)(value >> 8), (uint8_t)value}, 3);
+    return valid;
+}
+
+static bool parse_opacity(const option_row *row, const char *text, void *field)
+{
+    frame_settings *frame = field;
+    frame->xray = true;
+    return parse_number(row, text, &frame->xray_opacity);
+}
+
+// The field is an enum whose values are in the order of the choices.
+static bool parse_choice(const option_row *row, const char *text, void *field)
+{
+    for (unsigned i = 0; row->choices[i]; i++) {
+        if (g_ascii_strcasecmp(text, row->choices[i]) == 0) {
+            memcpy(field, &i, sizeof i);
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *const splitters[] = {"tuned",    "first",         "largest",
+                                        "balanced", "fewest-splits", NULL};
+static const char *const efforts[] = {"normal", "fast", "best", NULL};
+static const char *const views[] = {"perspective", "top", NULL};
+
+#define AT(field) offsetof(arguments, field)
+#define ANYWHERE .least = -LIMIT_COORDINATE, .most = LIMIT_COORDINATE
+
+// clang-format off
+static const option_row rows[] = {
+    {"output", "FILE", parse_text, AT(output), .help = "the file to write; also -o"},
+    {"json", NULL, parse_flag, AT(json), .help = "print the result as JSON"},
+    {"map", "NAME", parse_text, AT(reading.map), .help = "which map of a file that holds several"},
+    {"data", "PATH", parse_data_path, 0, .help = "another place to find textures; repeatable"},
+    {"threads", "N", parse_int, AT(compiling.threads), "default: all cores",
+     .least = 1, .most = 256},
+    {"splitter", "NAME", parse_choice, AT(compiling.splitter), "how planes are chosen",
+     .choices = splitters},
+    {"effort", "NAME", parse_choice, AT(compiling.effort), "how many planes are tried",
+     .choices = efforts},
+    {"max-fragments", "N", parse_count, AT(compiling.max_fragments),
+     "default: 2 million, and 4 for each polygon", .least = 1, .most = INT32_MAX},
+    {"mode", "MODE", parse_choice, AT(frame.mode), "how to draw", .choices = draw_mode_names},
+    {"eye", "X,Y,Z", parse_eye, AT(camera), "default: the level's start, else all of it framed",
+     ANYWHERE},
+    {"target", "X,Y,Z", parse_target, AT(camera), "the point looked at", ANYWHERE},
+    {"up", "X,Y,Z", parse_direction, AT(camera.up), "default: the format's up axis", ANYWHERE},
+    {"fov", "DEGREES", parse_number, AT(camera.fov), "vertical field of view; default 60",
+     .least = 0.01, .most = 179},
+    {"view", "NAME", parse_choice, AT(camera.view), "projection", .choices = views},
+    {"size", "WxH", parse_size, AT(frame), "default 1280x720",
+     .least = 1, .most = LIMIT_IMAGE_SIDE},
+    {"background", "RRGGBB", parse_color, AT(frame.background), .help = "in hexadecimal"},
+    {"samples", "N", parse_int, AT(frame.samples), "default 4; 1 turns anti-aliasing off",
+     .least = 1, .most = 32},
+    {"opacity", "A", parse_opacity, AT(frame), "X-ray: every surface two-sided and blended at A",
+     .least = 0, .most = 1},
+    {"unlit", NULL, parse_flag, AT(frame.unlit), .help = "colours and textures as stored"},
+    {"outlines", NULL, parse_flag, AT(frame.outlines), .help = "draw the fragments' outlines"},
+    {"no-cull", NULL, parse_flag, AT(frame.no_cull), .help = "frustum culling off"},
+    {"help", NULL, parse_flag, AT(help), .help = "print this; also -h"},
+    {"version", NULL, parse_flag, AT(version), .help = "print the version"},
+};
+// clang-format on
+
+// What getopt_long returns for rows[0].
+enum {
+    FIRST_ROW = 256
+};
+
+static char *choices_of(const option_row *row)
+{
+    return g_strjoinv(", ", (char **)row->choices);
+}
+
+static bool apply(arguments *given, const option_row *row, const char *text, clv_error *error)
+{
+    if (row->parse(row, text, (char *)given + row->offset)) {
+        return true;
+    }
+    g_autofree char *wanted =
+        row->choices ? choices_of(row)
+        : row->least >= 0 && row->most > 0
+            ? g_strdup_printf("%s, from %.10g to %.10g", row->value, row->least, row->most)
+            : g_strdup_printf("%s%s", row->value,
+                              row->parse == parse_direction ? ", not all 0" : "");
+    return FAIL(error, CLV_ERROR_ARGUMENT, "--%s takes %s%s, not '%s'", row->name,
+                row->choices ? "one of " : "", wanted, text);
+}
+
+static const option_row *row_of(int code)
+{
+    const char *name = code == 'o' ? "output" : code == 'h' ? "help" : NULL;
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (name ? strcmp(rows[i].name, name) == 0 : code == FIRST_ROW + (int)i) {
+            return &rows[i];
+        }
+    }
+    return NULL;
+}
+
+// getopt_long takes abbreviations, which a later option could make ambiguous under a script.
+static bool is_spelled_out(const char *word, const option_row *row)
+{
+    return word[1] != '-' || strcspn(word + 2, "=") == strlen(row->name);
+}
+
+static bool parse_all(arguments *given, int argc, char **argv, clv_error *error)
+{
+    struct option known[COUNT_OF(rows) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        known[i] = (struct option){rows[i].name, rows[i].value != NULL, NULL, FIRST_ROW + (int)i};
+    }
+    for (bool done = true; done;) {
+        const char *word = argv[optind];
+        int code = getopt_long(argc, argv, "-:o:h", known, NULL);
+        const option_row *row = row_of(code);
+        if (code == -1) {
+            return ARRAY_APPEND(given->words, argv + optind, (size_t)(argc - optind)) ||
+                   FAIL_MEMORY(error);
+        }
+        if (code == 1) {
+            done = ARRAY_PUSH(given->words, word) || FAIL_MEMORY(error);
+        } else if (row && is_spelled_out(word, row)) {
+            done = apply(given, row, optarg, error);
+        } else {
+            done = FAIL(error, CLV_ERROR_ARGUMENT,
+                        code == ':' ? "%s needs a value" : "unknown option %s", word);
+        }
+    }
+    return false;
+}
+
+bool arguments_parse(arguments *given, int argc, char **argv, clv_error *error)
+{
+    *given = (arguments){.frame = {.width = 1280,
+                                   .height = 720,
+                                   .samples = 4,
+                                   .background = {0x1c, 0x20, 0x28},
+                                   .xray_opacity = 0.3}};
+    if (!parse_all(given, argc, argv, error)) {
+        return false;
+    }
+    given->reading.data_paths = given->data_paths.items;
+    given->reading.data_path_count = given->data_paths.count;
+    const camera_request *lens = &given->camera;
+    return !(lens->has_eye && lens->has_target && vec3_equal(lens->eye, lens->target)) ||
+           FAIL(error, CLV_ERROR_ARGUMENT, "--eye and --target are the same point");
+}
+
+void arguments_free(arguments *given)
+{
+    ARRAY_FREE(given->words);
+    ARRAY_FREE(given->data_paths);
+}
+
+void arguments_print_help(void)
+{
+    for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        g_autofree char *usage = g_strjoin(" ", row->name, row->value, NULL);
+        g_autofree char *choices = row->choices ? choices_of(row) : NULL;
+        printf("  --%-19s%s%s%s\n", usage, row->help, choices ? ": " : "", choices ? choices : "");
+    }
+}

@@ -1,0 +1,24 @@
+// The command line's options.
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include "level/level.h"
+#include "render/frame.h"
+
+typedef struct arguments {
+    ARRAY(const char *) words; // what is not an option: the command and the file
+    ARRAY(const char *) data_paths;
+    const char *output;
+    bool json, help, version;
+    read_options reading;
+    clv_tree_options compiling;
+    camera_request camera;
+    frame_settings frame;
+} arguments;
+
+// The result is to be freed even if this fails.
+bool arguments_parse(arguments *given, int argc, char **argv, clv_error *error);
+void arguments_free(arguments *given);
+void arguments_print_help(void);
+
+#endif

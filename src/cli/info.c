@@ -1,0 +1,58 @@
+#include "bsp/tree.h"
+#include "cli/commands.h"
+
+#include <inttypes.h>
+
+static void set_count(json_t *object, const char *key, size_t count)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+static void describe_tree(json_t *result, const clv_tree *tree)
+{
+    const clv_scene *scene = tree->scene;
+    set_count(result, "polygons", scene->polygons.count);
+    set_count(result, "fragments", clv_tree_fragment_count(tree));
+    set_count(result, "nodes", clv_tree_node_count(tree));
+    set_count(result, "depth", clv_tree_depth(tree));
+    json_object_set_new(result, "area", json_real(scene->area));
+    json_object_set_new(result, "fragment_area", json_real(tree_fragment_area(tree)));
+
+    clv_box bounds = box_is_empty(scene->bounds) ? (clv_box){.min.x = 0} : scene->bounds;
+    json_object_set_new(
+        result, "bounds",
+        json_pack("{so so}", "min", json_point(bounds.min), "max", json_point(bounds.max)));
+    json_object_set_new(result, "tree_hash", json_sprintf("%016" PRIx64, clv_tree_hash(tree)));
+}
+
+static void describe_reading(json_t *result, const clv_scene *scene, bool with_warnings)
+{
+    set_count(result, "textures", scene->images.count);
+    json_t *missing = json_array(), *warnings = json_array();
+    for (size_t i = 0; i < scene->missing_textures.count; i++) {
+        json_array_append_new(missing, json_text(scene->missing_textures.items[i]));
+    }
+    for (size_t i = 0; i < scene->warnings.count; i++) {
+        json_array_append_new(warnings, json_text(scene->warnings.items[i].message));
+    }
+    json_object_set_new(result, "missing_textures", missing);
+    json_object_set_new(result, "warnings", warnings);
+    if (!with_warnings) {
+        // A person has just seen them on stderr.
+        set_count(result, "warnings", scene->warnings.count);
+    }
+}
+
+bool command_info(level *opened, const arguments *given, clv_error *error)
+{
+    if (!level_compile(opened, &given->compiling, error)) {
+        return false;
+    }
+    json_t *result = json_pack("{ss}", "format", opened->scene->format);
+    describe_tree(result, opened->tree);
+    describe_reading(result, opened->scene, given->json);
+    json_object_set_new(
+        result, "seconds",
+        json_pack("{sf sf}", "read", opened->read_seconds, "compile", opened->compile_seconds));
+    return print_result(result, given->json, error);
+}

@@ -1,0 +1,112 @@
+// Choosing the command, and turning its outcome into an exit status.
+#include "cli/commands.h"
+
+#include <glib.h>
+
+enum {
+    EXIT_UNUSABLE_INPUT = 1,
+    EXIT_WRONG_USAGE = 2,
+};
+
+typedef struct command {
+    const char *name;
+    bool (*run)(level *opened, const arguments *given, clv_error *error);
+    const char *output_extension; // NULL if it writes no file
+    const char *usage, *help;
+} command;
+
+// The first is taken when none is named.
+static const command commands[] = {
+    {"", command_view, NULL, "[FILE]", "open a window; with no FILE, the showcase"},
+    {"render", command_render, ".png", "render FILE -o OUT.png", "one picture, no display needed"},
+    {"info", command_info, NULL, "info FILE [--json]", "compile and report"},
+};
+
+static void print_help(void)
+{
+    puts("Usage:");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        printf("  cleave %-32s%s\n", commands[i].usage, commands[i].help);
+    }
+    puts("\nOptions:");
+    arguments_print_help();
+}
+
+static const command *command_named(const arguments *given)
+{
+    for (size_t i = 1; given->words.count > 0 && i < COUNT_OF(commands); i++) {
+        if (strcmp(given->words.items[0], commands[i].name) == 0) {
+            return &commands[i];
+        }
+    }
+    return &commands[0];
+}
+
+static bool check_usage(const command *chosen, const arguments *given, clv_error *error)
+{
+    if (chosen == commands && given->words.count > 1) {
+        return FAIL(error, CLV_ERROR_ARGUMENT,
+                    "'%s' is not a command, and the window takes one file", given->words.items[0]);
+    }
+    if ((chosen != commands && given->words.count != 2) ||
+        (chosen->output_extension && !given->output)) {
+        return FAIL(error, CLV_ERROR_ARGUMENT, "usage: cleave %s", chosen->usage);
+    }
+    if (!given->output) {
+        return true;
+    }
+    if (!chosen->output_extension) {
+        return FAIL(error, CLV_ERROR_ARGUMENT, "`cleave %s` writes no file, so it takes no -o",
+                    chosen->usage);
+    }
+    g_autofree char *lower = g_ascii_strdown(given->output, -1);
+    return g_str_has_suffix(lower, chosen->output_extension) ||
+           FAIL(error, CLV_ERROR_ARGUMENT, "%s: the output's name must end in %s", given->output,
+                chosen->output_extension);
+}
+
+static int run(const command *chosen, const arguments *given)
+{
+    size_t count = given->words.count;
+    level opened;
+    clv_error error = {0};
+    bool done = level_read(&opened, count > 0 ? given->words.items[count - 1] : SHOWCASE_PATH,
+                           &given->reading, &error);
+    if (done) {
+        print_warnings(opened.scene);
+        done = chosen->run(&opened, given, &error);
+    }
+    level_close(&opened);
+    if (!done) {
+        g_autofree char *message = g_strconcat(error.message,
+                                               error.code == CLV_ERROR_BUDGET
+                                                   ? " (--mode zbuffer draws without a tree; "
+                                                     "--max-fragments raises the fragment budget)"
+                                                   : "",
+                                               NULL);
+        print_message(message);
+    }
+    return done ? EXIT_SUCCESS : EXIT_UNUSABLE_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    arguments given;
+    clv_error error;
+    int status = EXIT_SUCCESS;
+    bool parsed = arguments_parse(&given, argc, argv, &error);
+    const command *chosen = command_named(&given);
+    if (parsed && given.help) {
+        print_help();
+    } else if (parsed && given.version) {
+        puts("cleave " CLEAVE_VERSION);
+    } else if (parsed && check_usage(chosen, &given, &error)) {
+        status = run(chosen, &given);
+    } else {
+        print_message(error.message);
+        fputs("`cleave --help` lists the commands and options.\n", stderr);
+        status = EXIT_WRONG_USAGE;
+    }
+    arguments_free(&given);
+    return status;
+}

@@ -1,0 +1,19 @@
+// Printing. Text that came from a file stays text: valid UTF-8, with no control characters.
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "scene/scene.h"
+
+#include <jansson.h>
+
+// One line on stderr, after the program's name.
+void print_message(const char *message);
+void print_warnings(const clv_scene *scene);
+
+json_t *json_text(const char *text);
+json_t *json_point(clv_vec3 point);
+
+// Prints a result on stdout, as one line of JSON or as a line for each field. Consumes it.
+bool print_result(json_t *result, bool as_json, clv_error *error);
+
+#endif

@@ -1,0 +1,10 @@
+level_needs = [readers]
+level = declare_dependency(
+  link_with: static_library(
+    'level',
+    'level.c',
+    c_args: strict_warnings,
+    dependencies: level_needs,
+  ),
+  dependencies: level_needs,
+)

@@ -1,0 +1,186 @@
+#include "viewer/keys.h"
+
+#include "viewer/hud.h"
+#include "write/png.h"
+
+#include <glib.h>
+
+#define RADII_A_SECOND 0.3
+
+void viewer_reset_camera(viewer *view)
+{
+    const clv_scene *scene = view->shown->scene;
+    view->frame.camera = camera_resolve(scene, &view->options->camera,
+                                        (double)view->frame.width / view->frame.height);
+    view->speed = RADII_A_SECOND * viewer_scene_radius(view);
+}
+
+void viewer_set_mode(viewer *view, draw_mode mode)
+{
+    if (mode_uses_tree(mode) && !view->shown->tree) {
+        hud_notify(view, "No tree: %s. The Z-buffer mode (3) and depth peeling (4) need none.",
+                   view->options->why_no_tree);
+        mode = MODE_ZBUFFER;
+    }
+    view->mode_before_peeling = mode == MODE_PEEL ? view->mode_before_peeling : mode;
+    view->frame.mode = mode;
+    hud_set_title(view);
+}
+
+static void choose_mode(viewer *view, int mode)
+{
+    viewer_set_mode(view, (draw_mode)mode);
+}
+
+static void toggle_tree_or_depth(viewer *view, int key)
+{
+    bool tree = mode_uses_tree(view->frame.mode) != (key == GLFW_KEY_B);
+    bool depth = mode_uses_depth(view->frame.mode) != (key == GLFW_KEY_Z);
+    viewer_set_mode(view,
+                    tree ? (depth ? MODE_HYBRID : MODE_BSP) : (depth ? MODE_ZBUFFER : MODE_NONE));
+}
+
+static void toggle_peeling(viewer *view, G_GNUC_UNUSED int argument)
+{
+    viewer_set_mode(view, view->frame.mode == MODE_PEEL ? view->mode_before_peeling : MODE_PEEL);
+}
+
+static void toggle_flag(viewer *view, int offset)
+{
+    bool *flag = (bool *)((char *)view + offset);
+    *flag = !*flag;
+}
+
+static void reset(viewer *view, G_GNUC_UNUSED int argument)
+{
+    viewer_reset_camera(view);
+}
+
+static void take_screenshot(viewer *view, G_GNUC_UNUSED int argument)
+{
+    char name[32];
+    unsigned number = 0;
+    do {
+        g_snprintf(name, sizeof name, "cleave-%03u.png", ++number);
+    } while (g_file_test(name, G_FILE_TEST_EXISTS));
+
+    // Keys that came just before this one have not been drawn yet.
+    clv_error error;
+    uint8_t *pixels = renderer_draw(view->drawer, &view->frame, &view->stats, &error)
+                          ? renderer_read(view->drawer, &error)
+                          : NULL;
+    if (pixels && write_png(name, view->frame.width, view->frame.height, pixels, &error)) {
+        g_autofree char *path = g_canonicalize_filename(name, NULL);
+        hud_notify(view, "saved %s", path);
+    } else {
+        hud_notify(view, "%s", error.message);
+    }
+    view->options->report(view->notice);
+    free(pixels);
+}
+
+static void quit(viewer *view, G_GNUC_UNUSED int argument)
+{
+    glfwSetWindowShouldClose(view->window, GLFW_TRUE);
+}
+
+typedef struct binding {
+    int key;
+    void (*act)(viewer *view, int argument); // NULL for a motion, which the argument then names
+    int argument;
+    const char *label, *help; // NULL where the line above covers this key too
+} binding;
+
+#define FLAG(field) toggle_flag, offsetof(viewer, field)
+
+static const binding bindings[] = {
+    {GLFW_KEY_B, toggle_tree_or_depth, GLFW_KEY_B, "B", "tree ordering on or off"},
+    {GLFW_KEY_Z, toggle_tree_or_depth, GLFW_KEY_Z, "Z", "depth buffer on or off"},
+    {GLFW_KEY_1, choose_mode, MODE_HYBRID, "1 2 3 4", "hybrid, bsp, zbuffer, peel"},
+    {GLFW_KEY_2, choose_mode, MODE_BSP, NULL, NULL},
+    {GLFW_KEY_3, choose_mode, MODE_ZBUFFER, NULL, NULL},
+    {GLFW_KEY_4, choose_mode, MODE_PEEL, NULL, NULL},
+    {GLFW_KEY_P, toggle_peeling, 0, "P", "to the peeling reference and back"},
+    {GLFW_KEY_C, FLAG(frame.no_cull), "C", "frustum culling on or off"},
+    {GLFW_KEY_X, FLAG(frame.xray), "X", "X-ray"},
+    {GLFW_KEY_L, FLAG(frame.outlines), "L", "fragment outlines"},
+    {GLFW_KEY_W, NULL, MOVE_FORWARD, "W A S D", "move; faster with Shift"},
+    {GLFW_KEY_A, NULL, MOVE_LEFT, NULL, NULL},
+    {GLFW_KEY_S, NULL, MOVE_BACK, NULL, NULL},
+    {GLFW_KEY_D, NULL, MOVE_RIGHT, NULL, NULL},
+    {GLFW_KEY_E, NULL, MOVE_UP, "E Q", "up, down"},
+    {GLFW_KEY_Q, NULL, MOVE_DOWN, NULL, NULL},
+    {GLFW_KEY_ENTER, reset, 0, "Enter", "reset the view"},
+    {GLFW_KEY_KP_ENTER, reset, 0, NULL, NULL},
+    {GLFW_KEY_F12, take_screenshot, 0, "F12", "screenshot"},
+    {GLFW_KEY_H, FLAG(shows_help), "H, F1", "this help"},
+    {GLFW_KEY_F1, FLAG(shows_help), NULL, NULL},
+    {GLFW_KEY_ESCAPE, quit, 0, "Esc", "quit"},
+};
+
+static bool goes_by_letter(const binding *bound)
+{
+    return bound->act && bound->key >= GLFW_KEY_A && bound->key <= GLFW_KEY_Z;
+}
+
+static const binding *bound_by_position(int key, bool letters)
+{
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+        if (bindings[i].key == key && goes_by_letter(&bindings[i]) == letters) {
+            return &bindings[i];
+        }
+    }
+    return NULL;
+}
+
+// GLFW numbers the letter keys by their capitals. A key that prints no letter gives 0.
+static int printed_letter(int key)
+{
+    const char *name = glfwGetKeyName(key, 0);
+    return name && g_ascii_isalpha(name[0]) && !name[1] ? g_ascii_toupper(name[0]) : 0;
+}
+
+static bool some_free_key_prints(int letter)
+{
+    for (int key = GLFW_KEY_APOSTROPHE; key <= GLFW_KEY_WORLD_2; key++) {
+        if (printed_letter(key) == letter && !bound_by_position(key, false)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Motions and digits go by position and win any clash. Other keys go by their printed letter, and
+// by position where the layout has no free key with that letter.
+static const binding *binding_of(int key)
+{
+    const binding *bound = bound_by_position(key, false);
+    bound = bound ? bound : bound_by_position(printed_letter(key), true);
+    return bound || some_free_key_prints(key) ? bound : bound_by_position(key, true);
+}
+
+void keys_handle(viewer *view, int key, bool pressed)
+{
+    const binding *bound = key == GLFW_KEY_UNKNOWN ? NULL : binding_of(key);
+    if (bound && !bound->act) {
+        unsigned bit = 1U << bound->argument;
+        view->held = pressed ? view->held | bit : view->held & ~bit;
+        view->tapped |= pressed ? bit : 0;
+    } else if (bound && pressed) {
+        bound->act(view, bound->argument);
+        view->needs_frame = true;
+    }
+}
+
+char *keys_help(void)
+{
+    GString *help = g_string_new(NULL);
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+        if (bindings[i].label) {
+            g_string_append_printf(help, "%-13s%s\n", bindings[i].label, bindings[i].help);
+        }
+    }
+    g_string_append(help, "\nLeft drag    orbit\nRight drag   look\nMiddle drag  pan\n"
+                          "Wheel        zoom, or set the speed while flying");
+    return g_string_free(help, FALSE);
+}

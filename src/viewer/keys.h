@@ -1,0 +1,18 @@
+// What each key does. One table both handles the keys and writes the help.
+#ifndef VIEWER_KEYS_H
+#define VIEWER_KEYS_H
+
+#include "viewer/state.h"
+
+// `key` is GLFW's, and so names a position on a US keyboard.
+void keys_handle(viewer *view, int key, bool pressed);
+
+// Free it with g_free.
+char *keys_help(void);
+
+void viewer_reset_camera(viewer *view);
+
+// Falls back on the Z-buffer mode, and says why, if the mode needs a tree and there is none.
+void viewer_set_mode(viewer *view, draw_mode mode);
+
+#endif

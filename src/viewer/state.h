@@ -1,0 +1,53 @@
+// What the window's parts share.
+#ifndef VIEWER_STATE_H
+#define VIEWER_STATE_H
+
+#include "render/overlay.h"
+#include "render/renderer.h"
+#include "viewer/text.h"
+#include "viewer/viewer.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+typedef enum motion {
+    MOVE_FORWARD,
+    MOVE_BACK,
+    MOVE_LEFT,
+    MOVE_RIGHT,
+    MOVE_UP,
+    MOVE_DOWN,
+    MOTION_COUNT,
+} motion;
+
+typedef struct viewer {
+    const level *shown;
+    const viewer_options *options;
+    GLFWwindow *window;
+    renderer *drawer;
+    overlay panels;
+    typeface font;
+
+    frame_settings frame;
+    draw_mode mode_before_peeling;
+    frame_stats stats;
+    double frame_seconds;
+    bool needs_frame; // the level must be drawn again
+    bool needs_show;  // the last frame will do, but the window must be painted again
+    bool shows_help;
+
+    char notice[1200];
+    double notice_ends; // by glfwGetTime
+
+    unsigned held, tapped; // a bit for each motion; a tap may be over before the next frame
+    double speed;          // in the scene's units a second
+    double cursor[2];
+} viewer;
+
+static inline double viewer_scene_radius(const viewer *view)
+{
+    clv_box bounds = view->shown->scene->bounds;
+    return box_is_empty(bounds) ? 1 : box_radius(bounds);
+}
+
+#endif

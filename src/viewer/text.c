@@ -1,0 +1,101 @@
+#include "viewer/text.h"
+
+#include "render/gl.h"
+
+#include <glib.h>
+#include <math.h>
+
+DECLARE_EMBEDDED(font_ttf);
+
+enum {
+    PANEL_ALPHA = 185
+};
+
+// The font has a fixed width, so text stands on a grid.
+typedef struct grid {
+    float scale;
+    int cell_width, cell_height, baseline, margin;
+    int most_columns;
+} grid;
+
+bool typeface_open(typeface *font)
+{
+    return stbtt_InitFont(&font->info, font_ttf, 0);
+}
+
+static grid grid_for(const typeface *font, int line_height, int most_width)
+{
+    int ascent, advance;
+    stbtt_GetFontVMetrics(&font->info, &ascent, NULL, NULL);
+    stbtt_GetCodepointHMetrics(&font->info, 'M', &advance, NULL);
+    grid made = {.cell_height = line_height, .margin = line_height / 2};
+    float rough_scale = stbtt_ScaleForPixelHeight(&font->info, 0.88F * (float)line_height);
+    made.cell_width = MAX(1, (int)lroundf((float)advance * rough_scale));
+    made.scale = (float)made.cell_width / (float)advance;
+    made.baseline = (int)lroundf((float)ascent * made.scale);
+    made.most_columns = MAX(1, (most_width - 2 * made.margin) / made.cell_width);
+    return made;
+}
+
+static void draw_glyph(const typeface *font, const grid *cells, gunichar letter, int left, int top,
+                       image *panel)
+{
+    int width, height, x_offset, y_offset;
+    uint8_t *coverage =
+        stbtt_GetCodepointBitmap(&font->info, cells->scale, cells->scale, (int)letter, &width,
+                                 &height, &x_offset, &y_offset);
+    for (int i = 0; coverage && i < width * height; i++) {
+        int x = left + x_offset + i % width;
+        int y = panel->height - 1 - (top + cells->baseline + y_offset + i / width);
+        if (x >= 0 && x < panel->width && y >= 0 && y < panel->height) {
+            uint8_t *pixel = panel->pixels + 4 * (y * panel->width + x);
+            for (int channel = 0; channel < 4; channel++) {
+                pixel[channel] =
+                    (uint8_t)(pixel[channel] + (255 - pixel[channel]) * coverage[i] / 255);
+            }
+        }
+    }
+    stbtt_FreeBitmap(coverage, NULL);
+}
+
+// Draws the text if the panel has pixels, and else measures the panel.
+static void lay_out(const typeface *font, const grid *cells, const char *text, image *panel)
+{
+    int column = 0, row = 0, widest = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        bool word_overflows =
+            *at == ' ' && column + 1 + (int)strcspn(at + 1, " \n") > cells->most_columns;
+        if (*at == '\n' || word_overflows || column == cells->most_columns) {
+            column = 0;
+            row++;
+        }
+        if (*at == '\n' || word_overflows) {
+            continue;
+        }
+        if (panel->pixels) {
+            draw_glyph(font, cells, g_utf8_get_char(at), cells->margin + column * cells->cell_width,
+                       cells->margin + row * cells->cell_height, panel);
+        }
+        column++;
+        widest = MAX(widest, column);
+    }
+    panel->width = widest * cells->cell_width + 2 * cells->margin;
+    panel->height = (row + 1) * cells->cell_height + 2 * cells->margin;
+}
+
+image text_panel(const typeface *font, const char *text, int line_height, int most_width)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    grid cells = grid_for(font, line_height, most_width);
+    image panel = {0};
+    lay_out(font, &cells, valid, &panel);
+    size_t size = 4 * (size_t)panel.width * (size_t)panel.height;
+    panel.pixels = ALLOCATE(uint8_t, size);
+    if (panel.pixels) {
+        for (size_t i = 3; i < size; i += 4) {
+            panel.pixels[i] = PANEL_ALPHA;
+        }
+        lay_out(font, &cells, valid, &panel);
+    }
+    return panel;
+}

@@ -1,0 +1,20 @@
+// Text drawn into images, at the size that the screen needs.
+#ifndef VIEWER_TEXT_H
+#define VIEWER_TEXT_H
+
+#include "scene/material.h"
+
+#include <stb_truetype.h>
+
+typedef struct typeface {
+    stbtt_fontinfo info;
+} typeface;
+
+// False if the font that was built in is not TrueType.
+bool typeface_open(typeface *font);
+
+// Light UTF-8 text on a dark translucent panel, wrapped to fit `most_width`. The panel is
+// premultiplied, bottom row first. The caller frees its pixels, which are NULL when out of memory.
+image text_panel(const typeface *font, const char *text, int line_height, int most_width);
+
+#endif

@@ -1,0 +1,211 @@
+// The window's life: events in, frames out, and sleep when nothing changes.
+#include "viewer/hud.h"
+#include "viewer/keys.h"
+#include "viewer/navigation.h"
+
+#include <glib.h>
+
+#define SHIFT_SPEEDUP 4.0
+#define WHEEL_STEP 1.15
+#define SHORTEST_STEP_SECONDS (1.0 / 120)
+#define LONGEST_STEP_SECONDS 0.25
+
+static void on_key(GLFWwindow *window, int key, G_GNUC_UNUSED int scancode, int action,
+                   G_GNUC_UNUSED int modifiers)
+{
+    if (action != GLFW_REPEAT) {
+        keys_handle(glfwGetWindowUserPointer(window), key, action == GLFW_PRESS);
+    }
+}
+
+static bool is_down(GLFWwindow *window, int button)
+{
+    return glfwGetMouseButton(window, button) == GLFW_PRESS;
+}
+
+static void on_cursor(GLFWwindow *window, double x, double y)
+{
+    viewer *view = glfwGetWindowUserPointer(window);
+    double right = x - view->cursor[0], down = y - view->cursor[1];
+    view->cursor[0] = x;
+    view->cursor[1] = y;
+    void (*navigate)(camera *, double, double) =
+        is_down(window, GLFW_MOUSE_BUTTON_LEFT)     ? navigate_orbit
+        : is_down(window, GLFW_MOUSE_BUTTON_RIGHT)  ? navigate_look
+        : is_down(window, GLFW_MOUSE_BUTTON_MIDDLE) ? navigate_pan
+                                                    : NULL;
+    if (navigate) {
+        // The pointer moves in the window's units, which on a dense screen are not pixels.
+        int height;
+        glfwGetWindowSize(window, NULL, &height);
+        navigate(&view->frame.camera, right / MAX(height, 1), down / MAX(height, 1));
+        view->needs_frame = true;
+    }
+}
+
+static void on_wheel(GLFWwindow *window, G_GNUC_UNUSED double sideways, double steps)
+{
+    viewer *view = glfwGetWindowUserPointer(window);
+    double radius = viewer_scene_radius(view);
+    if (view->held || is_down(window, GLFW_MOUSE_BUTTON_RIGHT)) {
+        view->speed = clamp(view->speed * pow(WHEEL_STEP, steps), 1e-5 * radius, 100 * radius);
+        hud_notify(view, "speed %.3g units a second", view->speed);
+    } else {
+        navigate_zoom(&view->frame.camera, pow(WHEEL_STEP, -steps), radius);
+        view->needs_frame = true;
+    }
+}
+
+static void on_resize(GLFWwindow *window, int width, int height)
+{
+    // A minimised window may have no size. The last one then stands.
+    viewer *view = glfwGetWindowUserPointer(window);
+    if (width > 0 && height > 0) {
+        view->frame.width = width;
+        view->frame.height = height;
+        view->needs_frame = true;
+    }
+}
+
+static void on_damage(GLFWwindow *window)
+{
+    viewer *view = glfwGetWindowUserPointer(window);
+    view->needs_show = true;
+}
+
+static void on_rescale(GLFWwindow *window, G_GNUC_UNUSED float x, G_GNUC_UNUSED float y)
+{
+    on_damage(window);
+}
+
+static void fly(viewer *view, double seconds)
+{
+    double along[MOTION_COUNT];
+    bool shift = glfwGetKey(view->window, GLFW_KEY_LEFT_SHIFT) ||
+                 glfwGetKey(view->window, GLFW_KEY_RIGHT_SHIFT);
+    for (int i = 0; i < MOTION_COUNT; i++) {
+        along[i] = ((view->held | view->tapped) >> i & 1) * view->speed *
+                   (shift ? SHIFT_SPEEDUP : 1) * seconds;
+    }
+    navigate_fly(&view->frame.camera, along[MOVE_FORWARD] - along[MOVE_BACK],
+                 along[MOVE_RIGHT] - along[MOVE_LEFT], along[MOVE_UP] - along[MOVE_DOWN]);
+    view->tapped = 0;
+    view->needs_frame = true;
+}
+
+static bool paint(viewer *view, const char *help, clv_error *error)
+{
+    if (view->needs_frame) {
+        double start = glfwGetTime();
+        if (!renderer_draw(view->drawer, &view->frame, &view->stats, error)) {
+            return false;
+        }
+        renderer_finish();
+        view->frame_seconds = glfwGetTime() - start;
+    }
+    view->needs_frame = view->needs_show = false;
+    renderer_show(view->drawer);
+    bool done = hud_draw(view, help, error);
+    glfwSwapBuffers(view->window);
+    return done;
+}
+
+static void wait_for_change(viewer *view, bool is_visible)
+{
+    if (view->held && is_visible) {
+        glfwPollEvents();
+    } else if (view->notice[0]) {
+        glfwWaitEventsTimeout(greater(view->notice_ends - glfwGetTime(), 1e-3));
+    } else {
+        glfwWaitEvents();
+    }
+    if (view->notice[0] && glfwGetTime() >= view->notice_ends) {
+        view->notice[0] = '\0';
+        view->needs_show = true;
+    }
+}
+
+static bool run(viewer *view, clv_error *error)
+{
+    g_autofree char *help = keys_help();
+    while (!glfwWindowShouldClose(view->window)) {
+        double start = glfwGetTime();
+        bool is_visible = !glfwGetWindowAttrib(view->window, GLFW_ICONIFIED),
+             was_flying = view->held;
+        if (is_visible && (view->needs_frame || view->needs_show) && !paint(view, help, error)) {
+            return false;
+        }
+        wait_for_change(view, is_visible);
+        if (view->held || view->tapped) {
+            fly(view, was_flying ? lesser(glfwGetTime() - start, LONGEST_STEP_SECONDS)
+                                 : SHORTEST_STEP_SECONDS);
+        }
+    }
+    return true;
+}
+
+static bool fail_with_glfw(const char *what, const char *remedy, clv_error *error)
+{
+    const char *cause = NULL;
+    glfwGetError(&cause);
+    return FAIL(error, CLV_ERROR_GRAPHICS, "%s (%s); %s", what, cause ? cause : "no reason given",
+                remedy);
+}
+
+static bool open_window(viewer *view, clv_error *error)
+{
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_ALPHA_BITS, 0);
+    GLFWwindow *window =
+        glfwCreateWindow(view->frame.width, view->frame.height, "Cleave", NULL, NULL);
+    if (!window) {
+        return fail_with_glfw("cannot open a window with OpenGL 3.3",
+                              "LIBGL_ALWAYS_SOFTWARE=1 draws without the GPU", error);
+    }
+    view->window = window;
+    glfwMakeContextCurrent(window);
+    glfwSwapInterval(1);
+    glfwSetWindowUserPointer(window, view);
+    glfwSetKeyCallback(window, on_key);
+    glfwSetCursorPosCallback(window, on_cursor);
+    glfwSetScrollCallback(window, on_wheel);
+    glfwSetFramebufferSizeCallback(window, on_resize);
+    glfwSetWindowRefreshCallback(window, on_damage);
+    glfwSetWindowContentScaleCallback(window, on_rescale);
+    glfwGetCursorPos(window, &view->cursor[0], &view->cursor[1]);
+    int width, height;
+    glfwGetFramebufferSize(window, &width, &height);
+    on_resize(window, width, height);
+    return gl_load(glfwGetProcAddress, error);
+}
+
+bool viewer_run(const level *shown, const viewer_options *options, clv_error *error)
+{
+    viewer view = {
+        .shown = shown, .options = options, .frame = options->frame, .needs_frame = true};
+    if (!typeface_open(&view.font)) {
+        return FAIL(error, CLV_ERROR_FORMAT, "the font that was built in is not TrueType");
+    }
+    if (!glfwInit()) {
+        return fail_with_glfw("no display for a window",
+                              "`cleave render FILE -o OUT.png` needs none", error);
+    }
+    bool done = open_window(&view, error);
+    view.drawer = done ? renderer_create(shown->scene, shown->tree, error) : NULL;
+    if (view.drawer) {
+        viewer_reset_camera(&view);
+        viewer_set_mode(&view, view.frame.mode);
+        done = run(&view, error);
+        overlay_free(&view.panels);
+        renderer_destroy(view.drawer);
+    }
+    gl_before_unloading();
+    glfwTerminate();
+    return done && view.drawer;
+}

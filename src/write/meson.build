@@ -1,0 +1,11 @@
+writers_needs = [core, glib, dependency('libpng', include_type: 'system')]
+writers = declare_dependency(
+  link_with: static_library(
+    'writers',
+    'file.c',
+    'png.c',
+    c_args: strict_warnings,
+    dependencies: writers_needs,
+  ),
+  dependencies: writers_needs,
+)
