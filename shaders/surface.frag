@@ -2,6 +2,7 @@
 
 const float OPAQUE = 0.0, PREMULTIPLIED = 2.0, ADDITIVE = 3.0; // blend_mode in material.h
 const float CLAMP = 1.0, MIRROR = 2.0;                         // wrap_mode
+const float LIT = 0.0, SKY = 2.0;                              // shading in surfaces.c
 const float MOST_TAPS = 4.0;
 
 uniform vec3 sky_direction;
@@ -18,6 +19,7 @@ out vec4 result;
 
 #ifdef PEELING
 uniform sampler2D last_depth;
+uniform vec2 picture_shift; // in pixels
 #endif
 
 #ifdef TEXTURED
@@ -41,10 +43,27 @@ vec4 level_place(float level)
     return vec4(image_place.xy + offset, size) / vec2(textureSize(atlas, 0).xy).xyxy;
 }
 
+// A sky is a flattened dome at infinity, so only the line of sight counts.
+vec2 sky_uv()
+{
+    vec3 sight = -shade_to_eye;
+    vec3 east = normalize(cross(sky_direction, sun_direction));
+    vec3 local = vec3(dot(sight, east), dot(sight, cross(sky_direction, east)), 3.0 * dot(sight, sky_direction));
+    return 3.0 * normalize(local).xy;
+}
+
 // Trilinear, with several taps along the longer side of the pixel's footprint.
 vec4 texture_color()
 {
-    vec2 across = dFdx(shade_uv), down = dFdy(shade_uv);
+    vec2 uv = shade_uv;
+#ifdef SKIES
+    uv = rules.z == SKY ? sky_uv() : uv;
+#endif
+    vec2 across = dFdx(uv), down = dFdy(uv);
+#ifdef PEELING
+    // Anti-aliasing takes every sample's colour at the pixel's centre.
+    uv += across * picture_shift.x + down * picture_shift.y;
+#endif
     vec2 lengths = vec2(length(across * image_place.zw), length(down * image_place.zw));
     float longer = max(max(lengths.x, lengths.y), 1.0);
     float width = max(max(min(lengths.x, lengths.y), longer / MOST_TAPS), 1.0);
@@ -54,7 +73,7 @@ vec4 texture_color()
 
     vec4 sum = vec4(0.0);
     for (float tap = 0.0; tap < taps; tap++) {
-        vec2 at = wrapped(shade_uv + spread * (tap - (taps - 1.0) / 2.0) / max(taps - 1.0, 1.0));
+        vec2 at = wrapped(uv + spread * (tap - (taps - 1.0) / 2.0) / max(taps - 1.0, 1.0));
         sum += mix(textureLod(atlas, vec3(finer.xy + at * finer.zw, image_rules.x), 0.0),
                    textureLod(atlas, vec3(coarser.xy + at * coarser.zw, image_rules.x), 0.0),
                    fract(level));
@@ -87,7 +106,7 @@ void main()
         discard;
     }
 #endif
-    color.rgb *= unlit || rules.z > 0.0 ? 1.0 : light();
+    color.rgb *= unlit || rules.z != LIT ? 1.0 : light();
     float alpha = rules.y == OPAQUE ? 1.0 : color.a;
     result = vec4(color.rgb * (rules.y == PREMULTIPLIED ? 1.0 : alpha), rules.y == ADDITIVE ? 0.0 : alpha);
     if (xray_opacity >= 0.0) {

@@ -1,4 +1,4 @@
-// Every surface of a level. The renderer defines what the level needs: TEXTURED, LAYERED, CUT_OUTS.
+// Every surface of a level. The renderer defines only the features that the level needs.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -16,7 +16,7 @@ invariant gl_Position;
 out vec4 shade_color;
 out vec3 shade_normal;
 out vec3 shade_to_eye;
-flat out vec4 rules; // cut-off, blend mode, whether unlit, layer
+flat out vec4 rules; // cut-off, blend mode, shading, layer
 #ifdef TEXTURED
 out vec2 shade_uv;
 flat out vec4 image_place; // x, y, width and height in the atlas; no width without a texture

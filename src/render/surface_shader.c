@@ -14,8 +14,9 @@ DECLARE_EMBEDDED(outline_frag);
 static GLuint compile(const surface_table *table, surface_pass pass, clv_error *error)
 {
     char defines[256];
-    snprintf(defines, sizeof defines, "#define ROWS_A_LINE %d\n%s%s%s%s", SURFACE_ROWS_A_LINE,
+    snprintf(defines, sizeof defines, "#define ROWS_A_LINE %d\n%s%s%s%s%s", SURFACE_ROWS_A_LINE,
              table->images.texture ? "#define TEXTURED\n" : "",
+             table->has_skies ? "#define SKIES\n" : "",
              table->has_layers ? "#define LAYERED\n" : "",
              table->has_cut_outs ? "#define CUT_OUTS\n" : "",
              pass == PASS_PEELING ? "#define PEELING\n" : "");
@@ -57,6 +58,7 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
     glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, to_clip[0]);
     glUniform4f(glGetUniformLocation(program, "to_viewer"), -forward[0], -forward[1], -forward[2],
                 lens->parallel);
+    glUniform2fv(glGetUniformLocation(program, "picture_shift"), 1, shift);
     set_vec3(program, "eye", local_point(&shader->frame, lens->eye));
 
     // The modes without the tree show what a depth buffer alone makes of coplanar faces.

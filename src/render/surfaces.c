@@ -10,7 +10,7 @@ enum {
 // Five texels, which surface.vert reads by number.
 typedef struct surface_row {
     float color[4];
-    float cutoff, blend, unlit, layer;
+    float cutoff, blend, shading, layer;
     float x, y, width, height;
     float page, wrap[2], last_level;
     float plane[4];
@@ -24,7 +24,7 @@ static surface_row row_for(const material *look, atlas_place place)
         .color = {look->color[0], look->color[1], look->color[2], look->opacity},
         .cutoff = look->cutoff,
         .blend = (float)look->blend,
-        .unlit = look->unlit,
+        .shading = look->sky ? 2 : look->unlit,
         .x = (float)place.x,
         .y = (float)place.y,
         .width = (float)place.width,
@@ -87,6 +87,7 @@ bool surface_table_create(surface_table *table, const clv_scene *scene, const cl
     for (size_t i = 0; done && i < scene->materials.count; i++) {
         rows.items[i] = row_for(&scene->materials.items[i], table->images.place_of_material[i]);
         table->has_cut_outs |= rows.items[i].cutoff > 0;
+        table->has_skies |= scene->materials.items[i].sky;
     }
     for (size_t i = 0; done && i < scene->polygons.count; i++) {
         table->row_of_polygon[i] = scene->polygons.items[i].material;

@@ -16,7 +16,7 @@ typedef struct surface_table {
     atlas images;
     GLuint texture;
     uint32_t *row_of_polygon;
-    bool has_layers, has_cut_outs;
+    bool has_layers, has_cut_outs, has_skies;
 } surface_table;
 
 // `tree` may be NULL. The table is to be freed even if this fails.

@@ -34,6 +34,8 @@ typedef struct material {
     blend_mode blend;
     bool two_sided;
     bool unlit;
+    bool sky;      // the texture is drawn unlit, as a dome at infinity
+    bool passable; // traces and sweeps go through it
 } material;
 
 // Opaque white, seen from the front.
