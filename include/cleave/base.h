@@ -21,6 +21,17 @@ typedef struct clv_plane {
     double offset;
 } clv_plane;
 
+// What fills a part of space.
+typedef enum clv_contents {
+    CLV_CONTENTS_EMPTY,
+    CLV_CONTENTS_WATER,
+    CLV_CONTENTS_SLIME,
+    CLV_CONTENTS_LAVA,
+    CLV_CONTENTS_SKY,
+    CLV_CONTENTS_SOLID,   // the inside of a brush or a closed mesh
+    CLV_CONTENTS_OUTSIDE, // the void around a sealed level
+} clv_contents;
+
 typedef enum clv_status {
     CLV_OK,
     CLV_ERROR_MEMORY,   // an allocation failed

@@ -11,6 +11,12 @@
 // Size of a coordinate. Its fourth power, which areas need, stays far from overflow.
 #define LIMIT_COORDINATE 1e30
 
+// Sides of one brush. Finding its corners takes time quadratic in this.
+#define LIMIT_BRUSH_SIDES 1024U
+
+// Size of a brush's coordinates. A brush that reaches further counts as open.
+#define LIMIT_BRUSH_COORDINATE 16777216.0
+
 // Pixels along one side of an image that is read or drawn.
 #define LIMIT_IMAGE_SIDE 16384
 

@@ -138,3 +138,32 @@ bool polygon_split(winding polygon, clv_plane plane, double tolerance, point_arr
     }
     return true;
 }
+
+bool polygon_clip(point_array *points, clv_plane plane, double tolerance, point_array scratch[2])
+{
+    plane_side side = side_of_points(plane, points->items, points->count, tolerance);
+    if (side == SIDE_FRONT) {
+        points->count = 0;
+    } else if (side == SIDE_BOTH) {
+        if (!polygon_split(winding_of(*points), plane, tolerance, &scratch[0], &scratch[1])) {
+            return false;
+        }
+        SWAP(point_array, *points, scratch[1]);
+    }
+    return true;
+}
+
+void plane_square(clv_plane plane, clv_box box, clv_vec3 corners[4])
+{
+    // A power of two keeps the corners exact for a plane across an axis.
+    double reach = ldexp(2, ilogb(box_radius(box)));
+    clv_vec3 centre = box_centre(box);
+    centre = vec3_add(vec3_add_scaled(centre, plane.normal, -vec3_dot(plane.normal, centre)),
+                      vec3_scale(plane.normal, plane.offset));
+    clv_vec3 u = vec3_scale(vec3_perpendicular(plane.normal), reach),
+             v = vec3_cross(plane.normal, u);
+    corners[0] = vec3_sub(vec3_sub(centre, u), v);
+    corners[1] = vec3_sub(vec3_add(centre, u), v);
+    corners[2] = vec3_add(vec3_add(centre, u), v);
+    corners[3] = vec3_add(vec3_sub(centre, u), v);
+}

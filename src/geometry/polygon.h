@@ -45,4 +45,11 @@ bool polygons_overlap(winding a, winding b, clv_vec3 normal, double tolerance);
 bool polygon_split(winding polygon, clv_plane plane, double tolerance, point_array *front,
                    point_array *back);
 
+// Keeps what is behind the plane, which may be nothing. A polygon that lies in the plane is kept.
+// `scratch` is two arrays. False when out of memory.
+bool polygon_clip(point_array *points, clv_plane plane, double tolerance, point_array scratch[2]);
+
+// A square in the plane, facing its front, that covers all of the plane within the box.
+void plane_square(clv_plane plane, clv_box box, clv_vec3 corners[4]);
+
 #endif

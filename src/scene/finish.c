@@ -151,9 +151,13 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
     if (scene->finished) {
         return true;
     }
-    scene->tolerance = tolerance_for_bounds(bounds_of_faces(scene));
-    scene->bounds = box_empty();
+    const brush_set *brushwork = &scene->brushwork;
+    scene->bounds = box_of_points(brushwork->points.items, brushwork->points.count);
+    scene->tolerance = tolerance_for_bounds(box_union(scene->bounds, bounds_of_faces(scene)));
     scene->area = 0;
+    for (size_t i = 0; i < brushwork->sides.count; i++) {
+        scene->area += polygon_area(brush_side_winding(brushwork, &brushwork->sides.items[i]));
+    }
     finisher work = {.scene = scene};
     scene->finished = divide_all(&work);
     if (scene->finished) {

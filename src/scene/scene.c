@@ -35,6 +35,7 @@ void clv_scene_destroy(clv_scene *scene)
     ARRAY_FREE(scene->polygons);
     ARRAY_FREE(scene->materials);
     ARRAY_FREE(scene->images);
+    brush_set_free(&scene->brushwork);
     ARRAY_FREE(scene->warnings);
     ARRAY_FREE(scene->missing_textures);
     arena_free(&scene->text);

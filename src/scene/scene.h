@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "geometry/polygon.h"
 #include "geometry/transform.h"
+#include "scene/brush.h"
 #include "scene/material.h"
 
 #include <cleave/scene.h>
@@ -59,6 +60,7 @@ struct clv_scene {
     polygon_array polygons;
     ARRAY(material) materials;
     ARRAY(image) images;
+    brush_set brushwork;
 
     ARRAY(warning) warnings;
     ARRAY(const char *) missing_textures;
