@@ -135,7 +135,7 @@ static paint pane(double u, double v)
 {
     double inset = block_at(u, v, 1, 1, 0).inset, inside = ramp(inset, 0.008, 0.018);
     double shade = 0.6 + 0.4 * inside;
-    return (paint){{shade, shade, shade}, 1 - inside * (0.2 + 0.12 * ramp(inset, 0, 0.3))};
+    return (paint){{shade, shade, shade}, 1 - inside * (0.24 + 0.14 * ramp(inset, 0, 0.3))};
 }
 
 static bool write_texture(const char *folder, const char *name, paint (*painter)(double, double))
