@@ -77,6 +77,13 @@ TEST(fbx_states_its_up_axis_and_holds_its_texture)
     assert_int_equal(scene->missing_textures.count, 0);
 }
 
+TEST(a_model_with_no_skin_misses_no_texture)
+{
+    g_autoptr(clv_scene) scene = read_path(assimp_model_path("MD2/sydney.md2"));
+    assert_int_equal(scene->images.count, 0);
+    assert_int_equal(scene->missing_textures.count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -84,6 +91,7 @@ int main(void)
         cmocka_unit_test(the_house_stands_on_its_plot_with_z_up),
         cmocka_unit_test(the_engine_loses_only_its_faces_with_no_area),
         cmocka_unit_test(fbx_states_its_up_axis_and_holds_its_texture),
+        cmocka_unit_test(a_model_with_no_skin_misses_no_texture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

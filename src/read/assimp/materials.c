@@ -75,6 +75,9 @@ static image_source image_named(const import *work, const char *name)
 static char *texture_name(const import *work, const struct aiMaterial *source, unsigned type)
 {
     g_autofree char *name = text_of(source, AI_MATKEY_TEXTURE(type, 0));
+    if (g_str_has_prefix(name, "$texture_dummy")) { // assimp makes it up for a model with no skin
+        return g_strdup("");
+    }
     char *decoded = import_is(work, "gltf") ? g_uri_unescape_string(name, NULL) : NULL;
     return decoded ? decoded : g_steal_pointer(&name);
 }
