@@ -1,14 +1,19 @@
 # Each folder's meson.build adds its programs to `test_programs`, as name: dependencies.
+support_needs = [core, glib, jansson, stb, dependency('cmocka')]
 support = declare_dependency(
   link_with: static_library(
     'support',
     'support/brute_force.c',
     'support/files.c',
+    'support/program.c',
     'support/scenes.c',
-    c_args: '-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
-    dependencies: [core, glib, dependency('cmocka')],
+    c_args: [
+      '-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
+      '-DPROGRAM_PATH="@0@"'.format(cleave.full_path()),
+    ],
+    dependencies: support_needs,
   ),
-  dependencies: [core, glib, dependency('cmocka')],
+  dependencies: support_needs,
   include_directories: '.',
 )
 
@@ -23,6 +28,7 @@ foreach name, needs : test_programs
   test(
     name,
     executable(name.underscorify(), name + '_test.c', dependencies: [support, needs]),
+    depends: cleave,
     env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
     protocol: 'tap',
     timeout: 900,
