@@ -17,6 +17,11 @@
 // Size of a brush's coordinates. A brush that reaches further counts as open.
 #define LIMIT_BRUSH_COORDINATE 16777216.0
 
+// What one .map may name, and the pixels of all the textures that it uses.
+#define LIMIT_MAP_WADS 256
+#define LIMIT_MAP_TEXTURES 16384U
+#define LIMIT_MAP_TEXTURE_PIXELS 250000000U
+
 // Pixels along one side of an image that is read or drawn.
 #define LIMIT_IMAGE_SIDE 16384
 

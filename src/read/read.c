@@ -17,6 +17,7 @@ enum {
 static const format formats[] = {
     {"level", ".json", read_level, Z_UP},
     {"obj", ".obj", read_obj, Y_UP},
+    {"map", ".map", read_quake_map, Z_UP},
     {"gltf", ".gltf .glb", read_with_assimp, Y_UP},
     {"stl", ".stl", read_with_assimp, Z_UP},
     {"ply", ".ply", read_with_assimp, Z_UP},
@@ -52,16 +53,16 @@ static const format *format_of(const char *path, clv_error *error)
     g_autofree char *name = g_path_get_basename(path);
     const char *extension = strrchr(name, '.');
     error_set(error, CLV_ERROR_FORMAT,
-              "%s%s; Cleave reads .level.json, .obj, .gltf, .glb, .stl, .ply, .fbx, .ifc and "
+              "%s%s; Cleave reads .level.json, .map, .obj, .gltf, .glb, .stl, .ply, .fbx, .ifc and "
               "the other formats in docs/formats.md",
               extension ? "unknown extension " : "no extension to tell the format by",
               extension ? extension : "");
     return NULL;
 }
 
-static bool has_polygons(const clv_scene *scene, clv_error *error)
+static bool has_geometry(const clv_scene *scene, clv_error *error)
 {
-    if (scene->polygons.count > 0) {
+    if (scene->polygons.count > 0 || scene->brushwork.brushes.count > 0) {
         return true;
     }
     // A failed read shows no warnings, and the last one is the likeliest cause.
@@ -79,7 +80,7 @@ static bool read_into(reader *in)
     in->scene->format = kind->name;
     in->scene->up_axis = kind->up_axis;
     return kind->read(in) && clv_scene_finish(in->scene, in->error) &&
-           has_polygons(in->scene, in->error);
+           has_geometry(in->scene, in->error);
 }
 
 clv_scene *read_in_job(read_job *job, const char *path, clv_error *error)

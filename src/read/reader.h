@@ -37,6 +37,7 @@ static inline void warn_of_lines_and_points(reader *in, size_t count)
 
 bool read_level(reader *in);
 bool read_obj(reader *in);
+bool read_quake_map(reader *in);
 
 // assimp gives these in the file's own axes.
 bool read_with_assimp(reader *in);

@@ -1,0 +1,81 @@
+#include "read/quake/entity.h"
+
+#include <glib.h>
+
+// Above a player's origin, in Quake and Quake II.
+#define EYE_HEIGHT 22.0
+
+// How far ahead the view's target lies: across a small room.
+#define TARGET_DISTANCE 256.0
+
+const char *entity_text(const entity *thing, const char *key)
+{
+    for (size_t i = thing->pair_count; i-- > 0;) {
+        if (g_ascii_strcasecmp(thing->pairs[i].key, key) == 0) {
+            return thing->pairs[i].value;
+        }
+    }
+    return "";
+}
+
+clv_vec3 entity_vector(const entity *thing, const char *key)
+{
+    const char *text = entity_text(thing, key);
+    double parts[3];
+    for (size_t i = 0; i < 3; i++) {
+        char *end = NULL;
+        double number = g_ascii_strtod(text, &end);
+        parts[i] = isfinite(number) ? number : 0;
+        text = end;
+    }
+    return (clv_vec3){parts[0], parts[1], parts[2]};
+}
+
+double entity_number(const entity *thing, const char *key)
+{
+    return entity_vector(thing, key).x;
+}
+
+bool name_matches(const char *name, const char *pattern)
+{
+    return g_str_has_suffix(pattern, "...")
+               ? g_ascii_strncasecmp(name, pattern, strlen(pattern) - 3) == 0
+               : g_ascii_strcasecmp(name, pattern) == 0;
+}
+
+bool entity_is(const entity *thing, const char *pattern)
+{
+    return name_matches(entity_text(thing, "classname"), pattern);
+}
+
+static scene_start view_from(const entity *spot, double height)
+{
+    // Pitch (downwards), yaw and roll. "angle" is the yaw alone.
+    clv_vec3 angles = entity_vector(spot, *entity_text(spot, "mangle") ? "mangle" : "angles");
+    double yaw = radians(*entity_text(spot, "angle") ? entity_number(spot, "angle") : angles.y);
+    double pitch = radians(clamp(remainder(angles.x, 360), -89, 89));
+    clv_vec3 ahead = {cos(yaw) * cos(pitch), sin(yaw) * cos(pitch), -sin(pitch)};
+    clv_vec3 eye = vec3_add(entity_vector(spot, "origin"), (clv_vec3){0, 0, height});
+    return (scene_start){
+        .given = true, .eye = eye, .target = vec3_add_scaled(eye, ahead, TARGET_DISTANCE)};
+}
+
+scene_start entities_start(const entity *entities, size_t count)
+{
+    static const struct {
+        const char *classname;
+        double height;
+    } spots[] = {
+        {"info_player_start", EYE_HEIGHT}, {"info_player_deathmatch", EYE_HEIGHT},
+        {"info_player_coop", EYE_HEIGHT},  {"info_player_intermission", 0},
+        {"info_player_...", EYE_HEIGHT},   {"info_intermission", 0},
+    };
+    for (size_t rank = 0; rank < COUNT_OF(spots); rank++) {
+        for (size_t i = 0; i < count; i++) {
+            if (entity_is(&entities[i], spots[rank].classname)) {
+                return view_from(&entities[i], spots[rank].height);
+            }
+        }
+    }
+    return (scene_start){0};
+}

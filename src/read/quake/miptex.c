@@ -1,0 +1,59 @@
+#include "read/quake/miptex.h"
+
+#include "base/input_limits.h"
+
+// The header: a name, the size, and the offsets of four ever smaller levels.
+enum {
+    WIDTH_AT = 16,
+    HEIGHT_AT = 20,
+    FIRST_LEVEL_AT = 24,
+    LAST_LEVEL_AT = 36,
+    HEADER_BYTES = 40,
+};
+
+#define FENCE_HOLE 255
+#define CLEAR_SKY 0
+
+bool miptex_parse(byte_span lump, bool has_palette, miptex *stored, clv_error *error)
+{
+    if (lump.size < HEADER_BYTES) {
+        return FAIL(error, CLV_ERROR_FORMAT, "it is cut short");
+    }
+    uint32_t width = u32_at(lump.start + WIDTH_AT), height = u32_at(lump.start + HEIGHT_AT);
+    if (width == 0 || height == 0 || width > LIMIT_IMAGE_SIDE || height > LIMIT_IMAGE_SIDE) {
+        return FAIL(error, CLV_ERROR_LIMIT,
+                    "it is %u x %u pixels, and a side may have from 1 to %d", width, height,
+                    LIMIT_IMAGE_SIDE);
+    }
+    uint32_t first = u32_at(lump.start + FIRST_LEVEL_AT);
+    *stored = (miptex){(int)width, (int)height, span_part(lump, first, width * height).start, NULL};
+    if (first < HEADER_BYTES || !stored->indices) {
+        return FAIL(error, CLV_ERROR_FORMAT, "its pixels lie outside it");
+    }
+    if (has_palette) {
+        // After the last level, and two bytes that count the colours.
+        uint64_t at = (uint64_t)u32_at(lump.start + LAST_LEVEL_AT) + (width / 8) * (height / 8) + 2;
+        stored->palette = span_part(lump, at, PALETTE_BYTES).start;
+    }
+    return !has_palette || stored->palette ||
+           FAIL(error, CLV_ERROR_FORMAT, "its palette lies outside it");
+}
+
+bool miptex_decode(const miptex *stored, miptex_use use, image *picture)
+{
+    // Half-Life's skies are single pictures, and are square.
+    bool has_layers = use == MIPTEX_SKY && stored->width == 2 * stored->height;
+    picture->width = has_layers ? stored->height : stored->width;
+    picture->height = stored->height;
+    picture->pixels = ALLOCATE(uint8_t, 4 * (size_t)picture->width * (size_t)picture->height);
+    uint8_t *out = picture->pixels;
+    for (int y = 0; out && y < picture->height; y++) {
+        const uint8_t *row = stored->indices + y * stored->width;
+        for (int x = 0; x < picture->width; x++, out += 4) {
+            uint8_t index = has_layers && row[x] == CLEAR_SKY ? row[picture->width + x] : row[x];
+            memcpy(out, stored->palette + 3 * index, 3);
+            out[3] = use == MIPTEX_FENCE && index == FENCE_HOLE ? 0 : 255;
+        }
+    }
+    return picture->pixels != NULL;
+}

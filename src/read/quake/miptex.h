@@ -1,0 +1,30 @@
+// Quake's and Half-Life's textures, as WADs and compiled levels hold them.
+#ifndef READ_QUAKE_MIPTEX_H
+#define READ_QUAKE_MIPTEX_H
+
+#include "base/error.h"
+#include "read/quake/bytes.h"
+#include "scene/material.h"
+
+// 256 colours of three bytes each.
+#define PALETTE_BYTES 768U
+
+// Points into the lump that it came from.
+typedef struct miptex {
+    int width, height;
+    const uint8_t *indices;
+    const uint8_t *palette; // Half-Life's have their own; else NULL
+} miptex;
+
+typedef enum miptex_use {
+    MIPTEX_PLAIN,
+    MIPTEX_FENCE, // the last colour is a hole
+    MIPTEX_SKY,   // the left half is clouds, to be laid over the right half
+} miptex_use;
+
+bool miptex_parse(byte_span lump, bool has_palette, miptex *stored, clv_error *error);
+
+// Sets the picture's size and pixels. The palette must be set. False when out of memory.
+bool miptex_decode(const miptex *stored, miptex_use use, image *picture);
+
+#endif

@@ -1,0 +1,257 @@
+#include "read/quake/source.h"
+
+#include "base/hash.h"
+#include "base/index_table.h"
+#include "base/input_limits.h"
+#include "read/files.h"
+#include "read/quake/projection.h"
+#include "read/quake/tokens.h"
+
+typedef struct parser {
+    reader *in;
+    map_source *source;
+    scanner scan;
+    index_table textures;
+    ARRAY(entity_pair) pairs; // of the entity in hand
+
+    // Blocks such as patchDef2.
+    size_t unknown_count;
+    word first_unknown;
+    uint32_t first_unknown_line;
+} parser;
+
+static const char *keep_text(parser *work, word text)
+{
+    char *copy = arena_take(&work->source->memory, text.length + 1);
+    if (copy) {
+        memcpy(copy, text.start, text.length);
+        copy[text.length] = '\0';
+    }
+    return copy;
+}
+
+static bool parse_texture_name(parser *work, uint32_t *index)
+{
+    word name;
+    if (!token_text(&work->scan, &name)) {
+        return false;
+    }
+    index_search search = {0};
+    for (size_t i = 0; i < name.length; i++) {
+        search.hash = hash_mix(search.hash, (uint8_t)g_ascii_tolower(name.start[i]));
+    }
+    map_source *source = work->source;
+    while ((*index = index_table_next(&work->textures, &search)) != NO_INDEX) {
+        if (word_is(name, source->texture_names.items[*index])) {
+            return true;
+        }
+    }
+    *index = (uint32_t)source->texture_names.count;
+    if (*index == LIMIT_MAP_TEXTURES) {
+        return FAIL(work->in->error, CLV_ERROR_LIMIT, "line %u: more than %u textures in one map",
+                    work->scan.line, LIMIT_MAP_TEXTURES);
+    }
+    const char *copy = keep_text(work, name);
+    return (copy && ARRAY_PUSH(source->texture_names, copy) &&
+            index_table_add(&work->textures, search.hash, *index)) ||
+           FAIL_MEMORY(work->in->error);
+}
+
+static bool parse_vector(scanner *scan, clv_vec3 *vector)
+{
+    return token_number(scan, &vector->x) && token_number(scan, &vector->y) &&
+           token_number(scan, &vector->z);
+}
+
+// Standard: "offset offset degrees scale scale". Valve 220 has "[ x y z offset ]" for each offset,
+// and those axes are turned already.
+static bool parse_projection(scanner *scan, map_side *side)
+{
+    bool has_axes = token_peek(scan) == '[';
+    for (texture_axis *uv = side->uv; uv < side->uv + 2; uv++) {
+        if (!(has_axes ? token_mark(scan, '[') && parse_vector(scan, &uv->axis) &&
+                             token_number(scan, &uv->offset) && token_mark(scan, ']')
+                       : token_number(scan, &uv->offset))) {
+            return false;
+        }
+    }
+    double degrees = 0, scale[2];
+    if (!token_number(scan, &degrees) || !token_number(scan, &scale[0]) ||
+        !token_number(scan, &scale[1])) {
+        return false;
+    }
+    if (!has_axes) {
+        projection_standard(side->plane.normal, degrees, side->uv);
+    }
+    projection_scale(scale, side->uv);
+    return true;
+}
+
+// Quake II's contents, flags and value. The top bit is written with a sign or without.
+static bool parse_flags(scanner *scan, map_side *side)
+{
+    uint32_t words[3] = {0};
+    for (size_t i = 0; i < 3 && scanner_has_more(scan) && !strchr("(};", *scan->at); i++) {
+        double number = 0;
+        if (!token_number(scan, &number)) {
+            return false;
+        }
+        words[i] = (uint32_t)(int64_t)clamp(number, INT32_MIN, UINT32_MAX);
+    }
+    side->contents = words[0];
+    side->flags = words[1];
+    return true;
+}
+
+// QuArK ends a side with //TX1 or //TX2 to say that its three points also place the texture.
+static void follow_quark_comment(scanner *scan, const clv_vec3 points[3], map_side *side)
+{
+    if (!scanner_has_more(scan) && strncmp(scan->at, "//TX", 4) == 0 &&
+        (scan->at[4] == '1' || scan->at[4] == '2')) {
+        size_t up = scan->at[4] == '1' ? 1 : 2;
+        projection_from_points(points[0], points[3 - up], points[up], side->uv);
+    }
+}
+
+static bool parse_side(parser *work)
+{
+    scanner *scan = &work->scan;
+    map_side side = {.line = scan->line};
+    clv_vec3 points[3];
+    for (size_t i = 0; i < 3; i++) {
+        if (!token_mark(scan, '(') || !parse_vector(scan, &points[i]) || !token_mark(scan, ')')) {
+            return false;
+        }
+    }
+    // The points run clockwise, seen from outside.
+    side.plane = plane_through(
+        points[1], vec3_cross(vec3_sub(points[0], points[1]), vec3_sub(points[2], points[1])));
+    if (!parse_texture_name(work, &side.texture) || !parse_projection(scan, &side) ||
+        !parse_flags(scan, &side)) {
+        return false;
+    }
+    follow_quark_comment(scan, points, &side);
+    if (vec3_is_zero(side.plane.normal) || !isfinite(side.plane.offset)) {
+        scene_warn(work->in->scene, WARNING_BAD_GEOMETRY,
+                   "line %u: left out a side whose three points make no plane", side.line);
+        return true;
+    }
+    return ARRAY_PUSH(work->source->sides, side) || FAIL_MEMORY(work->in->error);
+}
+
+// From the block's name to the brace that closes the one before that name.
+static bool skip_block(parser *work)
+{
+    scanner *scan = &work->scan;
+    scanner start = *scan;
+    word name = scanner_word(scan);
+    if (token_peek(scan) != '{') {
+        return TOKEN_FAIL(&start, "\"(\" to start a side");
+    }
+    if (work->unknown_count++ == 0) {
+        work->first_unknown = name;
+        work->first_unknown_line = start.line;
+    }
+    for (size_t depth = 1; depth > 0;) {
+        word token;
+        if (!(token_peek(scan) ? token_text(scan, &token) : TOKEN_FAIL(scan, "\"}\""))) {
+            return false;
+        }
+        depth += word_is(token, "{");
+        depth -= word_is(token, "}");
+    }
+    return true;
+}
+
+static bool parse_brush(parser *work)
+{
+    scanner *scan = &work->scan;
+    map_source *source = work->source;
+    map_brush solid = {.first_side = source->sides.count, .line = scan->line};
+    if (g_ascii_isalpha(token_peek(scan))) {
+        return skip_block(work);
+    }
+    while (!token_take(scan, '}')) {
+        if (!(*scan->at == '(' ? parse_side(work)
+                               : TOKEN_FAIL(scan, "a side, or \"}\" to end the brush"))) {
+            return false;
+        }
+    }
+    solid.side_count = source->sides.count - solid.first_side;
+    return ARRAY_PUSH(source->brushes, solid) || FAIL_MEMORY(work->in->error);
+}
+
+static bool parse_pair(parser *work)
+{
+    scanner *scan = &work->scan;
+    word key, value;
+    if (!token_text(scan, &key)) {
+        return false;
+    }
+    if (!scanner_has_more(scan)) {
+        return SCANNER_FAIL(scan, "the key \"%.*s\" has no value", WORD_ARGUMENTS(key));
+    }
+    if (!token_text(scan, &value)) {
+        return false;
+    }
+    entity_pair pair = {keep_text(work, key), keep_text(work, value)};
+    return (pair.key && pair.value && ARRAY_PUSH(work->pairs, pair)) ||
+           FAIL_MEMORY(work->in->error);
+}
+
+static bool parse_entity(parser *work)
+{
+    scanner *scan = &work->scan;
+    map_source *source = work->source;
+    entity thing = {.first_brush = source->brushes.count, .line = scan->line};
+    work->pairs.count = 0;
+    while (!token_take(scan, '}')) {
+        if (!(token_take(scan, '{') ? parse_brush(work)
+              : *scan->at == '"'
+                  ? parse_pair(work)
+                  : TOKEN_FAIL(scan, "a key in quotes, a brush, or \"}\" to end the entity"))) {
+            return false;
+        }
+    }
+    thing.brush_count = source->brushes.count - thing.first_brush;
+    thing.pair_count = work->pairs.count;
+    if (thing.pair_count > 0) {
+        thing.pairs =
+            arena_copy(&source->memory, work->pairs.items, thing.pair_count * sizeof *thing.pairs);
+    }
+    return ((thing.pairs || thing.pair_count == 0) && ARRAY_PUSH(source->entities, thing)) ||
+           FAIL_MEMORY(work->in->error);
+}
+
+bool map_source_parse(reader *in, map_source *source)
+{
+    g_autoptr(GBytes) text = file_read_text(in->path, in->error);
+    if (!text) {
+        return false;
+    }
+    parser work = {.in = in, .source = source, .scan = tokens_start(text, in->error)};
+    bool done = true;
+    while (done && token_peek(&work.scan)) {
+        done = token_take(&work.scan, '{') ? parse_entity(&work)
+                                           : TOKEN_FAIL(&work.scan, "\"{\" to start an entity");
+    }
+    if (work.unknown_count > 0) {
+        scene_warn(in->scene, WARNING_UNKNOWN_NAME,
+                   "left out %zu %s of a kind that is not read (%s\"%.*s\" on line %u)",
+                   work.unknown_count, work.unknown_count == 1 ? "block" : "blocks",
+                   work.unknown_count == 1 ? "" : "the first: ", WORD_ARGUMENTS(work.first_unknown),
+                   work.first_unknown_line);
+    }
+    index_table_free(&work.textures);
+    ARRAY_FREE(work.pairs);
+    return done;
+}
+
+void map_source_free(map_source *source)
+{
+    ARRAY_FREE(source->entities);
+    ARRAY_FREE(source->brushes);
+    ARRAY_FREE(source->sides);
+    ARRAY_FREE(source->texture_names);
+    arena_free(&source->memory);
+}
