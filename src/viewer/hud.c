@@ -4,14 +4,9 @@
 #include <stdio.h>
 
 #define LINE_HEIGHT 17.0F // in pixels, before the screen's scale
+#define SMALLEST_LINE_HEIGHT 9
 #define NOTICE_SECONDS 3.0
 #define NOTICE_LETTERS_A_SECOND 20.0
-
-typedef enum anchor {
-    AT_TOP_LEFT,
-    AT_BOTTOM_LEFT,
-    AT_CENTRE,
-} anchor;
 
 void hud_notify(viewer *view, const char *format, ...)
 {
@@ -32,24 +27,26 @@ void hud_set_title(viewer *view)
     glfwSetWindowTitle(view->window, title);
 }
 
-static bool draw_panel(viewer *view, const char *text, anchor place, clv_error *error)
+// Consumes the panel.
+static bool draw_panel(viewer *view, image panel, int x, int y, clv_error *error)
 {
-    float scale;
-    glfwGetWindowContentScale(view->window, NULL, &scale);
-    int line_height = (int)lroundf(LINE_HEIGHT * scale), gap = line_height / 2;
-    int width = view->frame.width, height = view->frame.height;
-    image panel = text_panel(&view->font, text, line_height, width - 2 * gap);
-    if (!panel.pixels) {
-        return FAIL_MEMORY(error);
-    }
-    int top = height - gap - panel.height;
-    int x = place == AT_CENTRE ? (width - panel.width) / 2 : gap;
-    int y = place == AT_CENTRE     ? MIN((height - panel.height) / 2, top)
-            : place == AT_TOP_LEFT ? top
-                                   : gap;
-    bool done = overlay_draw_image(&view->panels, &panel, x, y, error);
+    bool done = (panel.pixels || FAIL_MEMORY(error)) &&
+                overlay_draw_image(&view->panels, &panel, x, y, error);
     free(panel.pixels);
     return done;
+}
+
+// Wrapping would break the help's columns, so it shrinks to fit the room below `top`.
+static bool draw_help(viewer *view, const char *help, int line_height, int top, clv_error *error)
+{
+    image panel = text_panel(&view->font, help, line_height, INT_MAX);
+    while (line_height > SMALLEST_LINE_HEIGHT &&
+           (panel.width > view->frame.width || panel.height > top)) {
+        free(panel.pixels);
+        panel = text_panel(&view->font, help, --line_height, INT_MAX);
+    }
+    int y = MIN((view->frame.height - panel.height) / 2, top - panel.height);
+    return draw_panel(view, panel, MAX(0, (view->frame.width - panel.width) / 2), y, error);
 }
 
 static char *status_text(const viewer *view)
@@ -70,8 +67,16 @@ static char *status_text(const viewer *view)
 
 bool hud_draw(viewer *view, const char *help, clv_error *error)
 {
-    g_autofree char *status = status_text(view);
-    return draw_panel(view, status, AT_TOP_LEFT, error) &&
-           (!view->notice[0] || draw_panel(view, view->notice, AT_BOTTOM_LEFT, error)) &&
-           (!view->shows_help || draw_panel(view, help, AT_CENTRE, error));
+    float scale;
+    glfwGetWindowContentScale(view->window, NULL, &scale);
+    int line_height = (int)lroundf(LINE_HEIGHT * scale), gap = line_height / 2;
+    int width = view->frame.width - 2 * gap;
+    g_autofree char *text = status_text(view);
+    image status = text_panel(&view->font, text, line_height, width);
+    int status_bottom = view->frame.height - gap - status.height;
+    return draw_panel(view, status, gap, status_bottom, error) &&
+           (!view->shows_help || draw_help(view, help, line_height, status_bottom - gap, error)) &&
+           (!view->notice[0] ||
+            draw_panel(view, text_panel(&view->font, view->notice, line_height, width), gap, gap,
+                       error));
 }
