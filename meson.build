@@ -37,4 +37,9 @@ cleave = executable(
 )
 
 subdir('data')
-subdir('tests')
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+  subdir('bench')
+endif

@@ -1,9 +1,10 @@
 # Each folder's meson.build adds its programs to `test_programs`, as name: dependencies.
-support_needs = [core, glib, jansson, stb, dependency('cmocka')]
+support_needs = [core, glib, jansson, stb, cmocka]
 support = declare_dependency(
   link_with: static_library(
     'support',
     'support/brute_force.c',
+    'support/display.c',
     'support/files.c',
     'support/program.c',
     'support/scenes.c',
@@ -23,6 +24,8 @@ subdir('scene')
 subdir('read')
 subdir('bsp')
 subdir('query')
+subdir('cli')
+subdir('viewer')
 
 foreach name, needs : test_programs
   test(

@@ -1,0 +1,62 @@
+// The exact frame beside the unsorted one, which is the floor, and beside depth peeling.
+#include "bench.h"
+
+#include "render/gl.h"
+#include "render/headless.h"
+#include "render/renderer.h"
+
+#include <stdio.h>
+
+typedef struct drawing {
+    renderer *drawer;
+    frame_settings frame;
+} drawing;
+
+// The eye moves before each frame, so that no order can be kept from the last.
+static void draw(void *data)
+{
+    drawing *job = data;
+    camera *lens = &job->frame.camera;
+    lens->eye =
+        vec3_add(lens->target, vec3_rotate(vec3_sub(lens->eye, lens->target), lens->up, 1e-3));
+    frame_stats stats;
+    must(renderer_draw(job->drawer, &job->frame, &stats, &error));
+    renderer_finish();
+}
+
+static double milliseconds_in(drawing job, draw_mode mode)
+{
+    job.frame.mode = mode;
+    return 1000 * best_seconds(mode == MODE_PEEL ? 3 : 10, draw, &job);
+}
+
+// Consumes the scene.
+static void measure(const char *name, clv_scene *scene)
+{
+    clv_tree *tree = NULL;
+    must(tree = clv_tree_build(scene, NULL, &error));
+    drawing job = {.frame = {.camera = camera_resolve(scene, &(camera_request){0}, 800.0 / 600),
+                             .width = 800,
+                             .height = 600,
+                             .samples = 1,
+                             .xray = true,
+                             .xray_opacity = 0.5}};
+    must(job.drawer = renderer_create(scene, tree, &error));
+    double exact = milliseconds_in(job, MODE_HYBRID);
+    const char *what = named("%s: hybrid", name);
+    row_beside(what, exact, "ms", "unsorted", milliseconds_in(job, MODE_ZBUFFER));
+    row_beside(what, exact, "ms", "peeled", milliseconds_in(job, MODE_PEEL));
+    renderer_destroy(job.drawer);
+    clv_tree_destroy(tree);
+    clv_scene_destroy(scene);
+}
+
+void bench_frames(void)
+{
+    headless_context headless;
+    must(headless_open(&headless, &error));
+    measure("Knot of 20,000 triangles", small_knot());
+    measure("Knot of 200,000 triangles", large_knot());
+    printf("\nDrawn by %s.\n", gl_renderer_name());
+    headless_close(&headless);
+}

@@ -1,0 +1,12 @@
+executable(
+  'bench',
+  'main.c',
+  'measure.c',
+  'models.c',
+  'report.c',
+  'compile.c',
+  'frames.c',
+  'pictures.c',
+  build_by_default: false,
+  dependencies: [support, level, render],
+)

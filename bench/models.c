@@ -1,0 +1,67 @@
+#include "bench.h"
+
+#include "read/read.h"
+#include "support/files.h"
+#include "support/scenes.h"
+
+#include <stdio.h>
+
+clv_scene *large_knot(void)
+{
+    return glass_knot(2000, 50);
+}
+
+clv_scene *small_knot(void)
+{
+    return glass_knot(500, 20);
+}
+
+const char *saved_as_obj(clv_scene *scene, const char *name)
+{
+    const char *path = scratch_path(name);
+    FILE *file = fopen(path, "w");
+    if (!file) {
+        give_up("%s cannot be written", path);
+    }
+    for (size_t i = 0; i < scene->vertices.count; i++) {
+        clv_vec3 at = scene->vertices.items[i].position;
+        fprintf(file, "v %.9g %.9g %.9g\n", at.x, at.y, at.z);
+    }
+    for (size_t i = 0; i < scene->polygons.count; i++) {
+        polygon face = scene->polygons.items[i];
+        fputc('f', file);
+        for (uint32_t k = 0; k < face.corner_count; k++) {
+            fprintf(file, " %u", scene->corners.items[face.first_corner + k] + 1);
+        }
+        fputc('\n', file);
+    }
+    if (fclose(file) != 0) {
+        give_up("%s cannot be written", path);
+    }
+    clv_scene_destroy(scene);
+    return path;
+}
+
+static const char *find_in(const char *folder, const char *name)
+{
+    const char *path = named("%s/%s", folder, name);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? path : NULL;
+}
+
+const char *find_assimp_model(const char *name)
+{
+    return find_in("/usr/share/assimp/models", name);
+}
+
+const char *find_in_corpus(const char *name)
+{
+    const char *folder = g_getenv("CLEAVE_CORPUS");
+    return find_in(folder ? folder : source_path("../shared/corpus"), name);
+}
+
+clv_scene *scene_of_file(const char *path)
+{
+    clv_scene *scene = NULL;
+    must(scene = read_scene(path, &(read_options){0}, &error));
+    return scene;
+}

@@ -1,0 +1,52 @@
+// A private X server, and one Cleave window on it at a time. Tests are skipped without the tools.
+#ifndef VIEWER_DESKTOP_H
+#define VIEWER_DESKTOP_H
+
+#include "support/check.h"
+#include "support/files.h"
+#include "support/program.h"
+
+#include <glib.h>
+
+// Its teardown ends a window that a failed test left open.
+#define window_test(name) cmocka_unit_test_teardown(name, end_window)
+int end_window(void **state);
+
+// Polls, for long enough that only a fault and no busy machine runs out of time.
+#define wait_until(condition)                                                                      \
+    for (gint64 end = g_get_monotonic_time() + 60L * G_USEC_PER_SEC; !(condition);                 \
+         g_usleep(20000))                                                                          \
+    require(g_get_monotonic_time() < end, "never happened: %s", #condition)
+
+// These hold for windows that are opened later, until the test ends.
+void set_layout(const char *layout);
+void set_dots_per_inch(int dots);
+
+// Opens the file with the options, which are parted by spaces, and waits for the window.
+void open_window(const char *file, const char *options);
+
+// Presses Esc, requires exit status 0, and returns all that went to stderr.
+const char *close_window(void);
+
+// Runs xdotool. A number above 9 as a key is a position: see /usr/share/X11/xkb/keycodes/evdev.
+void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void resize_window(int width, int height);
+
+// Does what a window manager would.
+void set_minimised(bool minimised);
+
+bool title_has(const char *part);
+
+// Whether the window goes half a second without using the processor.
+bool is_asleep(void);
+
+// What the screen shows in the window, panels included.
+png_picture window_contents(void);
+
+// Presses F12 and loads the file, which also shows that every earlier event has been handled.
+png_picture screenshot(void);
+
+// What `cleave render` makes of the open file, with the window's options and these.
+png_picture rendered(const char *options);
+
+#endif

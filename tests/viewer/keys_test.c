@@ -1,0 +1,134 @@
+// Each key, judged by the title and by what `cleave render` draws with the matching option.
+#include "viewer/desktop.h"
+
+// X11's codes for positions, named by what a US keyboard prints there.
+enum {
+    AT_1 = 10,
+    AT_3 = 12,
+    AT_W = 25,
+    AT_Y = 29,
+    AT_Z = 52,
+    AT_X = 53,
+    AT_B = 56,
+    AT_N = 57,
+    AT_SLASH = 61,
+};
+
+static void open_showcase(void)
+{
+    open_window(source_path("data/showcase.level.json"), "--size 240x160 --samples 1");
+}
+
+static void assert_mode(const char *mode)
+{
+    g_autofree char *title = g_strdup_printf("showcase.level.json - %s - Cleave", mode);
+    screenshot();
+    require(title_has(title), "the mode is not %s", mode);
+}
+
+static void assert_draws_as(const char *options)
+{
+    assert_int_equal(wrong_pixels(screenshot(), rendered(options)), 0);
+}
+
+TEST(digits_choose_the_mode_and_f12_saves_what_render_draws)
+{
+    open_showcase();
+    const char *modes[] = {"hybrid", "bsp", "zbuffer", "peel"};
+    for (int i = 3; i >= 0; i--) {
+        g_autofree char *option = g_strconcat("--mode ", modes[i], NULL);
+        xdotool("key %d", AT_1 + i);
+        assert_mode(modes[i]);
+        assert_draws_as(option);
+    }
+    assert_true(wrong_pixels(screenshot(), rendered("--mode zbuffer")) > 1000);
+    assert_contains(close_window(), "cleave-001.png");
+}
+
+TEST(b_and_z_choose_the_mode_together_and_p_goes_to_peeling_and_back)
+{
+    open_showcase();
+    const char *steps[][2] = {{"z", "bsp"},  {"b", "none"},    {"z", "zbuffer"},
+                              {"p", "peel"}, {"p", "zbuffer"}, {"b", "hybrid"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        xdotool("key %s", steps[i][0]);
+        assert_mode(steps[i][1]);
+    }
+    close_window();
+}
+
+TEST(x_l_and_c_switch_xray_outlines_and_culling)
+{
+    open_showcase();
+    png_picture plain = screenshot();
+    xdotool("key x");
+    assert_true(wrong_pixels(screenshot(), plain) > 1000);
+    assert_draws_as("--opacity 0.3");
+    xdotool("key x l");
+    assert_true(wrong_pixels(screenshot(), plain) > 1000);
+    assert_draws_as("--outlines");
+    xdotool("key l c");
+    assert_int_equal(wrong_pixels(screenshot(), plain), 0);
+    close_window();
+}
+
+TEST(a_german_z_is_where_it_is_printed)
+{
+    set_layout("de");
+    open_showcase();
+    xdotool("key %d", AT_Z);
+    assert_mode("hybrid");
+    xdotool("key %d", AT_Y);
+    assert_mode("bsp");
+    close_window();
+}
+
+TEST(a_french_z_moves_so_the_depth_key_goes_by_position)
+{
+    set_layout("fr");
+    open_showcase();
+    png_picture start = screenshot();
+    xdotool("keydown %d", AT_W);
+    wait_until(wrong_pixels(screenshot(), start) > 1000);
+    xdotool("keyup %d", AT_W);
+    assert_mode("hybrid");
+    xdotool("key %d", AT_Z);
+    assert_mode("bsp");
+    xdotool("key %d", AT_3);
+    assert_mode("zbuffer");
+    close_window();
+}
+
+TEST(russian_keys_go_by_position)
+{
+    set_layout("ru");
+    open_showcase();
+    xdotool("key %d %d", AT_Z, AT_B);
+    assert_mode("none");
+    xdotool("key %d %d", AT_1, AT_X);
+    assert_draws_as("--opacity 0.3");
+    close_window();
+}
+
+TEST(dvorak_keys_go_by_their_letters)
+{
+    set_layout("us -variant dvorak");
+    open_showcase();
+    xdotool("key %d %d %d", AT_N, AT_SLASH, AT_B);
+    assert_draws_as("--mode none --opacity 0.3");
+    close_window();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        window_test(digits_choose_the_mode_and_f12_saves_what_render_draws),
+        window_test(b_and_z_choose_the_mode_together_and_p_goes_to_peeling_and_back),
+        window_test(x_l_and_c_switch_xray_outlines_and_culling),
+        window_test(a_german_z_is_where_it_is_printed),
+        window_test(a_french_z_moves_so_the_depth_key_goes_by_position),
+        window_test(russian_keys_go_by_position),
+        window_test(dvorak_keys_go_by_their_letters),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
