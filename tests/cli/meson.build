@@ -1,0 +1,3 @@
+foreach name : ['info', 'render', 'usage']
+  test_programs += {'cli/' + name: []}
+endforeach
