@@ -5,37 +5,32 @@ enum {
     RUNS = 7
 };
 
-typedef struct compilation {
-    const clv_scene *scene;
-    clv_tree_options options;
-    double fragments_per_polygon;
-} compilation;
-
-static void compile(void *data)
+static double seconds_to_compile(const clv_scene *scene, int threads, size_t *fragments)
 {
-    compilation *job = data;
     clv_tree *tree = NULL;
-    must(tree = clv_tree_build(job->scene, &job->options, &error));
-    job->fragments_per_polygon =
-        (double)clv_tree_fragment_count(tree) / (double)job->scene->polygons.count;
+    double start = seconds_now();
+    must(tree = clv_tree_build(scene, &(clv_tree_options){.threads = threads}, &error));
+    double seconds = seconds_now() - start;
+    *fragments = clv_tree_fragment_count(tree);
     clv_tree_destroy(tree);
+    return seconds;
 }
 
 // Returns the fragments per polygon, and consumes the scene.
 static double compare_threads(const char *name, clv_scene *scene)
 {
     // In turn, so that a change in the machine's load touches both alike.
-    compilation one = {scene, {.threads = 1}, 0}, two = {scene, {.threads = 2}, 0};
-    double one_seconds = INFINITY, two_seconds = INFINITY;
+    double one = INFINITY, two = INFINITY, polygons = (double)scene->polygons.count;
+    size_t fragments = 0;
     for (int i = 0; i < RUNS; i++) {
-        one_seconds = fmin(one_seconds, best_seconds(1, compile, &one));
-        two_seconds = fmin(two_seconds, best_seconds(1, compile, &two));
+        one = fmin(one, seconds_to_compile(scene, 1, &fragments));
+        two = fmin(two, seconds_to_compile(scene, 2, &fragments));
     }
-    row(named("%s: polygons", name), (double)scene->polygons.count, "");
-    row_ratio_at_most(named("%s: time on two threads", name), 1000 * two_seconds, "ms",
-                      "one thread", 1000 * one_seconds, 0.65);
+    row(named("%s: polygons", name), polygons, "");
+    row_ratio_at_most(named("%s: time on two threads", name), 1000 * two, "ms", "one thread",
+                      1000 * one, 0.65);
     clv_scene_destroy(scene);
-    return one.fragments_per_polygon;
+    return (double)fragments / polygons;
 }
 
 // The baseline is what the prototype of the splitter reached on the same file.
