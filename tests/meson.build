@@ -27,12 +27,13 @@ subdir('query')
 subdir('cli')
 subdir('viewer')
 
+tap = find_program('./tap')
 foreach name, needs : test_programs
   test(
     name,
-    executable(name.underscorify(), name + '_test.c', dependencies: [support, needs]),
+    tap,
+    args: executable(name.underscorify(), name + '_test.c', dependencies: [support, needs]),
     depends: cleave,
-    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
     protocol: 'tap',
     timeout: 900,
   )
