@@ -38,6 +38,19 @@ GBytes *file_read(const char *path, clv_error *error)
     return g_bytes_new_take(contents, size);
 }
 
+GBytes *file_map(const char *path, clv_error *error)
+{
+    if (!file_check(path, error)) {
+        return NULL;
+    }
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &failure);
+    if (!file) {
+        error_set(error, CLV_ERROR_FILE, "%s", failure->message);
+    }
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
 GBytes *file_read_text(const char *path, clv_error *error)
 {
     g_autoptr(GBytes) bytes = file_read(path, error);
@@ -84,7 +97,7 @@ static char *find_entry(const char *folder, const char *name)
     return best ? g_build_filename(folder, best, NULL) : NULL;
 }
 
-static char *find_under(const char *folder, const char *name)
+char *file_find_under(const char *folder, const char *name)
 {
     g_auto(GStrv) parts = g_strsplit_set(name, "/\\", -1);
     g_autofree char *path = g_strdup(folder);
@@ -98,13 +111,13 @@ static char *find_under(const char *folder, const char *name)
 char *file_find(const reader *in, const char *named_in, const char *name)
 {
     if (g_path_is_absolute(name)) {
-        return find_under("/", name);
+        return file_find_under("/", name);
     }
     g_autofree char *folder = g_path_get_dirname(named_in);
-    char *path = find_under(folder, name);
+    char *path = file_find_under(folder, name);
     const read_options *options = &in->job->options;
     for (size_t i = 0; !path && i < options->data_path_count; i++) {
-        path = find_under(options->data_paths[i], name);
+        path = file_find_under(options->data_paths[i], name);
     }
     return path;
 }

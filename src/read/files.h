@@ -12,11 +12,17 @@ bool file_check(const char *path, clv_error *error);
 // The contents, with a NUL after their end, or NULL.
 GBytes *file_read(const char *path, clv_error *error);
 
+// As file_read, for a large file of which little is needed. No NUL follows the contents.
+GBytes *file_map(const char *path, clv_error *error);
+
 // As file_read, less a byte-order mark. The text holds no NUL.
 GBytes *file_read_text(const char *path, clv_error *error);
 
-// The file that `name` means inside the file `named_in`, with either kind of slash and in any
-// letter case: beside that file, else under a data path. Free it with g_free. NULL if none.
+// The file that `name` means in the folder, with either kind of slash and in any letter case.
+// Free it with g_free. NULL if none.
+char *file_find_under(const char *folder, const char *name);
+
+// The same for a name inside the file `named_in`: beside that file, else under a data path.
 char *file_find(const reader *in, const char *named_in, const char *name);
 
 // As file_find, for a name that an exporter wrote on another machine: its leading folders are

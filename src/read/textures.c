@@ -156,7 +156,7 @@ static bool add_image(reader *in, image picture, texture *added)
 }
 
 // A pale violet chequerboard: plainly not the real texture, yet easy to look at all over a level.
-static bool add_placeholder(reader *in, texture *added)
+bool texture_placeholder(reader *in, texture *added)
 {
     static const uint8_t squares[2][4] = {{216, 216, 216, 255}, {176, 144, 192, 255}};
     if (recall(in, PLACEHOLDER_KEY, added)) {
@@ -201,7 +201,7 @@ bool texture_load(reader *in, image_source color, image_source mask, texture *lo
         return false;
     }
     done = picture.pixels ? add_image(in, picture, loaded)
-                          : !is_missing || add_placeholder(in, loaded);
+                          : !is_missing || texture_placeholder(in, loaded);
     remember(in, key, loaded);
     return done;
 }

@@ -33,6 +33,9 @@ typedef struct texture {
 // gets a warning and a placeholder, so this fails only when out of memory.
 bool texture_load(reader *in, image_source color, image_source mask, texture *loaded);
 
+// The image that stands for every missing one. It is added to the scene once.
+bool texture_placeholder(reader *in, texture *added);
+
 // For a format that does not say: blends only if the opacity or graded alpha needs it, and cuts
 // out where that is enough.
 void material_choose_blend(material *look, alpha_use alpha);

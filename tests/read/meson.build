@@ -1,3 +1,6 @@
 foreach name : ['assimp', 'files', 'level', 'obj', 'real_files', 'scanner']
   test_programs += {'read/' + name: readers}
 endforeach
+foreach name : ['corpus', 'map', 'roles', 'wad']
+  test_programs += {'read/quake_' + name: readers}
+endforeach

@@ -18,17 +18,32 @@ const char *entity_text(const entity *thing, const char *key)
     return "";
 }
 
-clv_vec3 entity_vector(const entity *thing, const char *key)
+// Takes as many finite numbers as the text starts with. True if it is just three of them.
+static bool parse_vector(const char *text, double parts[3])
 {
-    const char *text = entity_text(thing, key);
-    double parts[3];
     for (size_t i = 0; i < 3; i++) {
         char *end = NULL;
         double number = g_ascii_strtod(text, &end);
-        parts[i] = isfinite(number) ? number : 0;
+        if (end == text || !isfinite(number)) {
+            return false;
+        }
+        parts[i] = number;
         text = end;
     }
+    return text[strspn(text, " \t")] == '\0';
+}
+
+clv_vec3 entity_vector(const entity *thing, const char *key)
+{
+    double parts[3] = {0};
+    parse_vector(entity_text(thing, key), parts);
     return (clv_vec3){parts[0], parts[1], parts[2]};
+}
+
+bool entity_has_vector(const entity *thing, const char *key)
+{
+    double parts[3];
+    return parse_vector(entity_text(thing, key), parts);
 }
 
 double entity_number(const entity *thing, const char *key)

@@ -12,6 +12,7 @@ typedef struct entity {
     const entity_pair *pairs;
     size_t pair_count;
     size_t first_brush, brush_count;
+    bool has_geometry; // brushes, or blocks that were left out
     uint32_t line;
 } entity;
 
@@ -23,6 +24,9 @@ const char *entity_text(const entity *thing, const char *key);
 // As in the game, what is absent or not a number is 0.
 double entity_number(const entity *thing, const char *key);
 clv_vec3 entity_vector(const entity *thing, const char *key);
+
+// Whether the value is three finite numbers and nothing else.
+bool entity_has_vector(const entity *thing, const char *key);
 
 // `pattern` is as for name_matches.
 bool entity_is(const entity *thing, const char *pattern);

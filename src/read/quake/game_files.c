@@ -12,19 +12,6 @@ enum {
     PAK_ENTRY_BYTES = 64,
 };
 
-GBytes *game_file_map(const char *path, clv_error *error)
-{
-    if (!file_check(path, error)) {
-        return NULL;
-    }
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &failure);
-    if (!file) {
-        error_set(error, CLV_ERROR_FILE, "%s", failure->message);
-    }
-    return file ? g_mapped_file_get_bytes(file) : NULL;
-}
-
 // The level's own path, then each folder above it but the root. file_find looks beside each.
 static GStrv places_above(const char *path)
 {
@@ -64,7 +51,7 @@ static byte_span pak_find(byte_span pak, const char *name)
 static bool load_palette(reader *in, const char *path, uint8_t palette[PALETTE_BYTES])
 {
     clv_error cause = {0};
-    g_autoptr(GBytes) file = game_file_map(path, &cause);
+    g_autoptr(GBytes) file = file_map(path, &cause);
     byte_span colors = file ? span_of(file) : (byte_span){0};
     if (span_starts_with(colors, "PACK")) {
         colors = pak_find(colors, PALETTE_NAME);
@@ -93,8 +80,7 @@ static bool find_palette_in(reader *in, const char *folder, uint8_t palette[PALE
     static const char *const names[] = {PALETTE_NAME, "palette.lmp", "pak0.pak",
                                         "id1/gfx/palette.lmp", "id1/pak0.pak"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        g_autofree char *place = g_canonicalize_filename(names[i], folder);
-        g_autofree char *path = file_find(in, in->path, place);
+        g_autofree char *path = file_find_under(folder, names[i]);
         if (path && load_palette(in, path, palette)) {
             return true;
         }
@@ -108,9 +94,8 @@ bool game_palette_find(reader *in, uint8_t palette[PALETTE_BYTES])
     bool found = false;
     for (size_t i = 0; !found && i < options->data_path_count; i++) {
         const char *path = options->data_paths[i];
-        g_autofree char *whole = g_canonicalize_filename(path, NULL);
         found = game_palette_may_be_in(path) ? load_palette(in, path, palette)
-                                             : find_palette_in(in, whole, palette);
+                                             : find_palette_in(in, path, palette);
     }
     g_auto(GStrv) places = places_above(in->path);
     for (size_t i = 0; !found && places[i]; i++) {

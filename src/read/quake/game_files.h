@@ -5,9 +5,6 @@
 #include "read/quake/miptex.h"
 #include "read/reader.h"
 
-// As file_read, for a large file of which little is needed. No NUL follows the contents.
-GBytes *game_file_map(const char *path, clv_error *error);
-
 // As file_find_moved, and then in each folder above the level's.
 char *game_file_find(const reader *in, const char *name);
 

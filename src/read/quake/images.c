@@ -29,10 +29,11 @@ static const uint8_t *shared_palette(image_store *store)
     return store->palette;
 }
 
-static bool stand_in(reader *in, const char *name, map_image *loaded)
+static bool stand_in(reader *in, const char *name, miptex_use use, map_image *loaded)
 {
     texture placeholder = {.image = NO_INDEX};
-    bool done = scene_note_missing_texture(in->scene, name, in->error);
+    bool done = scene_note_missing_texture(in->scene, name, in->error) &&
+                (use == MIPTEX_SKY || texture_placeholder(in, &placeholder));
     *loaded = (map_image){placeholder.image, USUAL_SIDE, USUAL_SIDE, false};
     return done;
 }
@@ -48,7 +49,7 @@ bool image_store_load(image_store *store, const char *name, miptex_use use, map_
             scene_warn(in->scene, WARNING_MISSING_TEXTURE, "cannot use texture \"%s\" in %s: %s",
                        name, lump->wad_path, cause.message);
         }
-        return stand_in(in, name, loaded);
+        return stand_in(in, name, use, loaded);
     }
     store->pixel_count += (size_t)stored.width * (size_t)stored.height;
     if (store->pixel_count > LIMIT_MAP_TEXTURE_PIXELS) {

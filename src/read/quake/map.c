@@ -137,6 +137,13 @@ static bool add_brush(builder *work, const map_brush *given)
 // The origin of an entity with brushes is only a pivot, and may lie anywhere.
 static bool add_point_entity(builder *work, const entity *thing)
 {
+    const char *origin = entity_text(thing, "origin");
+    if (*origin && !entity_has_vector(thing, "origin")) {
+        scene_warn(work->in->scene, WARNING_BAD_GEOMETRY,
+                   "line %u: left out an entity whose origin \"%.60s\" is not three numbers",
+                   thing->line, origin);
+        return true;
+    }
     occupant found = {entity_text(thing, "classname"), entity_vector(thing, "origin"), thing->line};
     return entity_is(thing, "worldspawn") || vec3_length(found.position) < UNPLACED_DISTANCE ||
            entity_number(thing, "_nofill") != 0 || entity_number(thing, "_lightgrid_hint") != 0 ||
@@ -145,7 +152,7 @@ static bool add_point_entity(builder *work, const entity *thing)
 
 static bool add_entity(builder *work, const entity *thing)
 {
-    if (thing->brush_count == 0) {
+    if (!thing->has_geometry) {
         return add_point_entity(work, thing);
     }
     if (entity_number(thing, "_omitbrushes") != 0) {

@@ -53,7 +53,7 @@ static brush_role role_of_solid(entity_kind owner, const surface *sides, size_t 
         is_detail |= side->is_detail;
         has_gaps |= side->is_fence || side->is_hidden;
     }
-    // qbsp keeps the faces that a detail wall covers. They matter only where they can be seen.
+    // qbsp keeps whole a face that a detail wall partly covers, which shows only through gaps.
     if (owner == ENTITY_DETAIL_FENCE || (owner == ENTITY_DETAIL_WALL && has_gaps)) {
         return BRUSH_SEE_THROUGH;
     }

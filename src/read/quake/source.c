@@ -153,12 +153,13 @@ static bool skip_block(parser *work)
         work->first_unknown_line = start.line;
     }
     for (size_t depth = 1; depth > 0;) {
-        word token;
-        if (!(token_peek(scan) ? token_text(scan, &token) : TOKEN_FAIL(scan, "\"}\""))) {
+        word token = {0};
+        if (token_take(scan, '}')) {
+            depth--;
+        } else if (!(*scan->at ? token_text(scan, &token) : TOKEN_FAIL(scan, "\"}\""))) {
             return false;
         }
-        depth += word_is(token, "{");
-        depth -= word_is(token, "}");
+        depth += token.length == 1 && *token.start == '{';
     }
     return true;
 }
@@ -206,6 +207,7 @@ static bool parse_entity(parser *work)
     entity thing = {.first_brush = source->brushes.count, .line = scan->line};
     work->pairs.count = 0;
     while (!token_take(scan, '}')) {
+        thing.has_geometry |= *scan->at == '{';
         if (!(token_take(scan, '{') ? parse_brush(work)
               : *scan->at == '"'
                   ? parse_pair(work)

@@ -1,6 +1,7 @@
 #include "read/quake/wad.h"
 
 #include "base/input_limits.h"
+#include "read/files.h"
 #include "read/quake/game_files.h"
 
 // The header is a mark, the count of entries and their offset. An entry starts with an offset.
@@ -55,7 +56,7 @@ static void add_entry(wad_set *wads, const char *path, byte_span file, const uin
 static void add_wad(wad_set *wads, reader *in, const char *path, bool is_named)
 {
     clv_error cause = {0};
-    g_autoptr(GBytes) file = game_file_map(path, &cause);
+    g_autoptr(GBytes) file = file_map(path, &cause);
     byte_span entries = {0};
     if (!file || !find_entries(span_of(file), &entries, &cause)) {
         if (is_named || (file && is_texture_wad(span_of(file)))) {
