@@ -74,7 +74,8 @@ static bool choose(builder *build, worker *own, piece_set pieces, uint64_t seed,
     }
     uint64_t work = splitter_textbook(build->context.tree, build->options.splitter, pieces,
                                       BUDGET_TEXTBOOK_TESTS, chosen);
-    return (build->work += work) <= BUDGET_TEXTBOOK_TESTS || stop(build, OUT_OF_WORK);
+    return atomic_fetch_add(&build->work, work) + work <= BUDGET_TEXTBOOK_TESTS ||
+           stop(build, OUT_OF_WORK);
 }
 
 static bool divide(builder *build, worker *own, piece_set pieces, choice *chosen)
@@ -92,7 +93,8 @@ static bool divide(builder *build, worker *own, piece_set pieces, choice *chosen
         return stop(build, OUT_OF_MEMORY);
     }
     return parts->split_count == 0 ||
-           (build->fragment_count += parts->split_count) <= build->options.max_fragments ||
+           atomic_fetch_add(&build->fragment_count, parts->split_count) + parts->split_count <=
+               build->options.max_fragments ||
            stop(build, OUT_OF_FRAGMENTS);
 }
 
@@ -217,7 +219,7 @@ static clv_tree_options resolve_options(const clv_scene *scene, const clv_tree_o
 static bool explain_setback(const builder *build, clv_error *error)
 {
     size_t polygons = build->context.tree->scene->polygons.count;
-    switch (build->stopped_by) {
+    switch (atomic_load(&build->stopped_by)) {
     case NO_SETBACK:
         return true;
     case OUT_OF_FRAGMENTS:

@@ -57,7 +57,7 @@ static bool narrow_frustum(const clv_view *view, clv_box box, uint16_t *planes)
         if (side == SIDE_BACK) {
             return false;
         }
-        *planes = side == SIDE_FRONT ? (uint16_t)(*planes & ~(1U << i)) : *planes;
+        *planes = (uint16_t)(side == SIDE_FRONT ? *planes & ~(1U << i) : *planes);
     }
     return true;
 }

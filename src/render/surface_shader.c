@@ -63,7 +63,7 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
 
     // The modes without the tree show what a depth buffer alone makes of coplanar faces.
     double clip_per_depth =
-        mode_uses_tree(settings->mode) ? fabs(projection[lens->parallel ? 2 : 3][2]) : 0;
+        mode_uses_tree(settings->mode) ? fabsf(projection[lens->parallel ? 2 : 3][2]) : 0;
     set_vec3(program, "layer_lift",
              (clv_vec3){clip_per_depth * LAYER_PIXELS * 2 * half_height / height,
                         clip_per_depth * 2 * shader->tolerance * scale,
