@@ -6,6 +6,7 @@
 #include "base/input_limits.h"
 #include "bsp/partition.h"
 
+#include <assert.h>
 #include <omp.h>
 #include <stdatomic.h>
 
@@ -121,6 +122,7 @@ static bool build_node(builder *build, job *work, job *spin_off)
 {
     worker *own = &build->workers[omp_get_thread_num()];
     subtree next = ARRAY_POP(work->waiting);
+    assert(work->pieces.items && next.piece_count > 0);
     work->pieces.count -= next.piece_count;
     piece_set pieces = {work->pieces.items + work->pieces.count, next.piece_count};
 
