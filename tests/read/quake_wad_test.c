@@ -235,8 +235,8 @@ TEST(without_a_palette_textures_are_grey_and_one_warning_says_why)
 TEST(missing_textures_share_a_placeholder_and_a_warning)
 {
     g_autoptr(clv_scene) scene =
-        read_text("missing/a.map", WORLD(KEY("wad", "gone.wad") CUBE("a") CUBE("b") CUBE("A")
-                                             CUBE("sky1") CUBE("trigger")));
+        read_text("missing/a.map", WORLD(KEY("wad", "gone.wad") CUBE("a") CUBE("b") CUBE("A") CUBE(
+                                       "sky1") CUBE("trigger") CUBE_OF("b" PLAIN " 8 0 0")));
     assert_int_equal(scene->missing_textures.count, 3);
     assert_int_equal(scene->warnings.count, 1);
     assert_warning(scene, 0, WARNING_MISSING_TEXTURE,
@@ -245,6 +245,7 @@ TEST(missing_textures_share_a_placeholder_and_a_warning)
     assert_string_equal(picture_of(scene, 1)->name, "placeholder");
     assert_color(look_of(scene, 1, TOP), 1, 1, 1);
     assert_color(look_of(scene, 3, TOP), 0.45, 0.6, 0.8);
+    assert_color(look_of(scene, 5, TOP), 1, 0.45, 0.1);
 }
 
 TEST(a_damaged_wad_is_named_with_the_cause)

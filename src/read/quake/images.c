@@ -34,7 +34,7 @@ static bool stand_in(reader *in, const char *name, miptex_use use, map_image *lo
     texture placeholder = {.image = NO_INDEX};
     bool done = scene_note_missing_texture(in->scene, name, in->error) &&
                 (use == MIPTEX_SKY || texture_placeholder(in, &placeholder));
-    *loaded = (map_image){placeholder.image, USUAL_SIDE, USUAL_SIDE, false};
+    *loaded = (map_image){placeholder.image, USUAL_SIDE, USUAL_SIDE, .is_missing = true};
     return done;
 }
 
@@ -58,7 +58,7 @@ bool image_store_load(image_store *store, const char *name, miptex_use use, map_
     }
     stored.palette = stored.palette ? stored.palette : shared_palette(store);
     *loaded = (map_image){(uint32_t)in->scene->images.count, stored.width, stored.height,
-                          use == MIPTEX_FENCE};
+                          .has_holes = use == MIPTEX_FENCE};
     image picture = {.name = name};
     return miptex_decode(&stored, use, &picture) ? scene_add_image(in->scene, picture, in->error)
                                                  : FAIL_MEMORY(in->error);

@@ -7,7 +7,7 @@
 typedef struct map_image {
     uint32_t image;    // into the scene's images, or NO_INDEX for a sky that is missing
     int width, height; // of one repeat, in texels; 0 until it is loaded
-    bool has_holes;
+    bool has_holes, is_missing;
 } map_image;
 
 typedef struct image_store {

@@ -69,3 +69,16 @@ material look_of_surface(material owner, surface side, const liquid_looks *liqui
     }
     return look;
 }
+
+void look_without_texture(material *look, substance kind)
+{
+    static const float tints[][3] = {
+        [SUBSTANCE_SKY] = {0.45F, 0.6F, 0.8F},
+        [SUBSTANCE_WATER] = {0.3F, 0.6F, 1},
+        [SUBSTANCE_SLIME] = {0.4F, 0.9F, 0.2F},
+        [SUBSTANCE_LAVA] = {1, 0.45F, 0.1F},
+    };
+    if (kind == SUBSTANCE_SKY || substance_is_liquid(kind)) {
+        memcpy(look->color, tints[kind], sizeof look->color);
+    }
+}

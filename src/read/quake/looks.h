@@ -18,4 +18,7 @@ material look_of_entity(const entity *owner);
 // Adds what the surface says. The name, the texture and its holes are left to the caller.
 material look_of_surface(material owner, surface side, const liquid_looks *liquids);
 
+// Tints skies and liquids whose texture is missing, so that they can be told from walls.
+void look_without_texture(material *look, substance kind);
+
 #endif

@@ -50,7 +50,8 @@ static bool share_material(builder *work, material look, uint32_t texture, uint3
     while ((*index = index_table_next(&work->materials, &search)) != NO_INDEX) {
         const material *held = &scene->materials.items[*index];
         if (bits_of(held) == bits_of(&look) && held->opacity == look.opacity &&
-            held->texture == look.texture && strcmp(held->name, look.name) == 0) {
+            held->texture == look.texture && strcmp(held->name, look.name) == 0 &&
+            vec3_equal(vec3_from_floats(held->color), vec3_from_floats(look.color))) {
             return true;
         }
     }
@@ -87,8 +88,8 @@ static bool dress_side(builder *work, const map_side *given, surface kind, brush
     }
     look.texture = picture->image;
     look.cutoff = picture->has_holes && look.blend == BLEND_OPAQUE ? 0.5F : 0;
-    if (look.texture == NO_INDEX) {
-        memcpy(look.color, (float[]){0.45F, 0.6F, 0.8F}, sizeof look.color); // a clear day
+    if (picture->is_missing) {
+        look_without_texture(&look, kind.substance);
     }
     place_texture(work, given, picture, side->uv);
     return share_material(work, look, given->texture, &side->material);
