@@ -26,6 +26,7 @@ subdir('bsp')
 subdir('query')
 subdir('cli')
 subdir('viewer')
+subdir('render')
 
 tap = find_program('./tap')
 foreach name, needs : test_programs

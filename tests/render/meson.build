@@ -1,0 +1,5 @@
+pictures = declare_dependency(
+  link_with: static_library('pictures', 'pictures.c', dependencies: [support, render]),
+  dependencies: render,
+)
+test_programs += {'render/exactness': [pictures, readers], 'render/pixels': [pictures]}
