@@ -83,6 +83,10 @@ static bool divide(builder *build, worker *own, piece_set pieces, choice *chosen
 {
     const clv_tree *tree = build->context.tree;
     partition *parts = &own->parts;
+    if (chosen->has_inner) {
+        return partition_body(parts, pieces, &build->context.bodies, chosen->body) ||
+               stop(build, OUT_OF_MEMORY);
+    }
     bool done = partition_pieces(parts, pieces, chosen, tree->scene->tolerance, &own->memory);
     if (done &&
         (parts->sides[FRONT].count == pieces.count || parts->sides[BACK].count == pieces.count)) {
@@ -130,7 +134,7 @@ static bool build_node(builder *build, job *work, job *spin_off)
     if (!choose(build, own, pieces, next.seed, &chosen)) {
         return false;
     }
-    if (chosen.kind != NODE_PLANE || pieces.count == 1) {
+    if ((chosen.kind != NODE_PLANE && !chosen.has_inner) || pieces.count == 1) {
         *next.link = make_draft(&own->memory, &chosen, pieces, &(index_array){0});
         return *next.link || stop(build, OUT_OF_MEMORY);
     }
@@ -239,10 +243,11 @@ static bool explain_setback(const builder *build, clv_error *error)
     }
 }
 
-static bool build_tree(clv_tree *tree, clv_tree_options options, clv_error *error)
+static bool build_tree(clv_tree *tree, tree_purpose purpose, clv_tree_options options,
+                       clv_error *error)
 {
     builder build = {.options = options,
-                     .context = {.tree = tree, .effort = options.effort},
+                     .context = {.tree = tree, .purpose = purpose, .effort = options.effort},
                      .workers = ALLOCATE(worker, (size_t)options.threads),
                      .fragment_count = tree->scene->polygons.count};
     if (!build.workers) {
@@ -250,7 +255,7 @@ static bool build_tree(clv_tree *tree, clv_tree_options options, clv_error *erro
     }
     draft *root = NULL;
     build_drafts(&build, tree, &root);
-    edge_graph_free(&build.context.edges);
+    splitter_context_free(&build.context);
     for (int i = 0; i < options.threads; i++) {
         partition_free(&build.workers[i].parts);
     }
@@ -278,7 +283,8 @@ static bool can_build(const clv_scene *scene, const clv_tree_options *options, c
                 scene->polygons.count, options->max_fragments);
 }
 
-clv_tree *clv_tree_build(const clv_scene *scene, const clv_tree_options *options, clv_error *error)
+clv_tree *tree_build_for(tree_purpose purpose, const clv_scene *scene,
+                         const clv_tree_options *options, clv_error *error)
 {
     clv_tree_options resolved = resolve_options(scene, options);
     if (!can_build(scene, &resolved, error)) {
@@ -290,9 +296,14 @@ clv_tree *clv_tree_build(const clv_scene *scene, const clv_tree_options *options
         return NULL;
     }
     tree->scene = scene;
-    if (!build_tree(tree, resolved, error)) {
+    if (!build_tree(tree, purpose, resolved, error)) {
         clv_tree_destroy(tree);
         return NULL;
     }
     return tree;
+}
+
+clv_tree *clv_tree_build(const clv_scene *scene, const clv_tree_options *options, clv_error *error)
+{
+    return tree_build_for(TREE_FOR_DRAWING, scene, options, error);
 }

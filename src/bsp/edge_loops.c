@@ -3,22 +3,30 @@
 #include "base/hash.h"
 #include "base/index_table.h"
 
+// Far finer than the tolerance: it joins a seam whose two sides differ only by rounding.
+static clv_vec3 on_grid(clv_vec3 point, double steps_a_unit)
+{
+    clv_vec3 scaled = vec3_scale(point, steps_a_unit);
+    return (clv_vec3){floor(scaled.x + 0.4), floor(scaled.y + 0.4), floor(scaled.z + 0.4)};
+}
+
 static bool weld_vertices(edge_graph *graph, const clv_scene *scene, uint32_t *joint_of_vertex)
 {
     index_table known = {0};
+    double steps = 1024 / scene->tolerance;
     bool done = index_table_reserve(&known, scene->vertices.count) &&
                 ARRAY_RESERVE(graph->joints, scene->vertices.count);
     for (size_t i = 0; done && i < scene->vertices.count; i++) {
-        clv_vec3 at = scene->vertices.items[i].position;
+        clv_vec3 position = scene->vertices.items[i].position, at = on_grid(position, steps);
         index_search search = {.hash = hash_double(hash_double(hash_double(0, at.x), at.y), at.z)};
         uint32_t joint;
         do {
             joint = index_table_next(&known, &search);
-        } while (joint != NO_INDEX && !vec3_equal(graph->joints.items[joint], at));
+        } while (joint != NO_INDEX && !vec3_equal(on_grid(graph->joints.items[joint], steps), at));
         if (joint == NO_INDEX) {
             // NaN equals nothing, so it would only lengthen one chain of the table.
             joint = (uint32_t)graph->joints.count++;
-            graph->joints.items[joint] = at;
+            graph->joints.items[joint] = position;
             done = isnan(at.x + at.y + at.z) || index_table_add(&known, search.hash, joint);
         }
         joint_of_vertex[i] = joint;

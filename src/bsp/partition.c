@@ -21,20 +21,36 @@ static bool cut_piece(partition *parts, const piece *part, clv_plane plane, doub
     return true;
 }
 
+static bool start(partition *parts, size_t count)
+{
+    parts->on.count = parts->sides[FRONT].count = parts->sides[BACK].count = 0;
+    parts->first_cut.count = parts->split_count = 0;
+    return ARRAY_RESERVE(parts->on, count) && ARRAY_RESERVE(parts->sides[FRONT], count) &&
+           ARRAY_RESERVE(parts->sides[BACK], count);
+}
+
+bool partition_body(partition *parts, piece_set pieces, const body_set *bodies, uint32_t outer)
+{
+    if (!start(parts, pieces.count)) {
+        return false;
+    }
+    for (const piece *part = pieces.items; part < pieces.items + pieces.count; part++) {
+        piece_array *list =
+            bodies->body_of_polygon[part->polygon] == outer ? &parts->on : &parts->sides[BACK];
+        list->items[list->count++] = *part;
+    }
+    return true;
+}
+
 bool partition_pieces(partition *parts, piece_set pieces, const choice *splitter, double tolerance,
                       arena *memory)
 {
+    if (!start(parts, pieces.count)) {
+        return false;
+    }
     piece_array *lists[] = {[SIDE_ON] = &parts->on,
                             [SIDE_FRONT] = &parts->sides[FRONT],
                             [SIDE_BACK] = &parts->sides[BACK]};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        lists[i]->count = 0;
-        if (!ARRAY_RESERVE(*lists[i], pieces.count)) {
-            return false;
-        }
-    }
-    parts->first_cut.count = parts->split_count = 0;
-
     clv_plane plane = splitter->plane;
     for (const piece *part = pieces.items; part < pieces.items + pieces.count; part++) {
         // By index before distance, so that a splitter always consumes its own polygon.

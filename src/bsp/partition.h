@@ -16,6 +16,9 @@ typedef struct partition {
 // The points of new pieces go to `memory`. False when out of memory.
 bool partition_pieces(partition *parts, piece_set pieces, const choice *splitter, double tolerance,
                       arena *memory);
+
+// The body's pieces stay at the node, and all others go to the back.
+bool partition_body(partition *parts, piece_set pieces, const body_set *bodies, uint32_t outer);
 void partition_free(partition *parts);
 
 #endif

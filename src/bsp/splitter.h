@@ -3,12 +3,14 @@
 #define BSP_SPLITTER_H
 
 #include "bsp/batch.h"
-#include "bsp/edge_loops.h"
+#include "bsp/bodies.h"
 
 // Shared by all threads, and read-only.
 typedef struct splitter_context {
     const clv_tree *tree; // only its scene, and its polygons' planes and points, are there yet
     edge_graph edges;
+    body_set bodies;
+    tree_purpose purpose;
     clv_effort effort;
     float n_log_n[2 * BATCH_CAPACITY + 1];
 } splitter_context;
@@ -17,15 +19,23 @@ typedef struct choice {
     node_kind kind;
     clv_plane plane;
     uint32_t polygon; // whose plane it is, or NO_INDEX
+    bool has_inner;   // for a convex leaf: it takes the pieces of `body`, and the rest are inside
+    uint32_t body;
 } choice;
 
 static inline choice choose_plane_of(const clv_tree *tree, const piece *part)
 {
-    return (choice){NODE_PLANE, tree->planes.items[part->polygon], part->polygon};
+    return (choice){
+        .kind = NODE_PLANE, .plane = tree->planes.items[part->polygon], .polygon = part->polygon};
 }
 
-// False when out of memory. The context's edges are to be freed either way.
+// False when out of memory. The context is to be freed either way.
 bool splitter_tuned_prepare(splitter_context *context);
+void splitter_context_free(splitter_context *context);
+
+// A way to keep the convex bodies among the pieces whole, if one is found.
+bool splitter_between_bodies(const splitter_context *context, piece_set pieces, uint64_t seed,
+                             choice *chosen);
 
 // The choice depends on the pieces and the seed alone. `scratch` is the thread's own.
 choice splitter_tuned(const splitter_context *context, piece_set pieces, uint64_t seed,

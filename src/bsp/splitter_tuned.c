@@ -38,7 +38,16 @@ bool splitter_tuned_prepare(splitter_context *context)
     for (size_t n = 1; n < COUNT_OF(context->n_log_n); n++) {
         context->n_log_n[n] = (float)((double)n * log2((double)n));
     }
-    return edge_graph_build(&context->edges, context->tree->scene);
+    const clv_scene *scene = context->tree->scene;
+    return edge_graph_build(&context->edges, scene) &&
+           (context->purpose == TREE_FOR_CELLS ||
+            bodies_find(&context->bodies, scene, &context->edges));
+}
+
+void splitter_context_free(splitter_context *context)
+{
+    edge_graph_free(&context->edges);
+    bodies_free(&context->bodies);
 }
 
 // The bits that learning a piece's side gives. A piece that is split counts on both.
@@ -78,7 +87,7 @@ static void consider(contest *round, choice candidate)
 
 static void consider_free(contest *round, clv_plane plane)
 {
-    consider(round, (choice){NODE_PLANE, plane, NO_INDEX});
+    consider(round, (choice){.kind = NODE_PLANE, .plane = plane, .polygon = NO_INDEX});
 }
 
 static const piece *random_piece(contest *round)
@@ -191,14 +200,15 @@ choice splitter_tuned(const splitter_context *context, piece_set pieces, uint64_
                      .random = seed,
                      .best = choose_plane_of(tree, &pieces.items[0]),
                      .best_score = HUGE_VALF};
-    if (pieces.count == 1) {
+    if (pieces.count == 1 || splitter_between_bodies(context, pieces, seed, &round.best)) {
         return round.best;
     }
 
     piece sample[BATCH_CAPACITY];
     if (pieces.count <= plan->sample_size) {
         batch_fill(scratch, pieces, tree->scene->tolerance);
-        node_kind kind = leaf_kind(tree, pieces, scratch);
+        node_kind kind =
+            context->purpose == TREE_FOR_CELLS ? NODE_PLANE : leaf_kind(tree, pieces, scratch);
         if (kind != NODE_PLANE) {
             return (choice){.kind = kind, .polygon = NO_INDEX};
         }

@@ -80,6 +80,14 @@ static inline unsigned tree_polygon_holds(const clv_tree *tree, size_t polygon_i
                : HOLDS_OPAQUE;
 }
 
+typedef enum tree_purpose {
+    TREE_FOR_DRAWING,
+    TREE_FOR_CELLS, // of the polygons alone, and with plane nodes only, so that it divides space
+} tree_purpose;
+
+clv_tree *tree_build_for(tree_purpose purpose, const clv_scene *scene,
+                         const clv_tree_options *options, clv_error *error);
+
 double tree_fragment_area(const clv_tree *tree);
 
 #endif

@@ -1,1 +1,1 @@
-core_sources += files('polygon.c', 'triangulate.c')
+core_sources += files('contact.c', 'polygon.c', 'separate.c', 'triangulate.c')

@@ -31,6 +31,23 @@ clv_plane polygon_plane(winding polygon)
     return plane_through(polygon_centre(polygon), polygon_area_vector(polygon));
 }
 
+double polygon_winding_share(winding polygon, clv_vec3 point)
+{
+    // The solid angle of each fan triangle, by the formula of van Oosterom and Strackee.
+    clv_vec3 a = vec3_sub(polygon.points[0], point), b = vec3_sub(polygon.points[1], point);
+    double a_length = vec3_length(a), b_length = vec3_length(b), half_angles = 0;
+    for (size_t i = 2; i < polygon.count; i++) {
+        clv_vec3 c = vec3_sub(polygon.points[i], point);
+        double c_length = vec3_length(c);
+        half_angles += atan2(vec3_dot(a, vec3_cross(b, c)),
+                             a_length * b_length * c_length + vec3_dot(a, b) * c_length +
+                                 vec3_dot(b, c) * a_length + vec3_dot(c, a) * b_length);
+        b = c;
+        b_length = c_length;
+    }
+    return half_angles / (2 * PI);
+}
+
 bool polygon_is_flat_and_convex(winding polygon, double tolerance)
 {
     // Half the tolerance, so that fragments still lie on the plane after rounding.

@@ -32,6 +32,10 @@ double polygon_area(winding polygon);
 clv_vec3 polygon_centre(winding polygon);
 clv_plane polygon_plane(winding polygon);
 
+// The share of all directions from the point that the polygon covers: positive seen from behind.
+// Over a closed mesh these add up to the number of times that it winds round the point.
+double polygon_winding_share(winding polygon, clv_vec3 point);
+
 // Whether the corners lie in one plane and go once round a convex shape, within the tolerance.
 bool polygon_is_flat_and_convex(winding polygon, double tolerance);
 

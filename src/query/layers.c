@@ -1,5 +1,7 @@
 #include "query/layers.h"
 
+#include "bsp/batch.h"
+
 // A sweep stops looking after so many neighbours, which keeps a heap of coincident faces linear.
 enum {
     MOST_NEIGHBOURS = 1024
@@ -95,7 +97,10 @@ bool tree_find_layers(const clv_tree *tree, uint8_t *layers)
     bool done = true;
     for (size_t i = 0; done && i < tree->nodes.count; i++) {
         const node *at = &tree->nodes.items[i];
-        done = at->fragment_count < 2 || !(at->holds & HOLDS_OPAQUE) || sweep_node(&search, at);
+        // A leaf larger than a batch is part of one convex body, whose faces do not overlap.
+        bool is_body = at->kind != NODE_PLANE && at->fragment_count > BATCH_CAPACITY;
+        done = at->fragment_count < 2 || is_body || !(at->holds & HOLDS_OPAQUE) ||
+               sweep_node(&search, at);
     }
     if (done && search.overlaps.count > 0) {
         qsort(search.overlaps.items, search.overlaps.count, sizeof(overlap), by_upper_polygon);

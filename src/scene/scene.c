@@ -52,6 +52,18 @@ clv_box clv_scene_bounds(const clv_scene *scene)
     return scene->bounds;
 }
 
+bool scene_polygon_points(const clv_scene *scene, size_t polygon_index, point_array *points)
+{
+    const polygon *face = &scene->polygons.items[polygon_index];
+    if (!ARRAY_RESIZE(*points, face->corner_count)) {
+        return false;
+    }
+    for (size_t k = 0; k < face->corner_count; k++) {
+        points->items[k] = scene_corner(scene, face, k)->position;
+    }
+    return true;
+}
+
 static bool has_room(const clv_scene *scene, size_t held, size_t added, clv_error *error)
 {
     if (scene->finished) {

@@ -89,6 +89,9 @@ static inline const material *scene_material_of(const clv_scene *scene, size_t p
     return &scene->materials.items[scene->polygons.items[polygon_index].material];
 }
 
+// Replaces `points` with the polygon's corners. False when out of memory.
+bool scene_polygon_points(const clv_scene *scene, size_t polygon_index, point_array *points);
+
 // Each of the next four appends, so the new item's index is its array's count before the call.
 bool scene_add_vertices(clv_scene *scene, const vertex *vertices, size_t count, clv_error *error);
 

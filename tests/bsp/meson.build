@@ -1,1 +1,1 @@
-test_programs += {'bsp/build': []}
+test_programs += {'bsp/bodies': [], 'bsp/build': []}

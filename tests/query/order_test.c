@@ -107,7 +107,7 @@ TEST(the_order_agrees_with_ray_casts_at_any_scale_and_place)
                   {1e-3, {1e4, 2e4, -3e4}}};
     for (uint64_t i = 0; i < COUNT_OF(places); i++) {
         clv_scene *scenes[] = {crossing_quads(i, 40, 0), crossing_tori(8), lattice_triangles(i, 40),
-                               glass_knot(60, 8)};
+                               glass_knot(60, 8), scattered_bodies(i, 9)};
         for (size_t k = 0; k < COUNT_OF(scenes); k++) {
             check_order(moved_scene(scenes[k], places[i].scale, places[i].offset),
                         CLV_SPLITTER_TUNED, i + 10 * k);

@@ -9,25 +9,25 @@ static const char *model_with_texture(const char *folder, const char *statements
     g_autofree char *library = g_build_filename(folder, "model.mtl", NULL);
     g_autofree char *model = g_build_filename(folder, "model.obj", NULL);
     g_autofree char *text = g_strconcat("newmtl a\n", statements, NULL);
-    rewrite(library, text);
-    return rewrite(model,
-                   "mtllib model.mtl\n" TRIANGLE_VERTICES "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n");
+    scratch_text(library, text);
+    return scratch_text(model, "mtllib model.mtl\n" TRIANGLE_VERTICES
+                               "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n");
 }
 
 TEST(each_unusable_file_has_its_own_message)
 {
     assert_refused(scratch_path("absent.obj"), CLV_ERROR_FILE, "cannot open the file");
     assert_refused(scratch_path("folder/"), CLV_ERROR_FILE, "this is a folder");
-    assert_refused(rewrite("empty.glb", ""), CLV_ERROR_FORMAT, "the file is empty");
-    assert_refused(rewrite("a.docx", "x"), CLV_ERROR_FORMAT, "unknown extension .docx");
-    assert_refused(rewrite("a.b/model", "x"), CLV_ERROR_FORMAT, "no extension");
-    assert_refused(rewrite("points.obj", TRIANGLE_VERTICES), CLV_ERROR_FORMAT, "no faces");
-    assert_refused(rewrite("mark.obj", "\xEF\xBB\xBF"), CLV_ERROR_FORMAT, "no faces");
-    assert_refused(rewrite("mark.json", "\xEF\xBB\xBF"), CLV_ERROR_FORMAT, "end of file");
+    assert_refused(scratch_text("empty.glb", ""), CLV_ERROR_FORMAT, "the file is empty");
+    assert_refused(scratch_text("a.docx", "x"), CLV_ERROR_FORMAT, "unknown extension .docx");
+    assert_refused(scratch_text("a.b/model", "x"), CLV_ERROR_FORMAT, "no extension");
+    assert_refused(scratch_text("points.obj", TRIANGLE_VERTICES), CLV_ERROR_FORMAT, "no faces");
+    assert_refused(scratch_text("mark.obj", "\xEF\xBB\xBF"), CLV_ERROR_FORMAT, "no faces");
+    assert_refused(scratch_text("mark.json", "\xEF\xBB\xBF"), CLV_ERROR_FORMAT, "end of file");
     assert_refused(scratch_bytes("wide.obj", "\xFF\xFEv\0", 4), CLV_ERROR_FORMAT, "UTF-16");
-    assert_refused(rewrite("bad.glb", "nonsense"), CLV_ERROR_FORMAT, "not a usable gltf");
+    assert_refused(scratch_text("bad.glb", "nonsense"), CLV_ERROR_FORMAT, "not a usable gltf");
 
-    const char *huge = rewrite("huge.obj", "#");
+    const char *huge = scratch_text("huge.obj", "#");
     assert_int_equal(truncate(huge, LIMIT_FILE_BYTES + 1L), 0);
     assert_refused(huge, CLV_ERROR_LIMIT, "larger than the limit");
 }
@@ -70,7 +70,7 @@ TEST(data_paths_are_searched_after_the_models_folder)
 
 TEST(an_unusable_texture_is_a_placeholder_and_one_warning)
 {
-    rewrite("lost/text.png", "not an image");
+    scratch_text("lost/text.png", "not an image");
     // Only the header of a TGA, which claims 20000 x 20000 pixels.
     scratch_bytes("lost/huge.tga", "\0\0\2\0\0\0\0\0\0\0\0\0\x20\x4E\x20\x4E\x18\0", 18);
     scratch_png("lost/cut.png", 1, "AAAA");

@@ -8,7 +8,7 @@
 static const char *level_file(const char *name, const char *members)
 {
     g_autofree char *text = g_strconcat("{'cleave': 1, ", members, "}", NULL);
-    return rewrite(name, g_strdelimit(text, "'", '"'));
+    return scratch_text(name, g_strdelimit(text, "'", '"'));
 }
 
 static clv_scene *level(const char *members)
@@ -106,7 +106,7 @@ TEST(shapes_have_the_area_of_their_formula)
 TEST(included_files_stand_upright_and_may_change_material)
 {
     scratch_png("tile.png", 1, "AAA\xFF");
-    rewrite("parts/fin.obj", TRIANGLE_VERTICES "f 1 2 3\nl 1 2");
+    scratch_text("parts/fin.obj", TRIANGLE_VERTICES "f 1 2 3\nl 1 2");
     level_file("parts/inner.level.json", "'objects': [{'file': 'fin.obj', 'scale': 3}]");
     g_autoptr(clv_scene) scene =
         level("'materials': {'m': {'texture': 'tile.png'}}, 'objects': ["
@@ -191,8 +191,8 @@ TEST(errors_name_their_place)
     }
     assert_refused(level_file("bad.json", "'objects': [{'file': 'x.obj'}]"), CLV_ERROR_FILE,
                    "objects[0].file: \"x.obj\" was not found");
-    assert_refused(rewrite("bad.json", "{\"cleave\": 2}"), CLV_ERROR_FORMAT, "only version");
-    assert_refused(rewrite("bad.json", "[1]"), CLV_ERROR_FORMAT, "not a level file");
+    assert_refused(scratch_text("bad.json", "{\"cleave\": 2}"), CLV_ERROR_FORMAT, "only version");
+    assert_refused(scratch_text("bad.json", "[1]"), CLV_ERROR_FORMAT, "not a level file");
 }
 
 TEST(the_showcase_reads_without_a_warning)

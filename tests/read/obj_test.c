@@ -68,10 +68,10 @@ TEST(vertex_colours_run_to_1_or_to_255)
 
 TEST(materials_take_colour_and_opacity)
 {
-    rewrite("my looks.mtl", "newmtl Material #2\nKd .1 .2 .3\nd 0.3\nTr 0\n"
-                            "newmtl tr # comment\nKd 0.5\nTr 0.25\n"
-                            "newmtl unused\nmap_Kd absent.png\n");
-    rewrite("more.mtl", "newmtl water\nillum 7\nnewmtl old\nTr 1\n");
+    scratch_text("my looks.mtl", "newmtl Material #2\nKd .1 .2 .3\nd 0.3\nTr 0\n"
+                                 "newmtl tr # comment\nKd 0.5\nTr 0.25\n"
+                                 "newmtl unused\nmap_Kd absent.png\n");
+    scratch_text("more.mtl", "newmtl water\nillum 7\nnewmtl old\nTr 1\n");
     g_autoptr(clv_scene) scene = read_text("looks.obj", TRIANGLE_VERTICES
                                            "usemtl Material #2\nf 1 2 3\nusemtl tr\nf 1 2 3\n"
                                            "usemtl water\nf 1 2 3\nusemtl old\nf 1 2 3\n"
@@ -91,9 +91,9 @@ TEST(materials_take_colour_and_opacity)
 TEST(texture_options_move_the_coordinates)
 {
     scratch_png("maps/2 walls.png", 1, "RGB\xFF");
-    rewrite("maps/a.mtl", "newmtl moved\nKd 0 0 0\n"
-                          "map_Kd -bm 1 -s 2 4 1 -o .5 .25 -clamp on \"2 walls.png\"\n"
-                          "newmtl still\nKd 1 .5 1\nmap_Kd 2 walls.png\n");
+    scratch_text("maps/a.mtl", "newmtl moved\nKd 0 0 0\n"
+                               "map_Kd -bm 1 -s 2 4 1 -o .5 .25 -clamp on \"2 walls.png\"\n"
+                               "newmtl still\nKd 1 .5 1\nmap_Kd 2 walls.png\n");
     g_autoptr(clv_scene) scene = read_text(
         "maps.obj", "mtllib maps\\a.mtl\n" TRIANGLE_VERTICES
                     "vt .5 .125\nusemtl moved\nf 1/1 2/1 3/1\nusemtl still\nf 1/1 2/1 3/1");
@@ -122,7 +122,7 @@ TEST(what_cannot_be_drawn_is_a_warning)
 
 TEST(errors_give_line_and_column)
 {
-    rewrite("comma.mtl", "newmtl a\nKd 0,5 0 0");
+    scratch_text("comma.mtl", "newmtl a\nKd 0,5 0 0");
     const char *cases[][2] = {
         {"v 0 1,5 0", "line 1, column 5: \"1,5\" has a decimal comma"},
         {"\nv 0 1\nv 1 1 1", "line 2, column 6: expected a number, but the line ends"},
@@ -134,7 +134,7 @@ TEST(errors_give_line_and_column)
         {"mtllib comma.mtl", "bad.obj: comma.mtl: line 2, column 4: \"0,5\" has a decimal comma"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_refused(rewrite("bad.obj", cases[i][0]), CLV_ERROR_FORMAT, cases[i][1]);
+        assert_refused(scratch_text("bad.obj", cases[i][0]), CLV_ERROR_FORMAT, cases[i][1]);
     }
 }
 

@@ -23,16 +23,9 @@ static inline clv_scene *read_path(const char *path)
     return scene;
 }
 
-// As scratch_text, for a name that may have been used before.
-static inline const char *rewrite(const char *name, const char *text)
-{
-    remove(scratch_path(name));
-    return scratch_text(name, text);
-}
-
 static inline clv_scene *read_text(const char *name, const char *text)
 {
-    return read_path(rewrite(name, text));
+    return read_path(scratch_text(name, text));
 }
 
 static inline void assert_refused(const char *path, clv_status code, const char *part)

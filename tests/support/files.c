@@ -36,7 +36,8 @@ const char *scratch_path(const char *name)
 const char *scratch_bytes(const char *name, const void *bytes, size_t size)
 {
     const char *path = scratch_path(name);
-    assert_true(g_file_set_contents_full(path, bytes, (gssize)size, 0, 0600, NULL));
+    assert_true(g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
+                                         0600, NULL));
     return path;
 }
 

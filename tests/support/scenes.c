@@ -118,6 +118,24 @@ clv_scene *lattice_triangles(uint64_t seed, size_t count)
     return finished(scene);
 }
 
+clv_scene *scattered_bodies(uint64_t seed, size_t count)
+{
+    clv_scene *scene = new_scene(), *cube = new_scene();
+    add_box(cube, 0, (clv_box){{-0.6, -0.6, -0.6}, {0.6, 0.6, 0.6}});
+    for (size_t i = 0; i < count; i++) {
+        double size = i == 0 ? 2 : random_between(&seed, 0.1, 0.6);
+        transform place = transform_compose(transform_rotation(random_direction(&seed), 1),
+                                            transform_scaling((clv_vec3){size, size, size}));
+        place.origin = random_point(&seed, i == 0 ? 0 : 1.2);
+        uint32_t glass = add_random_color(scene, &seed, 0.5);
+        require_ok(i % 2 ? scene_merge(scene, cube, &place, glass, &error)
+                         : scene_add_shape(scene, &(shape){SHAPE_SPHERE, 1, 0, 10, 6}, &place,
+                                           glass, &error));
+    }
+    clv_scene_destroy(cube);
+    return finished(scene);
+}
+
 clv_scene *moved_scene(clv_scene *scene, double scale, clv_vec3 offset)
 {
     clv_scene *moved = new_scene();

@@ -27,6 +27,9 @@ clv_scene *glass_knot(uint32_t segments, uint32_t sides);
 // Triangles with corners on a coarse grid: many share planes, edges and corners, or coincide.
 clv_scene *lattice_triangles(uint64_t seed, size_t count);
 
+// Glass spheres and slanted boxes of many sizes: apart, crossing and inside one another.
+clv_scene *scattered_bodies(uint64_t seed, size_t count);
+
 // Consumes `scene`.
 clv_scene *moved_scene(clv_scene *scene, double scale, clv_vec3 offset);
 

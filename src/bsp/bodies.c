@@ -1,0 +1,153 @@
+#include "bsp/bodies.h"
+
+#include "bsp/shells.h"
+
+typedef struct examiner {
+    const clv_scene *scene;
+    const edge_graph *graph;
+    point_array points;
+} examiner;
+
+static uint32_t degree(const edge_graph *graph, uint32_t joint)
+{
+    return graph->first_edge[joint + 1] - graph->first_edge[joint];
+}
+
+// Follows the steepest edge until none rises, or until it has risen past `enough`.
+static uint32_t climb(const edge_graph *graph, clv_vec3 direction, uint32_t joint, double enough)
+{
+    double height = vec3_dot(direction, graph->joints.items[joint]);
+    for (uint32_t from = NO_INDEX; from != joint && height <= enough;) {
+        from = joint;
+        for (uint32_t edge = graph->first_edge[from]; edge < graph->first_edge[from + 1]; edge++) {
+            double next = vec3_dot(direction, graph->joints.items[graph->edge_ends[edge]]);
+            joint = next > height ? graph->edge_ends[edge] : joint;
+            height = greater(next, height);
+        }
+    }
+    return joint;
+}
+
+uint32_t body_support(const body *solid, const edge_graph *graph, clv_vec3 direction, uint32_t hint)
+{
+    // Climbing stalls only in the middle of the very lowest face, and some extreme is above that.
+    const clv_vec3 *joints = graph->joints.items;
+    for (int i = 0; i < 6; i++) {
+        uint32_t extreme = solid->extremes[i / 2][i % 2];
+        hint = vec3_dot(direction, joints[extreme]) > vec3_dot(direction, joints[hint]) ? extreme
+                                                                                        : hint;
+    }
+    return climb(graph, direction, hint, HUGE_VAL);
+}
+
+static body measure(const examiner *work, const uint32_t *polygons, uint32_t count)
+{
+    body made = {.box = box_empty(), .polygon_count = count};
+    double corner_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const polygon *face = &work->scene->polygons.items[polygons[i]];
+        for (uint32_t k = 0; k < face->corner_count; k++) {
+            uint32_t joint = work->graph->joint_of_corner[face->first_corner + k];
+            clv_vec3 at = work->graph->joints.items[joint];
+            for (int axis = 0; axis < 3; axis++) {
+                uint32_t *ends = made.extremes[axis];
+                ends[0] = vec3_along(at, axis) < vec3_along(made.box.min, axis) ? joint : ends[0];
+                ends[1] = vec3_along(at, axis) > vec3_along(made.box.max, axis) ? joint : ends[1];
+            }
+            made.box = box_with_point(made.box, at);
+            made.centre = vec3_lerp(made.centre, at, 1 / ++corner_count);
+        }
+    }
+    return made;
+}
+
+// On a convex surface nothing rises above a face. Climbing on finds a dent too shallow to show at
+// any one edge. Each edge is looked over from its quieter end, so that a fan's hub costs nothing.
+static bool is_summit(const examiner *work, const polygon *face, clv_plane outward)
+{
+    const edge_graph *graph = work->graph;
+    const uint32_t *joints = graph->joint_of_corner + face->first_corner;
+    double limit = outward.offset + work->scene->tolerance;
+    for (size_t k = 0; k < face->corner_count; k++) {
+        uint32_t a = joints[k], b = joints[ring_next(k, face->corner_count)];
+        uint32_t top =
+            climb(graph, outward.normal, degree(graph, a) <= degree(graph, b) ? a : b, limit);
+        if (vec3_dot(outward.normal, graph->joints.items[top]) > limit) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Whether each face is a summit. `facing` is -1 for faces that look inward, else 1.
+static bool bends_one_way(examiner *work, const uint32_t *polygons, uint32_t count, double facing)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (!scene_polygon_points(work->scene, polygons[i], &work->points)) {
+            return false;
+        }
+        clv_plane plane = polygon_plane(winding_of(work->points));
+        if (!is_summit(work, &work->scene->polygons.items[polygons[i]],
+                       facing < 0 ? plane_flipped(plane) : plane)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A closed surface that bends one way everywhere is convex if it wraps its centre just once.
+static bool wraps_once(examiner *work, const uint32_t *polygons, const body *solid)
+{
+    double facing = solid->is_hollow ? -1 : 1, turns = 0;
+    for (uint32_t i = 0; i < solid->polygon_count; i++) {
+        if (!scene_polygon_points(work->scene, polygons[i], &work->points) ||
+            facing * plane_distance(polygon_plane(winding_of(work->points)), solid->centre) >
+                -work->scene->tolerance) {
+            return false;
+        }
+        turns += facing * polygon_winding_share(winding_of(work->points), solid->centre);
+    }
+    return fabs(turns - 1) < 0.01;
+}
+
+static bool add_if_convex(body_set *set, examiner *work, const uint32_t *polygons, uint32_t count)
+{
+    bool is_hollow = !bends_one_way(work, polygons, count, 1);
+    if (is_hollow && !bends_one_way(work, polygons, count, -1)) {
+        return true;
+    }
+    body made = measure(work, polygons, count);
+    made.is_hollow = is_hollow;
+    if (!wraps_once(work, polygons, &made)) {
+        return true;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        set->body_of_polygon[polygons[i]] = (uint32_t)set->bodies.count;
+    }
+    return ARRAY_PUSH(set->bodies, made);
+}
+
+bool bodies_find(body_set *set, const clv_scene *scene, const edge_graph *graph)
+{
+    *set = (body_set){.body_of_polygon = ALLOCATE(uint32_t, scene->polygons.count)};
+    shell_set found;
+    examiner work = {.scene = scene, .graph = graph};
+    bool done = shells_find(&found, scene, graph) && set->body_of_polygon;
+    if (done) {
+        memset(set->body_of_polygon, 0xff, scene->polygons.count * sizeof(uint32_t));
+    }
+    for (size_t i = 0; done && i < found.shells.count; i++) {
+        shell each = found.shells.items[i];
+        done = !each.is_closed || each.count < 4 ||
+               add_if_convex(set, &work, found.polygons + each.first, each.count);
+    }
+    shells_free(&found);
+    ARRAY_FREE(work.points);
+    return done;
+}
+
+void bodies_free(body_set *set)
+{
+    ARRAY_FREE(set->bodies);
+    free(set->body_of_polygon);
+}

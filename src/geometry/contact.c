@@ -1,0 +1,109 @@
+#include "geometry/contact.h"
+
+bool segment_meets_polygon(clv_vec3 start, clv_vec3 end, winding face, clv_plane plane,
+                           double tolerance, contact *first)
+{
+    double from = plane_distance(plane, start), to = plane_distance(plane, end);
+    if (lesser(from, to) > 0 || greater(from, to) < 0 || from == to) {
+        return false;
+    }
+    double fraction = from / (from - to), margin = tolerance / 2;
+    if (fraction >= first->fraction) {
+        return false;
+    }
+    clv_vec3 point = vec3_lerp(start, end, fraction), previous = face.points[face.count - 1];
+    bool outside = false;
+    for (size_t i = 0; i < face.count; previous = face.points[i++]) {
+        clv_vec3 edge = vec3_sub(face.points[i], previous);
+        double inside = vec3_dot(vec3_cross(edge, vec3_sub(point, previous)), plane.normal);
+        if (inside < 0 && inside * inside > margin * margin * vec3_dot(edge, edge)) {
+            return false;
+        }
+        outside |= inside < 0;
+    }
+    // The margins of two edges reach far past a sharp corner.
+    if (outside && box_distance(box_of_points(face.points, face.count), point) > tolerance) {
+        return false;
+    }
+    *first = (contact){fabs(fraction), from > to ? plane.normal : vec3_scale(plane.normal, -1)};
+    return true;
+}
+
+// The box's centre against the polygon grown by the box: a convex shape, with two sides for each
+// axis that could separate the two.
+typedef struct approach {
+    const moving_box *box;
+    winding face;
+    double tolerance;
+    contact entry; // through the last side that the centre crosses inward
+    double exit;
+    bool starts_clear;
+} approach;
+
+// `from` and `to` are the gaps to a side. False if the side keeps the two apart all the way.
+static bool cross_side(approach *path, clv_vec3 normal, double from, double to)
+{
+    double tolerance = path->tolerance;
+    bool is_clear = from >= -tolerance / 4;
+    if (is_clear && to >= lesser(from - 1e-4 * tolerance, tolerance / 2)) {
+        return false;
+    }
+    if (is_clear) {
+        double fraction = (from - tolerance) / (from - to);
+        path->entry = !path->starts_clear || fraction > path->entry.fraction
+                          ? (contact){fraction, normal}
+                          : path->entry;
+        path->starts_clear = true;
+    } else if (to > from) {
+        path->exit = lesser(path->exit, (tolerance / 2 - from) / (to - from));
+    }
+    return true;
+}
+
+static bool cross_axis(approach *path, clv_vec3 axis, clv_vec3 face_normal)
+{
+    axis = vec3_dot(axis, face_normal) < 0 ? vec3_scale(axis, -1) : axis;
+    double least = HUGE_VAL, most = -HUGE_VAL;
+    for (size_t i = 0; i < path->face.count; i++) {
+        double along = vec3_dot(axis, vec3_sub(path->face.points[i], path->box->start));
+        least = lesser(least, along);
+        most = greater(most, along);
+    }
+    double reach = vec3_dot(vec3_abs(axis), path->box->half_size);
+    double moved = vec3_dot(axis, vec3_sub(path->box->end, path->box->start));
+    double front_gap = -most - reach, back_gap = least - reach;
+
+    // A point in the polygon's plane is clear of both sides. It counts as in front.
+    bool is_in_plane = lesser(front_gap, back_gap) >= -path->tolerance / 4;
+    return cross_side(path, axis, front_gap, front_gap + moved) &&
+           (is_in_plane || cross_side(path, vec3_scale(axis, -1), back_gap, back_gap - moved));
+}
+
+bool box_meets_polygon(const moving_box *box, winding face, clv_plane plane, double tolerance,
+                       contact *first)
+{
+    approach path = {.box = box,
+                     .face = face,
+                     .tolerance = tolerance,
+                     .entry = {.fraction = -1},
+                     .exit = HUGE_VAL};
+    bool may_meet = cross_axis(&path, plane.normal, plane.normal);
+    for (int axis = 0; may_meet && axis < 3; axis++) {
+        may_meet = cross_axis(&path, vec3_axis(axis), plane.normal);
+    }
+    for (size_t i = 0; may_meet && i < face.count; i++) {
+        clv_vec3 edge =
+            vec3_normalize(vec3_sub(face.points[ring_next(i, face.count)], face.points[i]));
+        for (int axis = 0; may_meet && axis < 3; axis++) {
+            clv_vec3 across = vec3_cross(edge, vec3_axis(axis));
+            may_meet = vec3_length(across) < 1e-9 ||
+                       cross_axis(&path, vec3_normalize(across), plane.normal);
+        }
+    }
+    path.entry.fraction = path.starts_clear ? greater(path.entry.fraction, 0) : -1;
+    if (!may_meet || path.entry.fraction > path.exit || path.entry.fraction >= first->fraction) {
+        return false;
+    }
+    *first = path.entry;
+    return true;
+}

@@ -1,0 +1,32 @@
+// Where a segment, or a box moved along one, first meets a convex polygon.
+#ifndef GEOMETRY_CONTACT_H
+#define GEOMETRY_CONTACT_H
+
+#include "geometry/polygon.h"
+
+typedef struct contact {
+    double fraction; // of the way along
+    clv_vec3 normal; // faces the start
+} contact;
+
+// Start with this, so that anything on the segment is earlier.
+#define NO_CONTACT ((contact){.fraction = HUGE_VAL})
+
+// Each of these replaces `first` and is true if it finds an earlier contact. `plane` is the
+// polygon's own.
+
+// From either side. A segment that lies in the plane meets nothing. One that misses by less than
+// half the tolerance hits, so that none slips between neighbours.
+bool segment_meets_polygon(clv_vec3 start, clv_vec3 end, winding face, clv_plane plane,
+                           double tolerance, contact *first);
+
+typedef struct moving_box {
+    clv_vec3 half_size, start, end; // of its centre
+} moving_box;
+
+// The contact is one tolerance short of touching. A box that touches already may slide or leave.
+// One that starts deeper in than a quarter of the tolerance has a contact at a fraction of -1.
+bool box_meets_polygon(const moving_box *box, winding face, clv_plane plane, double tolerance,
+                       contact *first);
+
+#endif
