@@ -47,6 +47,6 @@ void main()
     vec4 plane = surface_field(4);
     float height = abs(mix(dot(plane.xyz, eye) - plane.w, dot(plane.xyz, to_viewer.xyz), to_viewer.w));
     float by_slope = (layer_lift.x * gl_Position.w + layer_lift.y) / max(height, layer_lift.z);
-    gl_Position.z -= rules.w * (by_slope + 1e-6 * gl_Position.w);
+    gl_Position.z -= sign(layer_lift.x) * rules.w * (by_slope + 1e-6 * gl_Position.w);
 #endif
 }
