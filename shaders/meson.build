@@ -1,7 +1,15 @@
 # `surface.vert` becomes the array `surface_vert` and its length `surface_vert_len`.
 xxd = find_program('xxd')
 embedded_shaders = []
-foreach name : ['copy.frag', 'outline.frag', 'screen.vert', 'surface.frag', 'surface.vert']
+foreach name : [
+  'copy.frag',
+  'outline.frag',
+  'screen.vert',
+  'surface.frag',
+  'surface.vert',
+  'terrain.frag',
+  'terrain.vert',
+]
   embedded_shaders += custom_target(
     input: name,
     output: name + '.c',

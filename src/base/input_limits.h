@@ -25,6 +25,9 @@
 // Pixels along one side of an image that is read or drawn.
 #define LIMIT_IMAGE_SIDE 16384
 
+// Heights along one side of a terrain.
+#define LIMIT_TERRAIN_SIDE 16385U
+
 // Bytes in one file that is read. Keeps every size within an int, which stb takes.
 #define LIMIT_FILE_BYTES 2000000000
 

@@ -104,12 +104,37 @@ static bool parse_direction(const option_row *row, const char *text, void *field
     return parse_point(row, text, field) && vec3_length(*(clv_vec3 *)field) > 0;
 }
 
+static bool parse_scroll(const option_row *row, const char *text, void *field)
+{
+    oblique_request *request = field;
+    request->has_scroll = true;
+    return parse_numbers(row, text, ",", 2, request->scroll);
+}
+
+static bool parse_lift(const option_row *row, const char *text, void *field)
+{
+    oblique_request *request = field;
+    request->has_lift = true;
+    return parse_number(row, text, &request->lift);
+}
+
+static bool parse_sides(const option_row *row, const char *text, int *width, int *height)
+{
+    g_auto(GStrv) sides = g_strsplit_set(text, "xX", -1);
+    return g_strv_length(sides) == 2 && parse_int(row, sides[0], width) &&
+           parse_int(row, sides[1], height);
+}
+
 static bool parse_size(const option_row *row, const char *text, void *field)
 {
     frame_settings *frame = field;
-    g_auto(GStrv) sides = g_strsplit_set(text, "xX", -1);
-    return g_strv_length(sides) == 2 && parse_int(row, sides[0], &frame->width) &&
-           parse_int(row, sides[1], &frame->height);
+    return parse_sides(row, text, &frame->width, &frame->height);
+}
+
+static bool parse_raw_size(const option_row *row, const char *text, void *field)
+{
+    int *sides = field;
+    return parse_sides(row, text, &sides[0], &sides[1]);
 }
 
 static bool parse_color(G_GNUC_UNUSED const option_row *row, const char *text, void *field)
@@ -144,10 +169,13 @@ static bool parse_choice(const option_row *row, const char *text, void *field)
 static const char *const splitters[] = {"tuned",    "first",         "largest",
                                         "balanced", "fewest-splits", NULL};
 static const char *const efforts[] = {"normal", "fast", "best", NULL};
-static const char *const views[] = {"perspective", "top", NULL};
+static const char *const views[] = {"perspective", "top", "oblique", NULL};
+static const char *const byte_orders[] = {"assumed", "little", "big", NULL};
+static const char *const encodings[] = {"recognised", "grey", "terrarium", "terrain-rgb", NULL};
 
 #define AT(field) offsetof(arguments, field)
 #define ANYWHERE .least = -LIMIT_COORDINATE, .most = LIMIT_COORDINATE
+#define ABOVE_0 .least = 1e-9, .most = 1e9
 
 // clang-format off
 static const option_row rows[] = {
@@ -171,6 +199,11 @@ static const option_row rows[] = {
     {"fov", "DEGREES", parse_number, AT(camera.fov), "vertical field of view; default 60",
      .least = 0.01, .most = 179},
     {"view", "NAME", parse_choice, AT(camera.view), "projection", .choices = views},
+    {"scroll", "X,Y", parse_scroll, AT(camera.oblique), "oblique: the picture's top left corner",
+     ANYWHERE},
+    {"zoom", "Z", parse_number, AT(camera.oblique.zoom), "oblique: pixels to a unit", ABOVE_0},
+    {"lift", "K", parse_lift, AT(camera.oblique), "oblique: how far height lifts; default 0.5",
+     .least = 0, .most = 100},
     {"size", "WxH", parse_size, AT(frame), "default 1280x720",
      .least = 1, .most = LIMIT_IMAGE_SIDE},
     {"background", "RRGGBB", parse_color, AT(frame.background), .help = "in hexadecimal"},
@@ -181,6 +214,20 @@ static const option_row rows[] = {
     {"unlit", NULL, parse_flag, AT(frame.unlit), .help = "colours and textures as stored"},
     {"outlines", NULL, parse_flag, AT(frame.outlines), .help = "draw the fragments' outlines"},
     {"no-cull", NULL, parse_flag, AT(frame.no_cull), .help = "frustum culling off"},
+    {"terrain-light", "N", parse_choice, AT(frame.terrain_light), "which colours",
+     .choices = terrain_light_names},
+    {"height-scale", "K", parse_number, AT(reading.terrain.height_scale),
+     "exaggerate a terrain's heights", ABOVE_0},
+    {"tile-size", "S", parse_number, AT(reading.terrain.tile_size),
+     "default: the file's, else to suit the relief", ABOVE_0},
+    {"light-range", "R", parse_number, AT(reading.terrain.light_range),
+     "the rise to the south that is black", ABOVE_0},
+    {"raw-size", "WxH", parse_raw_size, AT(reading.terrain.raw_size),
+     "of a RAW heightmap; default: square", .least = 2, .most = LIMIT_TERRAIN_SIDE},
+    {"byte-order", "NAME", parse_choice, AT(reading.terrain.byte_order), "of a RAW heightmap",
+     .choices = byte_orders},
+    {"encoding", "NAME", parse_choice, AT(reading.terrain.encoding), "of a PNG heightmap",
+     .choices = encodings},
     {"help", NULL, parse_flag, AT(help), .help = "print this; also -h"},
     {"version", NULL, parse_flag, AT(version), .help = "print the version"},
 };
@@ -264,6 +311,7 @@ bool arguments_parse(arguments *given, int argc, char **argv, clv_error *error)
     if (!parse_all(given, argc, argv, error)) {
         return false;
     }
+    given->camera.oblique.pixel_rows = given->frame.height;
     given->reading.data_paths = given->data_paths.items;
     given->reading.data_path_count = given->data_paths.count;
     const camera_request *lens = &given->camera;

@@ -11,18 +11,33 @@ static void set_count(json_t *object, const char *key, size_t count)
 static void describe_tree(json_t *result, const clv_tree *tree)
 {
     const clv_scene *scene = tree->scene;
-    set_count(result, "polygons", scene->polygons.count);
-    set_count(result, "fragments", clv_tree_fragment_count(tree));
+    // A terrain's triangles are outside the tree, each a polygon that is its own fragment.
+    size_t triangles = scene->ground ? 2 * scene->ground->tile_count : 0;
+    double ground_area = scene->ground ? terrain_area(scene->ground) : 0;
+    set_count(result, "polygons", scene->polygons.count + triangles);
+    set_count(result, "fragments", clv_tree_fragment_count(tree) + triangles);
     set_count(result, "nodes", clv_tree_node_count(tree));
     set_count(result, "depth", clv_tree_depth(tree));
-    json_object_set_new(result, "area", json_real(scene->area));
-    json_object_set_new(result, "fragment_area", json_real(tree_fragment_area(tree)));
+    json_object_set_new(result, "area", json_real(scene->area + ground_area));
+    json_object_set_new(result, "fragment_area", json_real(tree_fragment_area(tree) + ground_area));
 
     clv_box bounds = box_is_empty(scene->bounds) ? (clv_box){.min.x = 0} : scene->bounds;
     json_object_set_new(
         result, "bounds",
         json_pack("{so so}", "min", json_point(bounds.min), "max", json_point(bounds.max)));
     json_object_set_new(result, "tree_hash", json_sprintf("%016" PRIx64, clv_tree_hash(tree)));
+}
+
+static void describe_terrain(json_t *result, const terrain *ground)
+{
+    json_t *facts = json_object();
+    set_count(facts, "rows", ground->rows);
+    set_count(facts, "columns", ground->columns);
+    set_count(facts, "tiles", ground->tile_count);
+    set_count(facts, "nodes", (size_t)(ground->rows + 2) * (ground->columns + 1));
+    json_object_set_new(facts, "tile_size", json_pack("[ff]", ground->scale.x, ground->scale.y));
+    json_object_set_new(facts, "light_range", json_real(ground->light_range));
+    json_object_set_new(result, "terrain", facts);
 }
 
 static void describe_reading(json_t *result, const clv_scene *scene, bool with_warnings)
@@ -50,6 +65,9 @@ bool command_info(level *opened, const arguments *given, clv_error *error)
     }
     json_t *result = json_pack("{ss}", "format", opened->scene->format);
     describe_tree(result, opened->tree);
+    if (opened->scene->ground) {
+        describe_terrain(result, opened->scene->ground);
+    }
     describe_reading(result, opened->scene, given->json);
     json_object_set_new(
         result, "seconds",

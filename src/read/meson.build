@@ -1,4 +1,5 @@
 reader_needs = [core, glib, jansson, stb, dependency('assimp', include_type: 'system')]
+reader_needs += dependency('libtiff-4', version: '>=4.5', include_type: 'system')
 readers = declare_dependency(
   link_with: static_library(
     'readers',
@@ -15,6 +16,7 @@ readers = declare_dependency(
     'level/level.c',
     'level/materials.c',
     'level/objects.c',
+    'level/terrain.c',
     'obj/build.c',
     'obj/mtl.c',
     'obj/parse.c',
@@ -30,6 +32,11 @@ readers = declare_dependency(
     'quake/surface.c',
     'quake/tokens.c',
     'quake/wad.c',
+    'terrain/asc.c',
+    'terrain/heightmap.c',
+    'terrain/png.c',
+    'terrain/raw.c',
+    'terrain/tiff.c',
     c_args: strict_warnings,
     dependencies: reader_needs,
   ),

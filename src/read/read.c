@@ -18,6 +18,7 @@ static const format formats[] = {
     {"level", ".json", read_level, Z_UP},
     {"obj", ".obj", read_obj, Y_UP},
     {"map", ".map", read_quake_map, Z_UP},
+    {"heightmap", HEIGHTMAP_EXTENSIONS, read_heightmap, Z_UP},
     {"gltf", ".gltf .glb", read_with_assimp, Y_UP},
     {"stl", ".stl", read_with_assimp, Z_UP},
     {"ply", ".ply", read_with_assimp, Z_UP},
@@ -62,7 +63,7 @@ static const format *format_of(const char *path, clv_error *error)
 
 static bool has_geometry(const clv_scene *scene, clv_error *error)
 {
-    if (scene->polygons.count > 0 || scene->brushwork.brushes.count > 0) {
+    if (scene->polygons.count > 0 || scene->ground || scene->brushwork.brushes.count > 0) {
         return true;
     }
     // A failed read shows no warnings, and the last one is the likeliest cause.

@@ -35,6 +35,9 @@ static inline void warn_of_lines_and_points(reader *in, size_t count)
     }
 }
 
+#define HEIGHTMAP_EXTENSIONS ".png .raw .r8 .r16 .r32 .hgt .asc .tif .tiff"
+
+bool read_heightmap(reader *in);
 bool read_level(reader *in);
 bool read_obj(reader *in);
 bool read_quake_map(reader *in);

@@ -153,8 +153,7 @@ static void average(const image *from, int x0, int y0, int x1, int y1, bool weig
     }
 }
 
-// `to` has its memory already.
-static void halve(const image *from, bool weigh_by_alpha, image *to)
+void image_halve(const image *from, bool weigh_by_alpha, image *to)
 {
     to->width = halved(from->width, 1);
     to->height = halved(from->height, 1);
@@ -207,7 +206,7 @@ static bool upload_entry(const entry *use)
     for (int step = 0; done && step <= use->halvings + use->place.last_level; step++) {
         if (step > 0) {
             image smaller = {.pixels = halves + (size_t)(step % 2) * half_size};
-            halve(&current, use->weigh_by_alpha, &smaller);
+            image_halve(&current, use->weigh_by_alpha, &smaller);
             current = smaller;
         }
         if (step >= use->halvings) {

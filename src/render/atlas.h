@@ -25,4 +25,7 @@ typedef struct atlas {
 bool atlas_create(atlas *packed, const clv_scene *scene, int page_limit, clv_error *error);
 void atlas_free(atlas *packed);
 
+// The next mipmap level. `to` has its memory already.
+void image_halve(const image *from, bool weigh_by_alpha, image *to);
+
 #endif

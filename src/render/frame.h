@@ -26,6 +26,18 @@ static inline bool mode_uses_depth(draw_mode mode)
     return mode != MODE_BSP && mode != MODE_NONE;
 }
 
+// Which of a terrain's two colours are shown.
+typedef enum terrain_light {
+    LIGHT_BOTH,
+    LIGHT_PRIMARY,
+    LIGHT_SECONDARY,
+    LIGHT_NEITHER,
+    LIGHT_COUNT,
+} terrain_light;
+
+// As --terrain-light spells them, ending with NULL.
+extern const char *const terrain_light_names[LIGHT_COUNT + 1];
+
 typedef struct frame_settings {
     camera camera;
     draw_mode mode;
@@ -34,6 +46,7 @@ typedef struct frame_settings {
     bool xray; // every surface two-sided, and blended at xray_opacity
     double xray_opacity;
     bool unlit, no_cull, outlines;
+    terrain_light terrain_light;
 } frame_settings;
 
 typedef struct frame_stats {

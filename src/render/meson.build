@@ -24,6 +24,8 @@ render = declare_dependency(
     'surface_shader.c',
     'surfaces.c',
     'target.c',
+    'terrain_mesh.c',
+    'terrain_pages.c',
     embedded_shaders,
     c_args: strict_warnings,
     dependencies: render_needs,

@@ -2,10 +2,13 @@
 
 #include "query/clearance.h"
 #include "query/order.h"
+#include "query/terrain_query.h"
 #include "render/mesh.h"
 #include "render/peel.h"
+#include "render/terrain_mesh.h"
 
 const char *const draw_mode_names[] = {"hybrid", "bsp", "zbuffer", "none", "peel", NULL};
+const char *const terrain_light_names[] = {"both", "primary", "secondary", "neither", NULL};
 
 // Indices on the GPU.
 typedef struct draw_list {
@@ -33,6 +36,8 @@ struct renderer {
     surface_table table;
     surface_shader shader;
     mesh geometry;
+    terrain_mesh land;
+    slot_finder slots; // with terrain and a tree
     target picture;
     peeler layers;
     draw_list lists[LIST_COUNT];
@@ -53,14 +58,18 @@ renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_erro
         return NULL;
     }
     local_frame frame = local_frame_for(scene->bounds);
-    *drawer = (renderer){
-        .scene = scene,
-        .tree = tree,
-        .order = tree ? clv_order_create(tree) : NULL,
-        .shader = {.table = &drawer->table, .frame = frame, .tolerance = scene->tolerance}};
+    *drawer = (renderer){.scene = scene,
+                         .tree = tree,
+                         .order = tree ? clv_order_create(tree) : NULL,
+                         .shader = {.table = &drawer->table,
+                                    .frame = frame,
+                                    .tolerance = scene->tolerance,
+                                    .ground = scene->ground}};
     if (!surface_table_create(&drawer->table, scene, tree, &frame, error) ||
         !mesh_create(&drawer->geometry, scene, tree, drawer->table.row_of_polygon, &frame, error) ||
+        (scene->ground && !terrain_mesh_create(&drawer->land, scene, &frame, error)) ||
         !(((drawer->order || !tree) &&
+           (!tree || !scene->ground || slot_finder_create(&drawer->slots, tree)) &&
            ARRAY_RESERVE(drawer->indices, drawer->geometry.triangles.count)) ||
           FAIL_MEMORY(error)) ||
         !gl_check("loading the level", error)) {
@@ -82,6 +91,8 @@ void renderer_destroy(renderer *drawer)
     peeler_free(&drawer->layers);
     target_free(&drawer->picture);
     mesh_free(&drawer->geometry);
+    terrain_mesh_free(&drawer->land);
+    slot_finder_free(&drawer->slots);
     surface_shader_free(&drawer->shader);
     surface_table_free(&drawer->table);
     clv_order_destroy(drawer->order);
@@ -114,14 +125,19 @@ static void upload(renderer *drawer, list_name name, size_t part_count)
 }
 
 // One- and two-sided parts are mixed in the tree's order, so backs are left out here, not by GL.
+static bool is_shown(const renderer *drawer, mesh_part part, const clv_view *view)
+{
+    return part.one_sided_polygon == NO_INDEX || drawer->settings->xray ||
+           view_faces(view, drawer->tree->planes.items[part.one_sided_polygon]);
+}
+
 static void fill_ordered(renderer *drawer, list_name name, const mesh_part *parts,
                          clv_indices order, const clv_view *view)
 {
     size_t count = 0;
     for (size_t i = 0; i < order.count; i++) {
         mesh_part part = parts[order.items[i]];
-        if (part.one_sided_polygon == NO_INDEX || drawer->settings->xray ||
-            view_faces(view, drawer->tree->planes.items[part.one_sided_polygon])) {
+        if (is_shown(drawer, part, view)) {
             append_part(drawer, part);
             count++;
         }
@@ -148,17 +164,61 @@ static const draw_list *filled(renderer *drawer, list_name name)
     return &drawer->lists[name];
 }
 
-static void draw(renderer *drawer, list_name name)
+static void draw_indices(renderer *drawer, list_name name, size_t first, size_t end)
 {
-    const draw_list *list = filled(drawer, name);
-    if (list->index_count == 0) {
+    if (first == end) {
         return;
     }
     glBindVertexArray(drawer->geometry.vertex_array);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, list->buffer);
-    glDrawElements(name == LIST_OUTLINES ? GL_LINES : GL_TRIANGLES, (GLsizei)list->index_count,
-                   GL_UNSIGNED_INT, NULL);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, drawer->lists[name].buffer);
+    glDrawElements(name == LIST_OUTLINES ? GL_LINES : GL_TRIANGLES, (GLsizei)(end - first),
+                   GL_UNSIGNED_INT, gl_offset(first * sizeof(uint32_t)));
     drawer->stats.draw_calls++;
+}
+
+static void draw(renderer *drawer, list_name name)
+{
+    const draw_list *list = filled(drawer, name);
+    draw_indices(drawer, name, 0, list->index_count);
+    drawer->stats.fragments_drawn += list->part_count;
+}
+
+// Near patches first, to spare the shading of what they hide.
+static void draw_terrain(renderer *drawer)
+{
+    surface_shader_switch(&drawer->shader, drawer->land.runs.count > 0);
+    for (size_t i = drawer->land.runs.count; i-- > 0;) {
+        terrain_mesh_draw(&drawer->land, &drawer->land.runs.items[i], &drawer->stats);
+    }
+    surface_shader_switch(&drawer->shader, false);
+}
+
+// A little deeper than it is, so that polygons which lie on it win.
+static void draw_opaque_terrain(renderer *drawer)
+{
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    draw_terrain(drawer);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+}
+
+// Draws the back-to-front list, which was filled from `order`, with the terrain in its slots.
+static void draw_among_terrain(renderer *drawer, clv_indices order, const clv_view *view)
+{
+    size_t next = 0, drawn = 0, end = 0;
+    for (size_t i = 0; i < drawer->land.runs.count; i++) {
+        const terrain_run *run = &drawer->land.runs.items[i];
+        for (; next < order.count && drawer->slots.ranks[order.items[next]] < run->slot; next++) {
+            mesh_part part = drawer->geometry.fragments.items[order.items[next]];
+            end += is_shown(drawer, part, view) ? part.count : 0;
+        }
+        draw_indices(drawer, LIST_BACK_TO_FRONT, drawn, end);
+        drawn = end;
+        surface_shader_switch(&drawer->shader, true);
+        terrain_mesh_draw(&drawer->land, run, &drawer->stats);
+        surface_shader_switch(&drawer->shader, false);
+    }
+    const draw_list *list = &drawer->lists[LIST_BACK_TO_FRONT];
+    draw_indices(drawer, LIST_BACK_TO_FRONT, drawn, list->index_count);
     drawer->stats.fragments_drawn += list->part_count;
 }
 
@@ -170,6 +230,7 @@ static void draw_opaque_unordered(void *context)
         draw(drawer, LIST_ONE_SIDED);
         glDisable(GL_CULL_FACE);
         draw(drawer, LIST_TWO_SIDED);
+        draw_opaque_terrain(drawer);
     }
 }
 
@@ -180,7 +241,11 @@ static list_name translucent_list(const renderer *drawer)
 
 static void draw_translucent_unordered(void *context)
 {
-    draw(context, translucent_list(context));
+    renderer *drawer = context;
+    draw(drawer, translucent_list(drawer));
+    if (drawer->settings->xray) {
+        draw_terrain(drawer);
+    }
 }
 
 static void start_blending(void)
@@ -189,35 +254,64 @@ static void start_blending(void)
     glEnable(GL_BLEND);
 }
 
+static bool draws_opaque_first(const frame_settings *settings)
+{
+    return settings->mode == MODE_HYBRID && !settings->xray;
+}
+
+// With no frustum.
+static clv_view view_of(const camera *lens)
+{
+    return (clv_view){.eye = lens->parallel ? vec3_sub(lens->eye, lens->target) : lens->eye,
+                      .parallel = lens->parallel};
+}
+
+static bool fill_terrain(renderer *drawer, clv_error *error)
+{
+    const frame_settings *settings = drawer->settings;
+    clv_view view = view_of(&settings->camera);
+    bool needs_slots = mode_uses_tree(settings->mode) && !draws_opaque_first(settings);
+    if (needs_slots) {
+        slot_finder_look(&drawer->slots, &view);
+    }
+    return terrain_mesh_fill(&drawer->land, settings, &view, needs_slots ? &drawer->slots : NULL,
+                             error);
+}
+
 static void draw_by_tree(renderer *drawer)
 {
     const frame_settings *settings = drawer->settings;
     const camera *lens = &settings->camera;
     clv_plane sides[4];
     camera_frustum(lens, settings->width, settings->height, sides);
-    clv_view view = {.eye = lens->parallel ? vec3_sub(lens->eye, lens->target) : lens->eye,
-                     .parallel = lens->parallel,
-                     .frustum = sides,
-                     .frustum_plane_count = settings->no_cull ? 0 : COUNT_OF(sides)};
+    clv_view view = view_of(lens);
+    view.frustum = sides;
+    view.frustum_plane_count = settings->no_cull ? 0 : COUNT_OF(sides);
 
-    bool has_opaque_pass = settings->mode == MODE_HYBRID && !settings->xray;
+    bool has_opaque_pass = draws_opaque_first(settings);
     if (has_opaque_pass) {
         fill_ordered(drawer, LIST_FRONT_TO_BACK, drawer->geometry.polygons.items,
                      order_opaque_polygons(drawer->order, &view), &view);
         draw(drawer, LIST_FRONT_TO_BACK);
+        draw_opaque_terrain(drawer);
     }
     clv_indices blended = has_opaque_pass ? order_translucent_fragments(drawer->order, &view)
                                           : clv_order_back_to_front(drawer->order, &view);
     fill_ordered(drawer, LIST_BACK_TO_FRONT, drawer->geometry.fragments.items, blended, &view);
     start_blending();
-    draw(drawer, LIST_BACK_TO_FRONT);
+    if (has_opaque_pass) {
+        draw(drawer, LIST_BACK_TO_FRONT);
+    } else {
+        draw_among_terrain(drawer, blended, &view);
+    }
 }
 
 static bool draw_without_tree(renderer *drawer, clv_error *error)
 {
     draw_opaque_unordered(drawer);
     start_blending();
-    size_t count = filled(drawer, translucent_list(drawer))->part_count;
+    size_t count = filled(drawer, translucent_list(drawer))->part_count +
+                   (drawer->settings->xray ? drawer->land.indices.count / 3 : 0);
     if (drawer->settings->mode != MODE_PEEL || count == 0) {
         draw_translucent_unordered(drawer);
         return true;
@@ -264,13 +358,16 @@ static bool draw_outlines(renderer *drawer, clv_error *error)
     draw_opaque_unordered(drawer);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    drawer->stats.fragments_drawn = drawn;
 
     if (!surface_shader_use(&drawer->shader, PASS_OUTLINE, NO_SHIFT, error)) {
         return false;
     }
     start_blending();
     draw(drawer, LIST_OUTLINES);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    draw_terrain(drawer);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    drawer->stats.fragments_drawn = drawn;
     return true;
 }
 
@@ -283,6 +380,7 @@ static void clear_picture(const frame_settings *settings)
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     (mode_uses_depth(settings->mode) ? glEnable : glDisable)(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
+    glPolygonOffset(1.0F / 32, 8);
     glDisable(GL_DITHER);
     glDisable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
@@ -298,6 +396,10 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
     clv_vec3 eye = settings->camera.eye;
     double clearance =
         drawer->tree ? tree_clearance(drawer->tree, eye) : scene_clearance(drawer->scene, eye);
+    if (drawer->scene->ground) {
+        // A coarse patch can be nearer than the tiles that it stands for.
+        clearance = lesser(clearance, terrain_clearance(drawer->scene->ground, eye) / 2);
+    }
     drawer->shader.depths =
         camera_depth_range(&settings->camera, (double)settings->width / settings->height,
                            drawer->scene->bounds, clearance);
@@ -305,6 +407,7 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
     drawer->stats = (frame_stats){0};
     if (!target_prepare(&drawer->picture, settings->width, settings->height, settings->samples,
                         error) ||
+        (drawer->scene->ground && !fill_terrain(drawer, error)) ||
         !surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
         return false;
     }

@@ -6,6 +6,8 @@
 DECLARE_EMBEDDED(surface_vert);
 DECLARE_EMBEDDED(surface_frag);
 DECLARE_EMBEDDED(outline_frag);
+DECLARE_EMBEDDED(terrain_vert);
+DECLARE_EMBEDDED(terrain_frag);
 
 // Rasterisers snap corners to 1/256 of a pixel, which moves a plane's depth by about as much of its
 // slope. A layer is lifted by the slope over this many pixels, and by the tolerance twice.
@@ -22,6 +24,16 @@ static GLuint compile(const surface_table *table, surface_pass pass, clv_error *
              pass == PASS_PEELING ? "#define PEELING\n" : "");
     return gl_program(EMBEDDED(surface_vert),
                       pass == PASS_OUTLINE ? EMBEDDED(outline_frag) : EMBEDDED(surface_frag),
+                      defines, error);
+}
+
+static GLuint compile_for_terrain(const terrain *ground, surface_pass pass, clv_error *error)
+{
+    char defines[64];
+    snprintf(defines, sizeof defines, "%s%s", terrain_has_holes(ground) ? "#define HOLES\n" : "",
+             pass == PASS_PEELING ? "#define PEELING\n" : "");
+    return gl_program(EMBEDDED(terrain_vert),
+                      pass == PASS_OUTLINE ? EMBEDDED(outline_frag) : EMBEDDED(terrain_frag),
                       defines, error);
 }
 
@@ -42,7 +54,7 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
 
     mat4 projection, turn, to_clip;
     if (lens->parallel) {
-        float half_width = half_height * width / height;
+        float half_width = half_height * (float)camera_stretch(lens) * width / height;
         glm_ortho(-half_width, half_width, -half_height, half_height, near, far, projection);
     } else {
         glm_perspective((float)radians(lens->fov), width / height, near, far, projection);
@@ -90,6 +102,28 @@ static void bind_texture(GLuint program, const char *name, int unit, GLenum kind
     glBindTexture(kind, texture);
 }
 
+static bool prepare_for_terrain(surface_shader *shader, surface_pass pass, const float shift[2],
+                                clv_error *error)
+{
+    if (!shader->terrain_programs[pass]) {
+        shader->terrain_programs[pass] = compile_for_terrain(shader->ground, pass, error);
+    }
+    GLuint program = shader->terrain_programs[pass];
+    if (!program) {
+        return false;
+    }
+    glUseProgram(program);
+    set_projection(shader, program, shift);
+    set_look(program, shader->settings);
+    terrain_light shown = shader->settings->unlit ? LIGHT_NEITHER : shader->settings->terrain_light;
+    glUniform2f(glGetUniformLocation(program, "lights_shown"),
+                shown == LIGHT_BOTH || shown == LIGHT_PRIMARY,
+                shown == LIGHT_BOTH || shown == LIGHT_SECONDARY);
+    glUniform1i(glGetUniformLocation(program, "page"), UNIT_TERRAIN_PAGE);
+    glUniform1i(glGetUniformLocation(program, "cells"), UNIT_TERRAIN_CELLS);
+    return true;
+}
+
 bool surface_shader_use(surface_shader *shader, surface_pass pass, const float shift[2],
                         clv_error *error)
 {
@@ -97,9 +131,10 @@ bool surface_shader_use(surface_shader *shader, surface_pass pass, const float s
         shader->programs[pass] = compile(shader->table, pass, error);
     }
     GLuint program = shader->programs[pass];
-    if (!program) {
+    if (!program || (shader->ground && !prepare_for_terrain(shader, pass, shift, error))) {
         return false;
     }
+    shader->pass = pass;
     glUseProgram(program);
     set_projection(shader, program, shift);
     set_look(program, shader->settings);
@@ -109,9 +144,15 @@ bool surface_shader_use(surface_shader *shader, surface_pass pass, const float s
     return true;
 }
 
+void surface_shader_switch(const surface_shader *shader, bool to_terrain)
+{
+    glUseProgram((to_terrain ? shader->terrain_programs : shader->programs)[shader->pass]);
+}
+
 void surface_shader_free(surface_shader *shader)
 {
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         glDeleteProgram(shader->programs[pass]);
+        glDeleteProgram(shader->terrain_programs[pass]);
     }
 }

@@ -9,6 +9,8 @@ enum {
     UNIT_SCRATCH, // the active unit, so that making a texture disturbs no other
     UNIT_SURFACES,
     UNIT_ATLAS,
+    UNIT_TERRAIN_PAGE,
+    UNIT_TERRAIN_CELLS,
 };
 
 typedef enum surface_pass {
@@ -23,16 +25,22 @@ typedef struct surface_shader {
     const surface_table *table;
     local_frame frame;
     double tolerance;
-    GLuint programs[PASS_COUNT];
+    const terrain *ground; // or NULL
+    GLuint programs[PASS_COUNT], terrain_programs[PASS_COUNT];
 
     // Of the frame being drawn.
     const frame_settings *settings;
     depth_range depths;
+    surface_pass pass;
 } surface_shader;
 
 // `shift` moves the picture, in pixels.
 bool surface_shader_use(surface_shader *shader, surface_pass pass, const float shift[2],
                         clv_error *error);
+
+// Changes between the two programs of the pass, which starts with that for polygons.
+void surface_shader_switch(const surface_shader *shader, bool to_terrain);
+
 void surface_shader_free(surface_shader *shader);
 
 #endif

@@ -146,10 +146,23 @@ static bool divide_all(finisher *work)
     return done;
 }
 
+// The tolerance stays that of the polygons, so that a wide landscape does not coarsen a building.
+static void take_in_terrain(clv_scene *scene)
+{
+    if (scene->ground) {
+        clv_box box = terrain_block_box(scene->ground, terrain_root(scene->ground));
+        scene->bounds = box_union(scene->bounds, box);
+        scene->tolerance = scene->tolerance > 0 ? scene->tolerance : tolerance_for_bounds(box);
+    }
+}
+
 bool clv_scene_finish(clv_scene *scene, clv_error *error)
 {
     if (scene->finished) {
         return true;
+    }
+    if (scene->ground && !terrain_finish(scene->ground, error)) {
+        return false;
     }
     const brush_set *brushwork = &scene->brushwork;
     scene->bounds = box_of_points(brushwork->points.items, brushwork->points.count);
@@ -165,6 +178,7 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
         report(scene, work.empty, "no area");
         SWAP(index_array, scene->corners, work.corners);
         SWAP(polygon_array, scene->polygons, work.polygons);
+        take_in_terrain(scene);
     }
     ARRAY_FREE(work.corners);
     ARRAY_FREE(work.polygons);

@@ -36,6 +36,15 @@ static bool merge_materials(clv_scene *scene, const clv_scene *other, clv_error 
     return done;
 }
 
+static bool merge_terrain(clv_scene *scene, const clv_scene *other, const transform *place,
+                          clv_error *error)
+{
+    terrain copy;
+    return terrain_copy(other->ground, place, &copy, error) &&
+           scene_set_terrain(scene, copy, error) &&
+           share_image(scene, other->images.items[copy.atlas], &scene->ground->atlas, error);
+}
+
 static void move_vertices(vertex *vertices, size_t count, const transform *place)
 {
     for (vertex *moved = vertices; moved < vertices + count; moved++) {
@@ -53,6 +62,7 @@ bool scene_merge(clv_scene *scene, const clv_scene *other, const transform *plac
     uint32_t first_vertex = (uint32_t)scene->vertices.count;
     uint32_t first_material = (uint32_t)scene->materials.count;
     if ((material_index == NO_INDEX && !merge_materials(scene, other, error)) ||
+        (other->ground && !merge_terrain(scene, other, place, error)) ||
         !scene_add_vertices(scene, other->vertices.items, other->vertices.count, error)) {
         return false;
     }

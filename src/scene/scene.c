@@ -36,6 +36,7 @@ void clv_scene_destroy(clv_scene *scene)
     ARRAY_FREE(scene->materials);
     ARRAY_FREE(scene->images);
     brush_set_free(&scene->brushwork);
+    terrain_destroy(scene->ground);
     ARRAY_FREE(scene->warnings);
     ARRAY_FREE(scene->missing_textures);
     arena_free(&scene->text);

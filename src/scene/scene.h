@@ -8,6 +8,7 @@
 #include "geometry/transform.h"
 #include "scene/brush.h"
 #include "scene/material.h"
+#include "scene/terrain.h"
 
 #include <cleave/scene.h>
 
@@ -35,6 +36,7 @@ typedef enum warning_code {
     WARNING_MISSING_FILE,
     WARNING_UNKNOWN_NAME, // a key, statement or material that means nothing to us
     WARNING_BAD_GEOMETRY,
+    WARNING_ASSUMED, // what the file does not say
     WARNING_TOO_MANY,
 } warning_code;
 
@@ -61,6 +63,7 @@ struct clv_scene {
     ARRAY(material) materials;
     ARRAY(image) images;
     brush_set brushwork;
+    terrain *ground; // or NULL
 
     ARRAY(warning) warnings;
     ARRAY(const char *) missing_textures;

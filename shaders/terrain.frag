@@ -1,0 +1,53 @@
+// Tiles lit by two colours. Both come from the page, which is finer than a distant patch's mesh.
+
+uniform sampler2D page;       // for each node: its l, and the layer of the tile to its south-east
+uniform sampler2DArray cells; // the atlas, a cell to a layer, so that none bleeds into another
+uniform vec2 lights_shown;    // 1 or 0, for the primary and the secondary colour
+uniform float xray_opacity;   // negative when off
+
+in vec2 page_place;
+flat in float tiles_a_texel;
+
+out vec4 result;
+
+#ifdef PEELING
+uniform sampler2D last_depth;
+uniform vec2 picture_shift; // in pixels
+#endif
+
+// The primary and the secondary colour.
+vec2 light_of(float l)
+{
+    return vec2(clamp(1.0 + l, 0.0, 1.0), clamp(l / 5.0, 0.0, 0.5));
+}
+
+void main()
+{
+    vec2 place = page_place, across = dFdx(place), down = dFdy(place);
+#ifdef PEELING
+    if (gl_FragCoord.z >= texelFetch(last_depth, ivec2(gl_FragCoord.xy), 0).r) {
+        discard;
+    }
+    // Anti-aliasing takes every sample's colour at the pixel's centre.
+    place += across * picture_shift.x + down * picture_shift.y;
+#endif
+    ivec2 tile = clamp(ivec2(place), ivec2(0), textureSize(page, 0) - 2);
+    vec2 within = clamp(place - vec2(tile), 0.0, 1.0);
+    vec2 north_west = texelFetch(page, tile, 0).rg;
+#ifdef HOLES
+    if (north_west.g < 0.0) {
+        discard;
+    }
+#endif
+    ivec2 third = within.x > within.y ? ivec2(1, 0) : ivec2(0, 1);
+    vec2 light = (1.0 - max(within.x, within.y)) * light_of(north_west.r) +
+                 abs(within.x - within.y) * light_of(texelFetch(page, tile + third, 0).r) +
+                 min(within.x, within.y) * light_of(texelFetch(page, tile + 1, 0).r);
+    light = mix(vec2(1.0, 0.0), light, lights_shown);
+
+    // Between the footprint's two sides, which keeps ground sharp at a low angle.
+    vec2 sides = vec2(length(across), length(down)) * tiles_a_texel * float(textureSize(cells, 0).x);
+    float footprint = max(min(sides.x, sides.y), 0.5 * max(sides.x, sides.y));
+    vec3 color = textureLod(cells, vec3(within, north_west.g), log2(max(footprint, 1.0))).rgb;
+    result = vec4(min(color * light.x + light.y, 1.0), 1.0) * (xray_opacity >= 0.0 ? xray_opacity : 1.0);
+}

@@ -1,0 +1,167 @@
+// ESRI ASCII grids: keywords with their values, then the heights from north to south.
+#include "read/files.h"
+#include "read/scanner.h"
+#include "read/terrain/heightmap.h"
+
+// What the format takes for a void when the header names nothing.
+#define DEFAULT_NO_DATA (-9999)
+
+// No survey has cells this small in metres, and few have larger ones in degrees.
+#define LARGEST_CELL_IN_DEGREES 0.05
+
+typedef enum header_value {
+    COLUMNS,
+    ROWS,
+    WEST,
+    SOUTH,
+    CELL,
+    CELL_WIDTH,
+    CELL_DEPTH,
+    NO_DATA,
+    VALUE_COUNT,
+} header_value;
+
+static const struct {
+    const char *name;
+    header_value value;
+} keywords[] = {
+    {"ncols", COLUMNS},        {"nrows", ROWS},      {"xllcorner", WEST},  {"xllcenter", WEST},
+    {"xllcentre", WEST},       {"yllcorner", SOUTH}, {"yllcenter", SOUTH}, {"yllcentre", SOUTH},
+    {"cellsize", CELL},        {"dx", CELL_WIDTH},   {"dy", CELL_DEPTH},   {"nodata", NO_DATA},
+    {"nodata_value", NO_DATA},
+};
+
+static bool find_word(scanner *scan)
+{
+    while (!scanner_has_more(scan)) {
+        if (!scanner_next_line(scan)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_keyword(scanner *scan, double header[VALUE_COUNT])
+{
+    scanner start = *scan;
+    word name = scanner_word(scan);
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (!word_is(name, keywords[i].name)) {
+            continue;
+        }
+        header_value which = keywords[i].value;
+        double *value = &header[which];
+        if (!scanner_number(scan, value)) {
+            return false;
+        }
+        if (which <= ROWS && *value != floor(*value)) {
+            return SCANNER_FAIL(&start, "%s must be a whole number", keywords[i].name);
+        }
+        return which == WEST || which == SOUTH || which == NO_DATA ||
+               (*value > 0 && isfinite(*value)) ||
+               SCANNER_FAIL(&start, "%s must be above 0", keywords[i].name);
+    }
+    return SCANNER_FAIL(&start, "\"%.*s\" is not a keyword of an ESRI grid, such as ncols",
+                        WORD_ARGUMENTS(name));
+}
+
+static bool at_keyword(scanner *scan)
+{
+    if (!find_word(scan)) {
+        return false;
+    }
+    scanner ahead = *scan;
+    double number;
+    return g_ascii_isalpha(*scan->at) && !scanner_try_number(&ahead, &number);
+}
+
+// The format lets rows wrap over lines, so lines count only when the total is wrong.
+static bool explain_count(scanner first, const heightmap *map, size_t found)
+{
+    size_t expected = (size_t)map->columns * map->rows, full_lines = 0, odd_count = 0;
+    scanner odd = first;
+    for (scanner scan = first; find_word(&scan);) {
+        scanner start = scan;
+        size_t count = 0;
+        while (scanner_word(&scan).length > 0) {
+            count++;
+        }
+        full_lines += count == map->columns;
+        if (count != map->columns && odd_count == 0) {
+            odd = start;
+            odd_count = count;
+        }
+        first = scan;
+    }
+    if (odd_count > 0 && full_lines > 0) {
+        return SCANNER_FAIL(&odd, "this row has %zu heights, but ncols is %u", odd_count,
+                            map->columns);
+    }
+    return SCANNER_FAIL(&first, "the file ends with %zu heights, but ncols %u x nrows %u is %zu",
+                        found, map->columns, map->rows, expected);
+}
+
+static bool read_heights(scanner *scan, double no_data, heightmap *map)
+{
+    scanner first = *scan;
+    size_t expected = (size_t)map->columns * map->rows, count = 0;
+    for (; find_word(scan); count++) {
+        double value;
+        if (!scanner_number(scan, &value)) {
+            return false;
+        }
+        if (count < expected) {
+            map->heights[count] = height_or_void(value, no_data);
+        }
+    }
+    return count == expected || explain_count(first, map, count);
+}
+
+// The format has no units. In metres, a grid in degrees would be far higher than it is wide.
+static void convert_degrees(reader *in, const double header[VALUE_COUNT], heightmap *map)
+{
+    height_range range = terrain_measure(
+        &(terrain){.rows = map->rows - 1, .columns = map->columns - 1, .heights = map->heights});
+    double depth = map->rows * map->cell[1];
+    if (map->cell[1] <= LARGEST_CELL_IN_DEGREES && fabs(header[WEST]) <= 360 &&
+        fabs(header[SOUTH]) <= 90 && range.high - range.low > 2 * depth) {
+        heightmap_set_degrees(map, map->cell[0], map->cell[1], header[SOUTH] + depth / 2);
+        scene_warn(in->scene, WARNING_ASSUMED,
+                   "assumed that the cell size is in degrees, which is %.4g x %.4g m there "
+                   "(--tile-size says otherwise)",
+                   map->cell[0], map->cell[1]);
+    }
+}
+
+bool heightmap_read_asc(reader *in, const char *path, heightmap *map)
+{
+    g_autoptr(GBytes) text = file_read_text(path, in->error);
+    if (!text) {
+        return false;
+    }
+    scanner scan = scanner_start(text, (scanner_syntax){.comment = "#"}, in->error);
+    double header[VALUE_COUNT] = {[NO_DATA] = DEFAULT_NO_DATA};
+    while (at_keyword(&scan)) {
+        if (!read_keyword(&scan, header)) {
+            return false;
+        }
+    }
+    map->cell[0] = header[header[CELL_WIDTH] > 0 ? CELL_WIDTH : CELL];
+    map->cell[1] = header[header[CELL_DEPTH] > 0 ? CELL_DEPTH : CELL];
+    map->is_elevation = true;
+    const char *missing = header[COLUMNS] == 0               ? "ncols"
+                          : header[ROWS] == 0                ? "nrows"
+                          : map->cell[0] * map->cell[1] == 0 ? "cellsize, or dx and dy"
+                                                             : NULL;
+    if (missing) {
+        return SCANNER_FAIL(&scan, "the header ends without %s", missing);
+    }
+    if (!heightmap_allocate(map, header[COLUMNS], header[ROWS], in->error) ||
+        !read_heights(&scan, header[NO_DATA], map)) {
+        return false;
+    }
+    if (in->job->options.terrain.tile_size == 0) {
+        convert_degrees(in, header, map);
+    }
+    return true;
+}

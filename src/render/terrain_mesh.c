@@ -1,0 +1,231 @@
+#include "render/terrain_mesh.h"
+
+#include "render/surface_shader.h"
+
+// A cell of the mesh is from half of this to all of it, unless it is a single tile. Pictures larger
+// than this many rows have larger cells in proportion, so that the triangles stay bounded.
+#define LARGEST_CELL_PIXELS 6.0
+#define MOST_DETAILED_HEIGHT 2160.0
+
+typedef struct terrain_vertex {
+    float position[3];
+    float place[3]; // see terrain.vert
+} terrain_vertex;
+
+typedef struct slotted_triangle {
+    uint32_t slot, turn;
+    uint32_t corners[3];
+} slotted_triangle;
+
+// A patch on its way into the mesh.
+typedef struct meshed_patch {
+    const terrain_page *page;
+    uint32_t first_vertex;
+    clv_vec3 nodes[PATCH_NODES];
+    uint32_t corners[PATCH_CORNERS];
+    size_t corner_count;
+} meshed_patch;
+
+bool terrain_mesh_create(terrain_mesh *made, const clv_scene *scene, const local_frame *frame,
+                         clv_error *error)
+{
+    *made = (terrain_mesh){.frame = *frame};
+    glGenVertexArrays(1, &made->vertex_array);
+    glBindVertexArray(made->vertex_array);
+    glGenBuffers(1, &made->vertex_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
+    glGenBuffers(1, &made->index_buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, made->index_buffer);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(terrain_vertex),
+                          gl_offset(offsetof(terrain_vertex, position)));
+    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(terrain_vertex),
+                          gl_offset(offsetof(terrain_vertex, place)));
+    glEnableVertexAttribArray(0);
+    glEnableVertexAttribArray(1);
+    return terrain_pages_create(&made->pages, scene, error);
+}
+
+void terrain_mesh_free(terrain_mesh *made)
+{
+    terrain_pages_free(&made->pages);
+    glDeleteVertexArrays(1, &made->vertex_array);
+    glDeleteBuffers(1, &made->vertex_buffer);
+    glDeleteBuffers(1, &made->index_buffer);
+    ARRAY_FREE(made->runs);
+    ARRAY_FREE(made->indices);
+    ARRAY_FREE(made->patches);
+    ARRAY_FREE(made->vertices);
+    ARRAY_FREE(made->slotted);
+}
+
+static bool add_vertex(terrain_mesh *made, const terrain_page *page, clv_vec3 point)
+{
+    grid_point at = terrain_grid_point(made->pages.ground, point);
+    terrain_vertex added = {.place = {(float)((at.column - page->block.column) / page->step),
+                                      (float)((at.row - page->block.row) / page->step),
+                                      (float)page->step}};
+    vec3_to_floats(local_point(&made->frame, point), added.position);
+    return ARRAY_PUSH(made->vertices, added);
+}
+
+// The indices are added next.
+static bool open_run(terrain_mesh *made, const meshed_patch *meshed, uint32_t slot, size_t count)
+{
+    terrain_run run = {slot, (uint32_t)made->indices.count, (uint32_t)count, meshed->page->texture};
+    return ARRAY_PUSH(made->runs, run) && ARRAY_RESERVE(made->indices, made->indices.count + count);
+}
+
+static bool add_whole(terrain_mesh *made, const meshed_patch *meshed, uint32_t slot)
+{
+    bool done = open_run(made, meshed, slot, meshed->corner_count);
+    for (size_t i = 0; done && i < meshed->corner_count; i++) {
+        made->indices.items[made->indices.count++] = meshed->first_vertex + meshed->corners[i];
+    }
+    return done;
+}
+
+static bool add_slotted(terrain_mesh *made, uint32_t slot, uint32_t a, uint32_t b, uint32_t c)
+{
+    slotted_triangle added = {slot, (uint32_t)made->slotted.count, {a, b, c}};
+    return ARRAY_PUSH(made->slotted, added);
+}
+
+static bool slot_triangle(terrain_mesh *made, const meshed_patch *meshed, const uint32_t *corners,
+                          slot_finder *finder)
+{
+    clv_vec3 triangle[] = {meshed->nodes[corners[0]], meshed->nodes[corners[1]],
+                           meshed->nodes[corners[2]]};
+    bool done = slot_finder_cut(finder, triangle);
+    if (done && finder->parts.count == 1) {
+        uint32_t first = meshed->first_vertex;
+        return add_slotted(made, finder->parts.items[0].slot, first + corners[0],
+                           first + corners[1], first + corners[2]);
+    }
+    for (size_t i = 0; done && i < finder->parts.count; i++) {
+        slotted_part part = finder->parts.items[i];
+        uint32_t hub = (uint32_t)made->vertices.count;
+        for (uint32_t k = 0; done && k < part.point_count; k++) {
+            done = add_vertex(made, meshed->page, finder->points.items[part.first_point + k]) &&
+                   (k < 2 || add_slotted(made, part.slot, hub, hub + k - 1, hub + k));
+        }
+    }
+    return done;
+}
+
+static int by_slot_then(uint32_t slot, uint32_t other_slot, uint32_t turn, uint32_t other_turn)
+{
+    return slot != other_slot ? (slot > other_slot) - (slot < other_slot)
+                              : (turn > other_turn) - (turn < other_turn);
+}
+
+static int compare_triangles(const void *a, const void *b)
+{
+    const slotted_triangle *first = a, *second = b;
+    return by_slot_then(first->slot, second->slot, first->turn, second->turn);
+}
+
+static int compare_runs(const void *a, const void *b)
+{
+    const terrain_run *first = a, *second = b;
+    return by_slot_then(first->slot, second->slot, first->first, second->first);
+}
+
+static bool add_by_triangle(terrain_mesh *made, const meshed_patch *meshed, slot_finder *finder)
+{
+    made->slotted.count = 0;
+    for (size_t i = 0; i < meshed->corner_count; i += 3) {
+        if (!slot_triangle(made, meshed, meshed->corners + i, finder)) {
+            return false;
+        }
+    }
+    slotted_triangle *first = made->slotted.items, *end = first + made->slotted.count;
+    qsort(first, made->slotted.count, sizeof *first, compare_triangles);
+    bool done = true;
+    for (const slotted_triangle *at = first; done && at < end; at++) {
+        done = ((at > first && at->slot == at[-1].slot) || open_run(made, meshed, at->slot, 0)) &&
+               ARRAY_APPEND(made->indices, at->corners, COUNT_OF(at->corners));
+        if (done) {
+            made->runs.items[made->runs.count - 1].count += 3;
+        }
+    }
+    return done;
+}
+
+static bool add_patch(terrain_mesh *made, const terrain_patch *patch, const clv_view *view,
+                      slot_finder *finder)
+{
+    const terrain *ground = made->pages.ground;
+    meshed_patch meshed;
+    meshed.page = terrain_page_of(&made->pages, patch);
+    meshed.first_vertex = (uint32_t)made->vertices.count;
+    if (!meshed.page) {
+        return false;
+    }
+    const float *heights = meshed.page->heights;
+    meshed.corner_count = terrain_patch_triangles(ground, patch, heights, view, meshed.corners);
+    if (meshed.corner_count == 0) {
+        return true;
+    }
+    for (uint32_t y = 0, i = 0; y <= patch->rows; y++) {
+        for (uint32_t x = 0; x <= patch->columns; x++, i++) {
+            meshed.nodes[i] = terrain_point(ground, patch_row(ground, patch, y),
+                                            patch_column(ground, patch, x), heights[i]);
+            if (!add_vertex(made, meshed.page, meshed.nodes[i])) {
+                return false;
+            }
+        }
+    }
+    uint32_t slot = finder ? slot_of_box(finder, patch->box) : 0;
+    return slot == NO_INDEX ? add_by_triangle(made, &meshed, finder)
+                            : add_whole(made, &meshed, slot);
+}
+
+static double largest_cell(const frame_settings *settings)
+{
+    const camera *lens = &settings->camera;
+    return LARGEST_CELL_PIXELS * 2 * camera_half_height(lens) * camera_stretch(lens) /
+           lesser(settings->height, MOST_DETAILED_HEIGHT);
+}
+
+bool terrain_mesh_fill(terrain_mesh *made, const frame_settings *settings, const clv_view *view,
+                       slot_finder *finder, clv_error *error)
+{
+    terrain_pages_trim(&made->pages);
+    made->runs.count = made->indices.count = made->vertices.count = 0;
+    clv_plane sides[4];
+    camera_frustum(&settings->camera, settings->width, settings->height, sides);
+    terrain_view seen = {{view->eye, view->parallel, sides, COUNT_OF(sides)},
+                         largest_cell(settings),
+                         settings->no_cull};
+    bool done = terrain_select_patches(made->pages.ground, &seen, &made->patches);
+    for (size_t i = 0; done && i < made->patches.count; i++) {
+        done = add_patch(made, &made->patches.items[i], view, finder);
+    }
+    if (!done) {
+        return FAIL_MEMORY(error);
+    }
+    if (made->runs.count > 0) {
+        qsort(made->runs.items, made->runs.count, sizeof(terrain_run), compare_runs);
+    }
+    glBindVertexArray(made->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(made->vertices.count * sizeof(terrain_vertex)),
+                 made->vertices.items, GL_STREAM_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(made->indices.count * sizeof(uint32_t)),
+                 made->indices.items, GL_STREAM_DRAW);
+    return true;
+}
+
+void terrain_mesh_draw(const terrain_mesh *made, const terrain_run *run, frame_stats *stats)
+{
+    glActiveTexture(GL_TEXTURE0 + UNIT_TERRAIN_CELLS);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, made->pages.cells);
+    glActiveTexture(GL_TEXTURE0 + UNIT_TERRAIN_PAGE);
+    glBindTexture(GL_TEXTURE_2D, run->page);
+    glActiveTexture(GL_TEXTURE0 + UNIT_SCRATCH);
+    glBindVertexArray(made->vertex_array);
+    glDrawElements(GL_TRIANGLES, (GLsizei)run->count, GL_UNSIGNED_INT,
+                   gl_offset(run->first * sizeof(uint32_t)));
+    stats->draw_calls++;
+    stats->fragments_drawn += run->count / 3;
+}

@@ -1,0 +1,42 @@
+// The triangles of a terrain that one frame draws.
+#ifndef RENDER_TERRAIN_MESH_H
+#define RENDER_TERRAIN_MESH_H
+
+#include "query/terrain_slots.h"
+#include "render/frame.h"
+#include "render/local_frame.h"
+#include "render/terrain_pages.h"
+
+// Triangles of one patch that share a slot.
+typedef struct terrain_run {
+    uint32_t slot;
+    uint32_t first, count; // of indices
+    GLuint page;
+} terrain_run;
+
+typedef struct terrain_mesh {
+    terrain_pages pages;
+    local_frame frame;
+    GLuint vertex_array, vertex_buffer, index_buffer;
+    ARRAY(terrain_run) runs; // back to front
+    index_array indices;
+
+    patch_array patches;
+    ARRAY(struct terrain_vertex) vertices;
+    ARRAY(struct slotted_triangle) slotted;
+} terrain_mesh;
+
+// The mesh is to be freed even if this fails.
+bool terrain_mesh_create(terrain_mesh *made, const clv_scene *scene, const local_frame *frame,
+                         clv_error *error);
+void terrain_mesh_free(terrain_mesh *made);
+
+// Chooses the frame's triangles. With a finder, which has looked at the same view, they are cut and
+// sorted into its slots. Without, all are in slot 0.
+bool terrain_mesh_fill(terrain_mesh *made, const frame_settings *settings, const clv_view *view,
+                       slot_finder *finder, clv_error *error);
+
+// A terrain program must be in use.
+void terrain_mesh_draw(const terrain_mesh *made, const terrain_run *run, frame_stats *stats);
+
+#endif
