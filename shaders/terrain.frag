@@ -21,6 +21,13 @@ vec2 light_of(float l)
     return vec2(clamp(1.0 + l, 0.0, 1.0), clamp(l / 5.0, 0.0, 0.5));
 }
 
+#ifdef SOFT_BORDERS
+vec3 mean_color(float layer)
+{
+    return texelFetch(cells, ivec3(0, 0, layer), LAST_LEVEL).rgb;
+}
+#endif
+
 void main()
 {
     vec2 place = page_place, across = dFdx(place), down = dFdy(place);
@@ -39,15 +46,25 @@ void main()
         discard;
     }
 #endif
-    ivec2 third = within.x > within.y ? ivec2(1, 0) : ivec2(0, 1);
+    vec2 north_east = texelFetch(page, tile + ivec2(1, 0), 0).rg;
+    vec2 south_west = texelFetch(page, tile + ivec2(0, 1), 0).rg;
+    vec2 south_east = texelFetch(page, tile + ivec2(1, 1), 0).rg;
     vec2 light = (1.0 - max(within.x, within.y)) * light_of(north_west.r) +
-                 abs(within.x - within.y) * light_of(texelFetch(page, tile + third, 0).r) +
-                 min(within.x, within.y) * light_of(texelFetch(page, tile + 1, 0).r);
+                 abs(within.x - within.y) * light_of(within.x > within.y ? north_east.r : south_west.r) +
+                 min(within.x, within.y) * light_of(south_east.r);
     light = mix(vec2(1.0, 0.0), light, lights_shown);
 
     // Between the footprint's two sides, which keeps ground sharp at a low angle.
     vec2 sides = vec2(length(across), length(down)) * tiles_a_texel * float(textureSize(cells, 0).x);
     float footprint = max(min(sides.x, sides.y), 0.5 * max(sides.x, sides.y));
     vec3 color = textureLod(cells, vec3(within, north_west.g), log2(max(footprint, 1.0))).rgb;
+#ifdef SOFT_BORDERS
+    // Tiles that were chosen by height and slope keep their grain, and shade into their neighbours.
+    vec4 layers = vec4(north_west.g, north_east.g, south_west.g, south_east.g);
+    layers = mix(layers, layers.xxxx, lessThan(layers, vec4(0.0)));
+    vec3 own = mean_color(layers.x);
+    color *= mix(mix(own, mean_color(layers.y), within.x),
+                 mix(mean_color(layers.z), mean_color(layers.w), within.x), within.y) / own;
+#endif
     result = vec4(min(color * light.x + light.y, 1.0), 1.0) * (xray_opacity >= 0.0 ? xray_opacity : 1.0);
 }

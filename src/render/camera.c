@@ -129,12 +129,13 @@ static camera oblique_camera(camera lens, const clv_scene *scene, const camera_r
     return lens;
 }
 
-// From the front, a little to the right and above.
-static clv_vec3 default_direction(clv_vec3 up, double size)
+// From the front, a little to the right and above; for a landscape, from higher up.
+static clv_vec3 default_direction(const clv_scene *scene, clv_vec3 up, double size)
 {
     camera_axes map = map_axes(up);
-    clv_vec3 direction = vec3_add_scaled(vec3_scale(map.right, 0.55), map.up, -1);
-    return vec3_scale(vec3_add_scaled(direction, up, 0.55), size);
+    clv_vec3 direction =
+        vec3_add_scaled(vec3_scale(map.right, scene->ground ? 0.3 : 0.55), map.up, -1);
+    return vec3_scale(vec3_add_scaled(direction, up, scene->ground ? 0.95 : 0.55), size);
 }
 
 camera camera_resolve(const clv_scene *scene, const camera_request *request, double aspect)
@@ -163,12 +164,12 @@ camera camera_resolve(const clv_scene *scene, const camera_request *request, dou
         lens.target = vec3_add_scaled(lens.eye, lens.up, height > 0 ? -height : -size);
     } else if (!request->has_eye && !from_start) {
         lens.eye = vec3_add(lens.target, from_top ? vec3_scale(lens.up, size)
-                                                  : default_direction(lens.up, size));
+                                                  : default_direction(scene, lens.up, size));
         // Round its centre, a landscape would leave the top half of the picture empty.
         frame_scene(&lens, scene, aspect, scene->ground && !request->has_target);
     }
     if (vec3_equal(lens.eye, lens.target)) {
-        lens.target = vec3_sub(lens.eye, default_direction(lens.up, size));
+        lens.target = vec3_sub(lens.eye, default_direction(scene, lens.up, size));
     }
     return lens;
 }

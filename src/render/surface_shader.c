@@ -29,8 +29,10 @@ static GLuint compile(const surface_table *table, surface_pass pass, clv_error *
 
 static GLuint compile_for_terrain(const terrain *ground, surface_pass pass, clv_error *error)
 {
-    char defines[64];
-    snprintf(defines, sizeof defines, "%s%s", terrain_has_holes(ground) ? "#define HOLES\n" : "",
+    char defines[128];
+    snprintf(defines, sizeof defines, "#define LAST_LEVEL %d\n%s%s%s", ilogb(ground->tile_pixels),
+             ground->tiles ? "" : "#define SOFT_BORDERS\n",
+             terrain_has_holes(ground) ? "#define HOLES\n" : "",
              pass == PASS_PEELING ? "#define PEELING\n" : "");
     return gl_program(EMBEDDED(terrain_vert),
                       pass == PASS_OUTLINE ? EMBEDDED(outline_frag) : EMBEDDED(terrain_frag),

@@ -138,9 +138,8 @@ static void fill_texture(terrain_pages *pages, terrain_page *page)
         uint32_t row = terrain_row_after(ground, page->block.row, y * page->step);
         for (uint32_t x = 0; x <= page->columns; x++) {
             uint32_t column = terrain_column_after(ground, page->block.column, x * page->step);
-            uint16_t cell = y < page->rows && x < page->columns
-                                ? terrain_tile(ground, row, column, page->step)
-                                : TILE_HOLE;
+            uint16_t cell = terrain_tile(ground, row - (row == ground->rows),
+                                         column - (column == ground->columns), page->step);
             *texel++ = (float)(terrain_fall(ground, row, column, page->step) / ground->light_range);
             *texel++ = cell == TILE_HOLE ? -1 : (float)pages->layer_of_cell[cell];
         }

@@ -37,7 +37,7 @@ typedef struct ground_paint {
 
 static const ground_paint PURE[KIND_COUNT] = {
     [WATER] = {{0.16, 0.36, 0.55}, 0.04}, [SAND] = {{0.66, 0.62, 0.43}, 0.06},
-    [GRASS] = {{0.3, 0.45, 0.2}, 0.14},   [ROCK] = {{0.43, 0.4, 0.38}, 0.2},
+    [GRASS] = {{0.3, 0.45, 0.2}, 0.14},   [ROCK] = {{0.33, 0.31, 0.31}, 0.2},
     [SNOW] = {{0.88, 0.91, 0.95}, 0.02},
 };
 
@@ -45,8 +45,8 @@ static const ground_paint PURE[KIND_COUNT] = {
 static const ground_paint BY_ALTITUDE[ALTITUDES] = {
     {{0.37, 0.5, 0.23}, 0.14},  {{0.3, 0.45, 0.2}, 0.14},   {{0.25, 0.4, 0.18}, 0.16},
     {{0.24, 0.37, 0.18}, 0.16}, {{0.3, 0.39, 0.2}, 0.16},   {{0.39, 0.42, 0.24}, 0.14},
-    {{0.47, 0.44, 0.29}, 0.14}, {{0.5, 0.44, 0.34}, 0.16},  {{0.5, 0.46, 0.42}, 0.18},
-    {{0.66, 0.66, 0.67}, 0.14}, {{0.84, 0.87, 0.91}, 0.04}, {{0.88, 0.91, 0.95}, 0.02},
+    {{0.47, 0.44, 0.29}, 0.14}, {{0.5, 0.44, 0.34}, 0.16},  {{0.45, 0.42, 0.39}, 0.18},
+    {{0.7, 0.72, 0.75}, 0.14},  {{0.84, 0.87, 0.91}, 0.04}, {{0.88, 0.91, 0.95}, 0.02},
 };
 
 // The share of the way to the summit at which the last of them starts.
@@ -61,10 +61,10 @@ static ground_paint paint_of(unsigned cell)
     double steepness = (double)(mix / FACINGS % STEEPNESSES) / (STEEPNESSES - 1);
     double westward = 2.0 * (mix % FACINGS) / (FACINGS - 1) - 1;
     ground_paint level = BY_ALTITUDE[altitude];
-    double bare = 0.8 * steepness * steepness;
+    double bare = 0.85 * steepness * steepness;
     clv_vec3 color = vec3_lerp(level.color, PURE[ROCK].color, bare);
     // Sunlight is warm, and the shade is lit by a blue sky.
-    clv_vec3 light = westward > 0 ? (clv_vec3){1.2, 1.15, 1.07} : (clv_vec3){0.52, 0.57, 0.68};
+    clv_vec3 light = westward > 0 ? (clv_vec3){1.17, 1.14, 1.08} : (clv_vec3){0.52, 0.57, 0.68};
     light = vec3_lerp((clv_vec3){1, 1, 1}, light, fabs(westward));
     return (ground_paint){{color.x * light.x, color.y * light.y, color.z * light.z},
                           level.grain + bare * (PURE[ROCK].grain - level.grain)};
@@ -129,7 +129,7 @@ static double altitude_of(const terrain *ground, double height)
         return height / greater(ground->range.high, LOWEST_SUMMIT);
     }
     double span = (double)ground->range.high - ground->range.low;
-    return span > 0 ? 0.95 * ((height - ground->range.low) / span - 0.03) : 0.1;
+    return span > 0 ? 0.9 * ((height - ground->range.low) / span - 0.03) : 0.1;
 }
 
 // The nearest of `count` grades, for a value from 0 to 1. The jitter breaks up their borders.
@@ -162,7 +162,7 @@ uint16_t terrain_tile(const terrain *ground, uint32_t row, uint32_t column, uint
     double eastward = ground->scale.z * (ne + se - nw - sw) / 2 / (east - column) / ground->scale.x;
     double southward = ground->scale.z * (sw + se - nw - ne) / 2 / (south - row) / ground->scale.y;
     double slope = sqrt(eastward * eastward + southward * southward);
-    double jitter = 0.2 * chance(row, column, 0);
+    double jitter = 0.15 * chance(row, column, 0);
     unsigned band = grade(altitude / TOP_ALTITUDE, ALTITUDES, jitter);
     unsigned steepness =
         grade((slope - GENTLE_SLOPE) / (SHEER_SLOPE - GENTLE_SLOPE), STEEPNESSES, 0);

@@ -6,7 +6,7 @@
 // Where nothing gives the cell's size, the map is this many times as wide as its relief, or
 // wider if its typical slope from north to south would be steeper than that of a real range.
 #define WIDTH_IN_RELIEFS 5.5
-#define STEEPEST_TYPICAL_SLOPE 0.55
+#define STEEPEST_TYPICAL_SLOPE 0.65
 
 static const struct {
     const char *extension, *name;
