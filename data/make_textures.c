@@ -1,4 +1,4 @@
-// Paints the showcase's textures into the folder that it is given. Each one tiles.
+// Paints the levels' textures into the folder that it is given. Each one tiles.
 #include "base/array.h"
 #include "base/hash.h"
 #include "geometry/vec3.h"
@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #define SIDE 256
+#define ATLAS_SIDE 512
 
 typedef struct paint {
     clv_vec3 color;
@@ -138,12 +139,54 @@ static paint pane(double u, double v)
     return (paint){{shade, shade, shade}, 1 - inside * (0.24 + 0.14 * ramp(inset, 0, 0.3))};
 }
 
+// Sand, grass, rock or snow.
+static clv_vec3 ground(int kind, double u, double v)
+{
+    static const clv_vec3 dark[] = {
+        {0.68, 0.61, 0.42}, {0.25, 0.41, 0.16}, {0.26, 0.26, 0.26}, {0.7, 0.74, 0.8}};
+    static const clv_vec3 light[] = {
+        {0.78, 0.71, 0.52}, {0.38, 0.53, 0.22}, {0.43, 0.41, 0.37}, {0.79, 0.81, 0.85}};
+    return vec3_lerp(dark[kind], light[kind],
+                     0.5 + 0.25 * noise(u, v, 4, 4, kind) + 0.5 * noise(u, v, 16, 16, kind));
+}
+
+// Bits 0 to 3 of `arms` lead north, east, south and west.
+static clv_vec3 road(int arms, double u, double v)
+{
+    double x = u - 0.5, y = v - 0.5, distance = hypot(x, y);
+    double along[] = {-y, x, y, -x};
+    for (int i = 0; i < 4; i++) {
+        distance =
+            arms >> i & 1 && along[i] > 0 ? lesser(distance, fabs(along[(i + 1) % 4])) : distance;
+    }
+    clv_vec3 gravel = vec3_scale((clv_vec3){0.72, 0.64, 0.52}, 1 + 0.14 * noise(u, v, 32, 32, 7) -
+                                                                   0.2 * ramp(distance, 0.2, 0.36));
+    return vec3_lerp(gravel, ground(1, u, v),
+                     ramp(distance + 0.04 * noise(u, v, 8, 8, 8), 0.33, 0.37));
+}
+
+// The valley's atlas, of 8 x 8 cells: see tile_at in make_valley.c.
+static paint tiles(double u, double v)
+{
+    int cell = (int)(8 * v) * 8 + (int)(8 * u), kind = cell / 16, bits = cell % 16;
+    u = fmod(8 * u, 1);
+    v = fmod(8 * v, 1);
+    if (kind == 3) {
+        return (paint){road(bits, u, v), 1};
+    }
+    double cover = (1 - v) * ((bits & 1) * (1 - u) + (bits >> 1 & 1) * u) +
+                   v * ((bits >> 2 & 1) * (1 - u) + (bits >> 3) * u);
+    cover += 1.2 * cover * (1 - cover) * noise(u, v, 4, 4, 9);
+    return (paint){vec3_lerp(ground(kind, u, v), ground(kind + 1, u, v), ramp(cover, 0.3, 0.7)), 1};
+}
+
 static bool write_texture(const char *folder, const char *name, paint (*painter)(double, double))
 {
-    static uint8_t pixels[SIDE][SIDE][4];
-    for (int y = 0; y < SIDE; y++) {
-        for (int x = 0; x < SIDE; x++) {
-            paint dab = painter((x + 0.5) / SIDE, (y + 0.5) / SIDE);
+    static uint8_t pixels[ATLAS_SIDE][ATLAS_SIDE][4];
+    int side = painter == tiles ? ATLAS_SIDE : SIDE;
+    for (int y = 0; y < side; y++) {
+        for (int x = 0; x < side; x++) {
+            paint dab = painter((x + 0.5) / side, (y + 0.5) / side);
             double channels[] = {dab.color.x, dab.color.y, dab.color.z, dab.alpha};
             for (int i = 0; i < 4; i++) {
                 pixels[y][x][i] = (uint8_t)lround(255 * clamp(channels[i], 0, 1));
@@ -152,7 +195,7 @@ static bool write_texture(const char *folder, const char *name, paint (*painter)
     }
     char path[4096];
     snprintf(path, sizeof path, "%s/%s.png", folder, name);
-    bool done = stbi_write_png(path, SIDE, SIDE, 4, pixels, 0);
+    bool done = stbi_write_png(path, side, side, 4, pixels, sizeof pixels[0]);
     if (!done) {
         perror(path);
     }
@@ -169,6 +212,6 @@ int main(int count, char **arguments)
     bool done = write_texture(folder, "marble", marble) && write_texture(folder, "stone", stone) &&
                 write_texture(folder, "brick", brick) && write_texture(folder, "wood", wood) &&
                 write_texture(folder, "stained-glass", stained_glass) &&
-                write_texture(folder, "pane", pane);
+                write_texture(folder, "pane", pane) && write_texture(folder, "tiles", tiles);
     return done ? 0 : 1;
 }

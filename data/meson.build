@@ -1,9 +1,13 @@
-# The textures are committed. To paint them again:
-#   ninja -C build data/make_textures && build/data/make_textures data/textures
-executable(
-  'make_textures',
-  'make_textures.c',
-  build_by_default: false,
-  c_args: strict_warnings,
-  dependencies: [core, stb],
-)
+# What these make is committed. To make it again:
+#   ninja -C build data/make_textures data/make_valley
+#   build/data/make_textures data/textures
+#   build/data/make_valley > data/valley-ground.level.json
+foreach name : ['make_textures', 'make_valley']
+  executable(
+    name,
+    name + '.c',
+    build_by_default: false,
+    c_args: strict_warnings,
+    dependencies: [core, stb],
+  )
+endforeach

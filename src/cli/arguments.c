@@ -214,7 +214,7 @@ static const option_row rows[] = {
     {"unlit", NULL, parse_flag, AT(frame.unlit), .help = "colours and textures as stored"},
     {"outlines", NULL, parse_flag, AT(frame.outlines), .help = "draw the fragments' outlines"},
     {"no-cull", NULL, parse_flag, AT(frame.no_cull), .help = "frustum culling off"},
-    {"terrain-light", "N", parse_choice, AT(frame.terrain_light), "which colours",
+    {"terrain-light", "NAME", parse_choice, AT(frame.terrain_light), "which colours",
      .choices = terrain_light_names},
     {"height-scale", "K", parse_number, AT(reading.terrain.height_scale),
      "exaggerate a terrain's heights", ABOVE_0},
@@ -330,6 +330,6 @@ void arguments_print_help(void)
     for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
         g_autofree char *usage = g_strjoin(" ", row->name, row->value, NULL);
         g_autofree char *choices = row->choices ? choices_of(row) : NULL;
-        printf("  --%-19s%s%s%s\n", usage, row->help, choices ? ": " : "", choices ? choices : "");
+        printf("  --%-20s%s%s%s\n", usage, row->help, choices ? ": " : "", choices ? choices : "");
     }
 }

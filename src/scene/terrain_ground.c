@@ -129,7 +129,7 @@ static double altitude_of(const terrain *ground, double height)
         return height / greater(ground->range.high, LOWEST_SUMMIT);
     }
     double span = (double)ground->range.high - ground->range.low;
-    return span > 0 ? 0.9 * ((height - ground->range.low) / span - 0.03) : 0.1;
+    return span > 0 ? (height - ground->range.low) / span - 0.03 : 0.1;
 }
 
 // The nearest of `count` grades, for a value from 0 to 1. The jitter breaks up their borders.

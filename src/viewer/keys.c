@@ -10,9 +10,34 @@
 void viewer_reset_camera(viewer *view)
 {
     const clv_scene *scene = view->shown->scene;
-    view->frame.camera = camera_resolve(scene, &view->options->camera,
-                                        (double)view->frame.width / view->frame.height);
-    view->speed = RADII_A_SECOND * viewer_scene_radius(view);
+    camera_request request = view->options->camera;
+    request.view = view->projection;
+    request.has_target &= view->projection == view->options->camera.view;
+    view->frame.camera =
+        camera_resolve(scene, &request, (double)view->frame.width / view->frame.height);
+    // A landscape says nothing about the size of the building that the view starts in.
+    view->speed = RADII_A_SECOND * (scene->ground && scene->start.given
+                                        ? 2 * vec3_distance(scene->start.eye, scene->start.target)
+                                        : viewer_scene_radius(view));
+}
+
+static void toggle_oblique(viewer *view, G_GNUC_UNUSED int argument)
+{
+    view_kind asked = view->options->camera.view;
+    view->projection = view->projection != VIEW_OBLIQUE ? VIEW_OBLIQUE
+                       : asked == VIEW_OBLIQUE          ? VIEW_PERSPECTIVE
+                                                        : asked;
+    SWAP(camera, view->frame.camera, view->other_camera);
+    if (!view->has_other_camera) {
+        viewer_reset_camera(view);
+    }
+    view->has_other_camera = true;
+}
+
+static void choose_terrain_light(viewer *view, int shown)
+{
+    view->frame.terrain_light = (terrain_light)shown;
+    hud_notify(view, "terrain light: %s", terrain_light_names[shown]);
 }
 
 void viewer_set_mode(viewer *view, draw_mode mode)
@@ -104,6 +129,12 @@ static const binding bindings[] = {
     {GLFW_KEY_C, FLAG(frame.no_cull), "C", "frustum culling on or off"},
     {GLFW_KEY_X, FLAG(frame.xray), "X", "X-ray"},
     {GLFW_KEY_L, FLAG(frame.outlines), "L", "fragment outlines"},
+    {GLFW_KEY_O, toggle_oblique, 0, "O", "to the oblique view and back"},
+    {GLFW_KEY_5, choose_terrain_light, LIGHT_BOTH, "5 6 7 8",
+     "terrain light: both, primary, secondary, neither"},
+    {GLFW_KEY_6, choose_terrain_light, LIGHT_PRIMARY, NULL, NULL},
+    {GLFW_KEY_7, choose_terrain_light, LIGHT_SECONDARY, NULL, NULL},
+    {GLFW_KEY_8, choose_terrain_light, LIGHT_NEITHER, NULL, NULL},
     {GLFW_KEY_W, NULL, MOVE_FORWARD, "W A S D", "move; faster with Shift"},
     {GLFW_KEY_A, NULL, MOVE_LEFT, NULL, NULL},
     {GLFW_KEY_S, NULL, MOVE_BACK, NULL, NULL},

@@ -35,7 +35,8 @@ void navigate_pan(camera *lens, double right, double down)
     // What is as far as the target stays under the pointer.
     camera_axes axes = camera_axes_of(lens);
     double height = 2 * tan(radians(lens->fov) / 2) * vec3_distance(lens->eye, lens->target);
-    shift(lens, vec3_add_scaled(vec3_scale(axes.right, -right * height), axes.up, down * height));
+    shift(lens, vec3_add_scaled(vec3_scale(axes.right, -right * height * camera_stretch(lens)),
+                                axes.up, down * height));
 }
 
 void navigate_zoom(camera *lens, double factor, double radius)

@@ -30,6 +30,9 @@ typedef struct viewer {
 
     frame_settings frame;
     draw_mode mode_before_peeling;
+    view_kind projection;
+    camera other_camera; // the one that O returns to, if there is one
+    bool has_other_camera;
     frame_stats stats;
     double frame_seconds;
     bool needs_frame; // the level must be drawn again

@@ -35,6 +35,7 @@ static void on_cursor(GLFWwindow *window, double x, double y)
         : is_down(window, GLFW_MOUSE_BUTTON_MIDDLE) ? navigate_pan
                                                     : NULL;
     if (navigate) {
+        navigate = view->projection == VIEW_OBLIQUE ? navigate_pan : navigate;
         // The pointer moves in the window's units, which on a dense screen are not pixels.
         int height;
         glfwGetWindowSize(window, NULL, &height);
@@ -47,7 +48,8 @@ static void on_wheel(GLFWwindow *window, G_GNUC_UNUSED double sideways, double s
 {
     viewer *view = glfwGetWindowUserPointer(window);
     double radius = viewer_scene_radius(view);
-    if (view->held || is_down(window, GLFW_MOUSE_BUTTON_RIGHT)) {
+    if (view->projection != VIEW_OBLIQUE &&
+        (view->held || is_down(window, GLFW_MOUSE_BUTTON_RIGHT))) {
         view->speed = clamp(view->speed * pow(WHEEL_STEP, steps), 1e-5 * radius, 100 * radius);
         hud_notify(view, "speed %.3g units a second", view->speed);
     } else {
@@ -83,9 +85,12 @@ static void fly(viewer *view, double seconds)
     double along[MOTION_COUNT];
     bool shift = glfwGetKey(view->window, GLFW_KEY_LEFT_SHIFT) ||
                  glfwGetKey(view->window, GLFW_KEY_RIGHT_SHIFT);
+    // The oblique view scrolls by its own height in a second, at any zoom.
+    double speed = view->projection == VIEW_OBLIQUE ? 2 * camera_half_height(&view->frame.camera)
+                                                    : view->speed;
     for (int i = 0; i < MOTION_COUNT; i++) {
-        along[i] = ((view->held | view->tapped) >> i & 1) * view->speed *
-                   (shift ? SHIFT_SPEEDUP : 1) * seconds;
+        along[i] =
+            ((view->held | view->tapped) >> i & 1) * speed * (shift ? SHIFT_SPEEDUP : 1) * seconds;
     }
     navigate_fly(&view->frame.camera, along[MOVE_FORWARD] - along[MOVE_BACK],
                  along[MOVE_RIGHT] - along[MOVE_LEFT], along[MOVE_UP] - along[MOVE_DOWN]);
@@ -187,8 +192,11 @@ static bool open_window(viewer *view, clv_error *error)
 
 bool viewer_run(const level *shown, const viewer_options *options, clv_error *error)
 {
-    viewer view = {
-        .shown = shown, .options = options, .frame = options->frame, .needs_frame = true};
+    viewer view = {.shown = shown,
+                   .options = options,
+                   .frame = options->frame,
+                   .projection = options->camera.view,
+                   .needs_frame = true};
     if (!typeface_open(&view.font)) {
         return FAIL(error, CLV_ERROR_FORMAT, "the font that was built in is not TrueType");
     }
