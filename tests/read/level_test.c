@@ -199,7 +199,7 @@ TEST(the_showcase_reads_without_a_warning)
 {
     g_autoptr(clv_scene) scene = read_path(source_path("data/showcase.level.json"));
     assert_int_equal(scene->warnings.count, 0);
-    assert_int_equal(scene->images.count, 6);
+    assert_int_equal(scene->images.count, 7);
     assert_true(scene->start.given);
 }
 
