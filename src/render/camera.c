@@ -202,7 +202,8 @@ depth_range camera_depth_range(const camera *lens, double aspect, clv_box bounds
     }
     // At the picture's corners, a thing at the clearance's distance has the least depth.
     double corner = camera_half_height(lens) * hypot(aspect, 1);
-    double near = greater(middle - reach, 0.9 * clearance / hypot(corner, 1));
+    // The clearance is an estimate. Rounded down, it is mostly the same with a tree as without.
+    double near = greater(middle - reach, 0.9 * exp2(floor(log2(clearance))) / hypot(corner, 1));
     double far = greater(middle + reach, greater(1.01 * near, reach));
     return (depth_range){greater(near, LEAST_NEAR * far), far};
 }

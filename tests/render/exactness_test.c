@@ -104,6 +104,10 @@ TEST(culling_never_changes_a_picture)
         size_t drawn[2] = {0};
         for (int round = 0; round < 24; round++) {
             frame_settings frame = plain_frame(random_camera(set.scene, &seed, true), 200, 150);
+            if (set.scene->start.given && round >= 8) {
+                // The building is a small part of its landscape.
+                frame.camera.eye = vec3_add(set.scene->start.target, random_point(&seed, 5));
+            }
             frame.camera.target = vec3_add(frame.camera.eye, random_point(&seed, 1));
             frame.camera.parallel = round % 3 == 0;
             frame.samples = round % 4 < 2 ? 1 : 4;
