@@ -121,7 +121,7 @@ TEST(a_mistake_is_given_with_its_line_and_column)
         {"// nothing", "the file has no faces to draw"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_refused(rewrite("bad.map", cases[i][0]), CLV_ERROR_FORMAT, cases[i][1]);
+        assert_refused(scratch_text("bad.map", cases[i][0]), CLV_ERROR_FORMAT, cases[i][1]);
     }
 }
 
@@ -131,7 +131,7 @@ TEST(a_map_cut_short_anywhere_is_refused)
         WORLD(KEY("a", "\\") CUBE_OF("\"a\" [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1 1 1 //TX1"));
     for (size_t length = 1; length < strlen(whole) - 1; length++) {
         g_autofree char *part = g_strndup(whole, length);
-        assert_refused(rewrite("short.map", part), CLV_ERROR_FORMAT, "column");
+        assert_refused(scratch_text("short.map", part), CLV_ERROR_FORMAT, "column");
     }
 }
 
@@ -192,10 +192,11 @@ TEST(too_many_textures_or_wads_are_refused)
     for (int i = 0; i <= 16384; i++) {
         g_string_append_printf(text, "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) t%d" PLAIN "\n", i);
     }
-    assert_refused(rewrite("many.map", text->str), CLV_ERROR_LIMIT, "more than 16384 textures");
+    assert_refused(scratch_text("many.map", text->str), CLV_ERROR_LIMIT,
+                   "more than 16384 textures");
     g_autofree char *wads = g_strnfill(256, ';');
     g_string_printf(text, WORLD(KEY("wad", "%s") CUBE("a")), wads);
-    assert_refused(rewrite("many.map", text->str), CLV_ERROR_LIMIT, "more than 256 WADs");
+    assert_refused(scratch_text("many.map", text->str), CLV_ERROR_LIMIT, "more than 256 WADs");
 }
 
 int main(void)
