@@ -7,22 +7,9 @@ bool segment_meets_polygon(clv_vec3 start, clv_vec3 end, winding face, clv_plane
     if (lesser(from, to) > 0 || greater(from, to) < 0 || from == to) {
         return false;
     }
-    double fraction = from / (from - to), margin = tolerance / 2;
-    if (fraction >= first->fraction) {
-        return false;
-    }
-    clv_vec3 point = vec3_lerp(start, end, fraction), previous = face.points[face.count - 1];
-    bool outside = false;
-    for (size_t i = 0; i < face.count; previous = face.points[i++]) {
-        clv_vec3 edge = vec3_sub(face.points[i], previous);
-        double inside = vec3_dot(vec3_cross(edge, vec3_sub(point, previous)), plane.normal);
-        if (inside < 0 && inside * inside > margin * margin * vec3_dot(edge, edge)) {
-            return false;
-        }
-        outside |= inside < 0;
-    }
-    // The margins of two edges reach far past a sharp corner.
-    if (outside && box_distance(box_of_points(face.points, face.count), point) > tolerance) {
+    double fraction = from / (from - to);
+    if (fraction >= first->fraction ||
+        !polygon_contains(face, plane.normal, vec3_lerp(start, end, fraction), tolerance / 2)) {
         return false;
     }
     *first = (contact){fabs(fraction), from > to ? plane.normal : vec3_scale(plane.normal, -1)};

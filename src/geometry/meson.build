@@ -1,1 +1,2 @@
 core_sources += files('contact.c', 'polygon.c', 'separate.c', 'triangulate.c')
+core_sources += files('box_index.c', 'junctions.c', 'polyhedron.c')

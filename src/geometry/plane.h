@@ -24,6 +24,13 @@ static inline clv_plane plane_flipped(clv_plane plane)
     return (clv_plane){vec3_scale(plane.normal, -1), -plane.offset};
 }
 
+// Side s of box_side, facing out.
+static inline clv_plane box_side_plane(clv_box box, unsigned side)
+{
+    return plane_through(side % 2 ? box.max : box.min,
+                         vec3_scale(vec3_axis((int)side / 2), side % 2 ? 1 : -1));
+}
+
 // Positive in front.
 static inline double plane_distance(clv_plane plane, clv_vec3 point)
 {

@@ -17,6 +17,15 @@ double polygon_area(winding polygon)
     return vec3_length(polygon_area_vector(polygon));
 }
 
+double polygon_width(winding polygon)
+{
+    double perimeter = 0;
+    for (size_t i = 0; i < polygon.count; i++) {
+        perimeter += vec3_distance(polygon.points[i], polygon.points[ring_next(i, polygon.count)]);
+    }
+    return perimeter > 0 ? 2 * polygon_area(polygon) / perimeter : 0;
+}
+
 clv_vec3 polygon_centre(winding polygon)
 {
     clv_vec3 sum = {0, 0, 0};
@@ -82,6 +91,23 @@ bool polygon_is_flat_and_convex(winding polygon, double tolerance)
     return crossings <= 2;
 }
 
+bool polygon_contains(winding polygon, clv_vec3 normal, clv_vec3 point, double margin)
+{
+    clv_vec3 previous = polygon.points[polygon.count - 1];
+    bool outside = false;
+    for (size_t i = 0; i < polygon.count; previous = polygon.points[i++]) {
+        clv_vec3 edge = vec3_sub(polygon.points[i], previous);
+        double inside = vec3_dot(vec3_cross(edge, vec3_sub(point, previous)), normal);
+        if (inside < 0 && inside * inside > margin * margin * vec3_dot(edge, edge)) {
+            return false;
+        }
+        outside |= inside < 0;
+    }
+    // The margins of two edges reach far past a sharp corner.
+    return !outside ||
+           box_distance(box_of_points(polygon.points, polygon.count), point) <= 2 * margin;
+}
+
 static bool some_edge_separates(winding edges, winding other, clv_vec3 normal, double tolerance)
 {
     if (vec3_dot(polygon_area_vector(edges), normal) < 0) {
@@ -104,12 +130,11 @@ bool polygons_overlap(winding a, winding b, clv_vec3 normal, double tolerance)
            !some_edge_separates(b, a, normal, tolerance);
 }
 
-// Always measured from the front end, whichever way a polygon runs along the edge. A plane across
-// an axis gives that coordinate exactly.
-static clv_vec3 cut_point(clv_plane plane, clv_vec3 front, double front_distance, clv_vec3 back,
-                          double back_distance)
+clv_vec3 edge_cut_point(clv_plane plane, clv_vec3 a, double a_distance, clv_vec3 b,
+                        double b_distance)
 {
-    clv_vec3 point = vec3_lerp(front, back, front_distance / (front_distance - back_distance));
+    clv_vec3 point = a_distance > 0 ? vec3_lerp(a, b, a_distance / (a_distance - b_distance))
+                                    : vec3_lerp(b, a, b_distance / (b_distance - a_distance));
     clv_vec3 normal = plane.normal;
     if (normal.y == 0 && normal.z == 0) {
         point.x = normal.x * plane.offset;
@@ -144,8 +169,7 @@ bool polygon_split(winding polygon, clv_plane plane, double tolerance, point_arr
         part->items[part->count++] = point;
         if (part == front ? next_distance < -tolerance : next_distance > tolerance) {
             if (fabs(distance) > tolerance) {
-                point = distance > 0 ? cut_point(plane, point, distance, next, next_distance)
-                                     : cut_point(plane, next, next_distance, point, distance);
+                point = edge_cut_point(plane, point, distance, next, next_distance);
                 part->items[part->count++] = point;
             }
             part = part == front ? back : front;

@@ -28,6 +28,9 @@ static inline size_t ring_next(size_t i, size_t count)
 clv_vec3 polygon_area_vector(winding polygon);
 double polygon_area(winding polygon);
 
+// Twice the area over the perimeter: the width of a long strip, and half that of a square.
+double polygon_width(winding polygon);
+
 // The mean of the corners, which is inside a convex polygon.
 clv_vec3 polygon_centre(winding polygon);
 clv_plane polygon_plane(winding polygon);
@@ -39,8 +42,16 @@ double polygon_winding_share(winding polygon, clv_vec3 point);
 // Whether the corners lie in one plane and go once round a convex shape, within the tolerance.
 bool polygon_is_flat_and_convex(winding polygon, double tolerance);
 
+// Whether a point in a convex polygon's plane is inside it, or outside by no more than the margin.
+bool polygon_contains(winding polygon, clv_vec3 normal, clv_vec3 point, double margin);
+
 // Whether two convex polygons in a plane with this normal share more than a tolerance of width.
 bool polygons_overlap(winding a, winding b, clv_vec3 normal, double tolerance);
+
+// Where an edge with ends on both sides meets the plane. It is the same to the bit from either end,
+// and a plane across an axis gives that coordinate exactly.
+clv_vec3 edge_cut_point(clv_plane plane, clv_vec3 a, double a_distance, clv_vec3 b,
+                        double b_distance);
 
 // Cuts a convex polygon that reaches both sides of a plane. It is cut at a corner if one is within
 // the tolerance, and the parts never overlap. Two polygons that share an edge get the same bits for

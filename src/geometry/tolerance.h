@@ -14,6 +14,19 @@
 // over only for a scene a billion times further from the origin than it is wide.
 #define TOLERANCE_OF_COORDINATE (16 * DBL_EPSILON)
 
+// The rest are in tolerances.
+
+// Cells are cut all but exactly, so that they fill space. This only absorbs rounding.
+#define CELL_CUT_TOLERANCES 1e-5
+
+// A point this near a surface is on it, and cells this near to convex merge. It is well under one,
+// because a sweep ends one tolerance from a surface, and that must count as clear of it.
+#define SURFACE_TOLERANCES 0.25
+
+// A portal narrower than this may be no more than the gap between two faces that count as meeting,
+// so nothing leaks through it.
+#define NARROWEST_PORTAL_TOLERANCES 2.0
+
 // In the scene's units.
 static inline double tolerance_for_bounds(clv_box bounds)
 {

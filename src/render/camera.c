@@ -174,18 +174,22 @@ camera camera_resolve(const clv_scene *scene, const camera_request *request, dou
     return lens;
 }
 
-void camera_frustum(const camera *lens, int width, int height, clv_plane sides[4])
+void camera_sides(const camera *lens, double aspect, double margin, clv_plane sides[4])
 {
     camera_axes axes = camera_axes_of(lens);
-    double pixel = 2 * camera_half_height(lens) / height;
     for (int i = 0; i < 4; i++) {
         clv_vec3 inward = vec3_scale(i < 2 ? axes.right : axes.up, i % 2 ? -1 : 1);
-        double reach =
-            pixel * (i < 2 ? camera_stretch(lens) * (width / 2.0 + 1) : height / 2.0 + 1);
+        double reach = camera_half_height(lens) *
+                       (i < 2 ? camera_stretch(lens) * (aspect + margin) : 1 + margin);
         sides[i] = lens->parallel
                        ? plane_through(vec3_add_scaled(lens->eye, inward, -reach), inward)
                        : plane_through(lens->eye, vec3_add_scaled(inward, axes.forward, reach));
     }
+}
+
+void camera_frustum(const camera *lens, int width, int height, clv_plane sides[4])
+{
+    camera_sides(lens, (double)width / height, 2.0 / height, sides);
 }
 
 depth_range camera_depth_range(const camera *lens, double aspect, clv_box bounds, double clearance)

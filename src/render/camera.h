@@ -59,7 +59,10 @@ static inline double camera_stretch(const camera *lens)
     return hypot(1, lens->lift);
 }
 
-// The four sides, facing inward, and wider by a pixel so that rounding hides nothing.
+// The four sides, facing inward. `margin` widens each, in halves of the picture's height.
+void camera_sides(const camera *lens, double aspect, double margin, clv_plane sides[4]);
+
+// The same, wider by a pixel so that rounding hides nothing.
 void camera_frustum(const camera *lens, int width, int height, clv_plane sides[4]);
 
 typedef struct depth_range {

@@ -13,7 +13,35 @@ typedef struct shaper {
     point_array face, scratch[2];
 } shaper;
 
-clv_box brush_bounds(const brush_set *set, const brush *solid)
+bool brush_contains(const brush_set *set, const brush *solid, clv_vec3 point, double margin)
+{
+    for (uint32_t i = 0; i < solid->side_count; i++) {
+        if (plane_distance(set->sides.items[solid->first_side + i].plane, point) > margin) {
+            return false;
+        }
+    }
+    return true;
+}
+
+uint32_t scene_source_at(const clv_scene *scene, uint32_t polygon_index, clv_vec3 point)
+{
+    const brush_set *set = &scene->brushwork;
+    uint32_t loose = (uint32_t)scene_loose_count(scene);
+    if (polygon_index < loose) {
+        return polygon_index;
+    }
+    const side_link *link = &set->links.items[set->link_of_face.items[polygon_index - loose]];
+    for (; link->next != NO_INDEX; link = &set->links.items[link->next]) {
+        const brush_side *side = &set->sides.items[link->side];
+        if (polygon_contains(brush_side_winding(set, side), side->plane.normal, point,
+                             scene->tolerance)) {
+            break;
+        }
+    }
+    return loose + link->side;
+}
+
+static clv_box brush_bounds(const brush_set *set, const brush *solid)
 {
     const brush_side *first = &set->sides.items[solid->first_side],
                      *last = first + solid->side_count - 1;
@@ -27,6 +55,8 @@ void brush_set_free(brush_set *set)
     ARRAY_FREE(set->sides);
     ARRAY_FREE(set->points);
     ARRAY_FREE(set->occupants);
+    ARRAY_FREE(set->link_of_face);
+    ARRAY_FREE(set->links);
 }
 
 // Of two sides in one plane the first stays. If they face apart, the brush is flat: neither does.
@@ -86,7 +116,8 @@ static bool shape_brush(shaper *work, brush *solid, const char **fault)
             return false;
         }
         solid->side_count = (uint32_t)set->sides.count - solid->first_side;
-        room = solid->side_count > 0 ? brush_bounds(set, solid) : (clv_box){.min.x = 0};
+        room = solid->bounds =
+            solid->side_count > 0 ? brush_bounds(set, solid) : (clv_box){.min.x = 0};
         clv_vec3 reach = vec3_max(vec3_abs(room.min), vec3_abs(room.max));
         if (vec3_along(reach, vec3_main_axis(reach)) > LIMIT_BRUSH_COORDINATE) {
             *fault = "is open, or reaches too far from the origin";
@@ -118,13 +149,51 @@ bool scene_add_brush(clv_scene *scene, brush solid, const brush_side *sides, siz
     const char *fault = NULL;
     bool done = shape_brush(&work, &solid, &fault) && (fault || ARRAY_PUSH(set->brushes, solid));
     if (fault) {
-        scene_warn(scene, WARNING_BAD_GEOMETRY, "line %u: left out a brush that %s", solid.line,
-                   fault);
+        scene_warn_of_fault(scene, solid.line, solid.position, "line %u: left out a brush that %s",
+                            solid.line, fault);
     }
     ARRAY_FREE(work.face);
     ARRAY_FREE(work.scratch[0]);
     ARRAY_FREE(work.scratch[1]);
     return done || FAIL_MEMORY(error);
+}
+
+static brush_side moved_side(const brush_set *set, brush_side side, const transform *place)
+{
+    clv_vec3 corner = set->points.items[side.first_point], moved = transform_point(place, corner);
+    side.plane = plane_through(moved, transform_normal(place, side.plane.normal));
+    for (texture_axis *uv = side.uv; uv < side.uv + 2; uv++) {
+        // A gradient turns as a normal does, and is scaled to give the same rise along itself.
+        clv_vec3 turned = transform_normal(place, uv->axis);
+        double rise = vec3_dot(turned, transform_direction(place, uv->axis));
+        double at_corner = vec3_dot(uv->axis, corner) + uv->offset;
+        uv->axis = vec3_scale(turned, rise != 0 ? vec3_dot(uv->axis, uv->axis) / rise : 0);
+        uv->offset = at_corner - vec3_dot(uv->axis, moved);
+    }
+    return side;
+}
+
+bool scene_merge_brushes(clv_scene *scene, const brush_set *other, const transform *place,
+                         uint32_t first_material, uint32_t material_index, clv_error *error)
+{
+    ARRAY(brush_side) sides = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < other->brushes.count; i++) {
+        brush solid = other->brushes.items[i];
+        solid.position = transform_point(place, solid.position);
+        done = ARRAY_RESIZE(sides, solid.side_count) || FAIL_MEMORY(error);
+        for (size_t k = 0; done && k < solid.side_count; k++) {
+            brush_side *side = &sides.items[k];
+            *side = moved_side(other, other->sides.items[solid.first_side + k], place);
+            if (side->material != NO_INDEX) {
+                side->material =
+                    material_index == NO_INDEX ? first_material + side->material : material_index;
+            }
+        }
+        done = done && scene_add_brush(scene, solid, sides.items, sides.count, error);
+    }
+    ARRAY_FREE(sides);
+    return done;
 }
 
 bool scene_add_occupant(clv_scene *scene, occupant entity, clv_error *error)

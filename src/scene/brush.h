@@ -6,6 +6,7 @@
 #define SCENE_BRUSH_H
 
 #include "geometry/polygon.h"
+#include "geometry/transform.h"
 
 #include <cleave/scene.h>
 
@@ -41,7 +42,11 @@ typedef struct brush {
     brush_role role;
     uint32_t model;
     uint32_t line;
-    uint32_t first_side, side_count; // set when the brush is added
+    clv_vec3 position; // any point of it that the file gives, for messages
+
+    // Set when the brush is added.
+    uint32_t first_side, side_count;
+    clv_box bounds;
 } brush;
 
 // A point entity. What can be reached from one is the inside of the level.
@@ -51,11 +56,19 @@ typedef struct occupant {
     uint32_t line;
 } occupant;
 
+// A carved face may be merged from several sides. They form a list.
+typedef struct side_link {
+    uint32_t side;
+    uint32_t next; // or NO_INDEX
+} side_link;
+
 typedef struct brush_set {
     ARRAY(brush) brushes;
     ARRAY(brush_side) sides;
     point_array points;
     ARRAY(occupant) occupants;
+    index_array link_of_face; // for each polygon that carving added; those come last in the scene
+    ARRAY(side_link) links;
 } brush_set;
 
 static inline winding brush_side_winding(const brush_set *set, const brush_side *side)
@@ -63,13 +76,19 @@ static inline winding brush_side_winding(const brush_set *set, const brush_side 
     return (winding){set->points.items + side->first_point, side->point_count};
 }
 
-clv_box brush_bounds(const brush_set *set, const brush *solid);
+// Whether the point is behind every side, or in front by no more than the margin.
+bool brush_contains(const brush_set *set, const brush *solid, clv_vec3 point, double margin);
 void brush_set_free(brush_set *set);
 
 // Finds the corners of each side, and leaves out sides that do not touch the brush. A brush that
 // has no volume, or is not closed, is left out with a warning that gives its line.
 bool scene_add_brush(clv_scene *scene, brush solid, const brush_side *sides, size_t side_count,
                      clv_error *error);
+
+// Adds another scene's brushes, moved into place, without its occupants: a level that is part of a
+// larger one has no outside to fill. The materials are as for scene_merge.
+bool scene_merge_brushes(clv_scene *scene, const brush_set *other, const transform *place,
+                         uint32_t first_material, uint32_t material_index, clv_error *error);
 
 // Copies the name.
 bool scene_add_occupant(clv_scene *scene, occupant entity, clv_error *error);

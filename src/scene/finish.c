@@ -107,10 +107,11 @@ static void report(clv_scene *scene, dropped_faces dropped, const char *cause)
         return;
     }
     uint32_t line = scene->polygons.items[dropped.first].line;
-    scene_warn(scene, WARNING_BAD_GEOMETRY, "left out %zu %s with %s (%s%s %zu)", dropped.count,
-               dropped.count == 1 ? "face" : "faces", cause,
-               dropped.count == 1 ? "" : "the first: ", line ? "line" : "face",
-               line ? line : dropped.first + 1);
+    scene_warn_of_fault(
+        scene, line, scene_corner(scene, &scene->polygons.items[dropped.first], 0)->position,
+        "left out %zu %s with %s (%s%s %zu)", dropped.count, dropped.count == 1 ? "face" : "faces",
+        cause, dropped.count == 1 ? "" : "the first: ", line ? "line" : "face",
+        line ? line : dropped.first + 1);
 }
 
 static clv_box bounds_of_faces(const clv_scene *scene)

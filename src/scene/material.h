@@ -35,6 +35,7 @@ typedef struct material {
     bool two_sided;
     bool unlit;
     bool sky;      // the texture is drawn unlit, as a dome at infinity
+    bool thin;     // a sheet, with no inside behind it
     bool passable; // traces and sweeps go through it
 } material;
 

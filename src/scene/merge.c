@@ -86,5 +86,6 @@ bool scene_merge(clv_scene *scene, const clv_scene *other, const transform *plac
             corners[k] = first_vertex + source[mirrored ? (count - k) % count : k];
         }
     }
-    return true;
+    return scene_merge_brushes(scene, &other->brushwork, place, first_material, material_index,
+                               error);
 }

@@ -158,25 +158,45 @@ bool scene_add_image(clv_scene *scene, image picture, clv_error *error)
     return true;
 }
 
-void scene_warn(clv_scene *scene, warning_code code, const char *format, ...)
+__attribute__((format(printf, 3, 0))) static void add_warning(clv_scene *scene, warning added,
+                                                              const char *format, va_list arguments)
 {
     if (scene->warnings.count > LIMIT_WARNINGS) {
         return;
     }
     char message[sizeof(clv_error){0}.message];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     for (size_t i = 0; i < scene->warnings.count; i++) {
         if (strcmp(scene->warnings.items[i].message, message) == 0) {
             return;
         }
     }
-    warning added = scene->warnings.count < LIMIT_WARNINGS
-                        ? (warning){code, arena_copy_text(&scene->text, message)}
-                        : (warning){WARNING_TOO_MANY, "further warnings are left out"};
+    added.message = arena_copy_text(&scene->text, message);
+    if (scene->warnings.count == LIMIT_WARNINGS) {
+        added = (warning){.code = WARNING_TOO_MANY, .message = "further warnings are left out"};
+    }
     (void)(added.message && ARRAY_PUSH(scene->warnings, added));
+}
+
+void scene_warn(clv_scene *scene, warning_code code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(scene, (warning){.code = code}, format, arguments);
+    va_end(arguments);
+}
+
+void scene_warn_of_fault(clv_scene *scene, uint32_t line, clv_vec3 position, const char *format,
+                         ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(
+        scene,
+        (warning){
+            .code = WARNING_BAD_GEOMETRY, .is_fault = true, .line = line, .position = position},
+        format, arguments);
+    va_end(arguments);
 }
 
 bool scene_note_missing_texture(clv_scene *scene, const char *name, clv_error *error)

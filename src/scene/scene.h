@@ -36,13 +36,17 @@ typedef enum warning_code {
     WARNING_MISSING_FILE,
     WARNING_UNKNOWN_NAME, // a key, statement or material that means nothing to us
     WARNING_BAD_GEOMETRY,
-    WARNING_ASSUMED, // what the file does not say
+    WARNING_ASSUMED,    // what the file does not say
+    WARNING_NOT_CLOSED, // a level that leaks, or a mesh with no exact inside
     WARNING_TOO_MANY,
 } warning_code;
 
 typedef struct warning {
     warning_code code;
     const char *message;
+    bool is_fault; // in the geometry, at this place
+    uint32_t line;
+    clv_vec3 position;
 } warning;
 
 // Where the view starts.
@@ -56,6 +60,7 @@ struct clv_scene {
     const char *format; // the reader's name for it, such as "obj"
     int up_axis;        // 1 for Y, 2 for Z
     scene_start start;
+    bool solids_may_overlap; // by design, so that it is worth no warning
 
     ARRAY(vertex) vertices;
     index_array corners; // vertex indices, polygon after polygon
@@ -92,6 +97,21 @@ static inline const material *scene_material_of(const clv_scene *scene, size_t p
     return &scene->materials.items[scene->polygons.items[polygon_index].material];
 }
 
+// Polygons as users count them: in the order read, with every side of every brush after the rest,
+// however it was carved.
+static inline size_t scene_loose_count(const clv_scene *scene)
+{
+    return scene->polygons.count - scene->brushwork.link_of_face.count;
+}
+
+static inline size_t scene_source_count(const clv_scene *scene)
+{
+    return scene_loose_count(scene) + scene->brushwork.sides.count;
+}
+
+// The one that a point of one of the scene's polygons came from.
+uint32_t scene_source_at(const clv_scene *scene, uint32_t polygon_index, clv_vec3 point);
+
 // Replaces `points` with the polygon's corners. False when out of memory.
 bool scene_polygon_points(const clv_scene *scene, size_t polygon_index, point_array *points);
 
@@ -118,6 +138,10 @@ bool scene_merge(clv_scene *scene, const clv_scene *other, const transform *plac
 
 // Records a warning, unless the same one is there already. Without memory for it, it is dropped.
 void scene_warn(clv_scene *scene, warning_code code, const char *format, ...) PRINTF_LIKE(3);
+
+// A warning of bad geometry that `cleave check` counts as a fault. `line` may be 0.
+void scene_warn_of_fault(clv_scene *scene, uint32_t line, clv_vec3 position, const char *format,
+                         ...) PRINTF_LIKE(4);
 
 // Lists the name among the missing textures, once.
 bool scene_note_missing_texture(clv_scene *scene, const char *name, clv_error *error);

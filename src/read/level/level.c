@@ -52,6 +52,7 @@ static bool read_top(const field *top)
 
 bool read_level(reader *in)
 {
+    in->scene->solids_may_overlap = true;
     g_autoptr(GBytes) text = file_read_text(in->path, in->error);
     if (!text) {
         return false;

@@ -6,8 +6,8 @@
 
 typedef struct level_material {
     uint32_t index;
-    uint32_t two_sided_index; // of its twin for walls, or NO_INDEX until a wall needs one
-    double scale;             // repeats of the texture per unit
+    uint32_t wall_index; // of its twin for walls, or NO_INDEX until a wall needs one
+    double scale;        // repeats of the texture per unit
 } level_material;
 
 typedef struct level_materials {

@@ -77,18 +77,14 @@ static bool add_box(const level_object *object)
     return done;
 }
 
-static bool make_two_sided_twin(reader *in, level_material *look)
+static bool make_wall_twin(reader *in, level_material *look)
 {
-    if (look->two_sided_index != NO_INDEX) {
+    if (look->wall_index != NO_INDEX) {
         return true;
     }
     material twin = in->scene->materials.items[look->index];
-    if (material_shows_back(&twin)) {
-        look->two_sided_index = look->index;
-        return true;
-    }
-    twin.two_sided = true;
-    look->two_sided_index = (uint32_t)in->scene->materials.count;
+    twin.two_sided = twin.thin = true;
+    look->wall_index = (uint32_t)in->scene->materials.count;
     return scene_add_material(in->scene, twin, in->error);
 }
 
@@ -100,7 +96,7 @@ static bool add_walls(const level_object *object)
                 member_number(whole, "bottom", -LIMIT_COORDINATE, LIMIT_COORDINATE, &bottom) &&
                 member_number(whole, "top", -LIMIT_COORDINATE, LIMIT_COORDINATE, &top) &&
                 (bottom < top || FIELD_FAIL(whole, "top must be above bottom")) &&
-                make_two_sided_twin(object->in, object->look);
+                make_wall_twin(object->in, object->look);
     double from[2] = {0}, to[2] = {0};
     for (size_t i = 0; done && i < json_array_size(object->form.json); i++) {
         field point = field_item(&object->form, i);
@@ -110,7 +106,7 @@ static bool add_walls(const level_object *object)
                              {to[0], to[1], bottom},
                              {to[0], to[1], top},
                              {from[0], from[1], top}};
-        done = done && (i == 0 || add_quad(object, object->look->two_sided_index, points));
+        done = done && (i == 0 || add_quad(object, object->look->wall_index, points));
     }
     return done;
 }

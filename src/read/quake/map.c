@@ -115,6 +115,8 @@ static bool add_brush(builder *work, const map_brush *given)
     brush solid = brush_with_role(work->kind, surfaces, count);
     solid.model = work->model;
     solid.line = given->line;
+    solid.position =
+        count > 0 ? work->source->sides.items[given->first_side].point : solid.position;
     for (size_t i = 0; i < count; i++) {
         const map_side *side = &work->source->sides.items[given->first_side + i];
         work->sides.items[i] =

@@ -123,6 +123,7 @@ static bool parse_side(parser *work)
             return false;
         }
     }
+    side.point = points[0];
     // The points run clockwise, seen from outside.
     side.plane = plane_through(
         points[1], vec3_cross(vec3_sub(points[0], points[1]), vec3_sub(points[2], points[1])));
@@ -132,8 +133,8 @@ static bool parse_side(parser *work)
     }
     follow_quark_comment(scan, points, &side);
     if (vec3_is_zero(side.plane.normal) || !isfinite(side.plane.offset)) {
-        scene_warn(work->in->scene, WARNING_BAD_GEOMETRY,
-                   "line %u: left out a side whose three points make no plane", side.line);
+        scene_warn_of_fault(work->in->scene, side.line, side.point,
+                            "line %u: left out a side whose three points make no plane", side.line);
         return true;
     }
     return ARRAY_PUSH(work->source->sides, side) || FAIL_MEMORY(work->in->error);

@@ -7,6 +7,7 @@
 
 typedef struct map_side {
     clv_plane plane;
+    clv_vec3 point;           // the first that the file gives
     texture_axis uv[2];       // in texels
     uint32_t texture;         // into the texture names
     uint32_t contents, flags; // Quake II's, or 0

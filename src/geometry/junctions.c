@@ -1,0 +1,89 @@
+#include "geometry/junctions.h"
+
+#include "geometry/point_table.h"
+
+bool junctions_add(junction_set *set, winding polygon)
+{
+    for (const clv_vec3 *at = polygon.points; at < polygon.points + polygon.count; at++) {
+        uint32_t added = (uint32_t)set->corners.count, first;
+        if (!ARRAY_PUSH(set->corners, *at) ||
+            !points_find_or_add(&set->known, set->corners.items, added, &first) ||
+            (first == added && !box_index_add(&set->index, (clv_box){*at, *at}, added))) {
+            return false;
+        }
+        set->corners.count -= first != added;
+    }
+    return true;
+}
+
+// The earliest corner within the tolerance stands for the point.
+static clv_vec3 welded(const junction_set *set, clv_vec3 point)
+{
+    clv_box near = box_grown((clv_box){point, point}, set->tolerance);
+    uint32_t earliest = NO_INDEX;
+    for (uint32_t cursor = 0, i; (i = box_index_next(&set->index, near, &cursor)) != NO_INDEX;) {
+        earliest = i < earliest ? i : earliest;
+    }
+    return earliest == NO_INDEX ? point : set->corners.items[earliest];
+}
+
+bool junctions_prepare(junction_set *set)
+{
+    if (!box_index_build(&set->index)) {
+        return false;
+    }
+    for (size_t i = 0; i < set->corners.count; i++) {
+        set->corners.items[i] = welded(set, set->corners.items[i]);
+    }
+    return true;
+}
+
+// Appends the edge's start, and the corners along it in order.
+static bool add_edge(const junction_set *set, clv_vec3 start, clv_vec3 end, point_array *mended)
+{
+    size_t first = mended->count + 1;
+    clv_vec3 heading = vec3_normalize(vec3_sub(end, start));
+    double length = vec3_distance(start, end);
+    clv_box near = box_grown(box_with_point((clv_box){start, start}, end), set->tolerance);
+    bool done = ARRAY_PUSH(*mended, start);
+    for (uint32_t cursor = 0, i;
+         done && (i = box_index_next(&set->index, near, &cursor)) != NO_INDEX;) {
+        clv_vec3 corner = set->corners.items[i], offset = vec3_sub(corner, start);
+        double along = vec3_dot(offset, heading);
+        if (along <= set->tolerance || along >= length - set->tolerance ||
+            vec3_length(vec3_cross(offset, heading)) > set->tolerance) {
+            continue;
+        }
+        size_t at = mended->count;
+        while (at > first && vec3_dot(vec3_sub(mended->items[at - 1], start), heading) > along) {
+            at--;
+        }
+        if (!vec3_equal(mended->items[at - 1], corner) && (done = ARRAY_PUSH(*mended, corner))) {
+            memmove(mended->items + at + 1, mended->items + at,
+                    (mended->count - 1 - at) * sizeof corner);
+            mended->items[at] = corner;
+        }
+    }
+    return done;
+}
+
+bool junctions_mend(const junction_set *set, winding polygon, point_array *mended)
+{
+    mended->count = 0;
+    clv_vec3 first = welded(set, polygon.points[0]), start = first;
+    for (size_t i = 1; i <= polygon.count; i++) {
+        clv_vec3 end = i < polygon.count ? welded(set, polygon.points[i]) : first;
+        if (!vec3_equal(start, end) && !add_edge(set, start, end, mended)) {
+            return false;
+        }
+        start = end;
+    }
+    return true;
+}
+
+void junctions_free(junction_set *set)
+{
+    ARRAY_FREE(set->corners);
+    index_table_free(&set->known);
+    box_index_free(&set->index);
+}
