@@ -3,8 +3,10 @@
 #define CLEAVE_CLEAVE_H
 
 #include <cleave/base.h>
+#include <cleave/cells.h>
 #include <cleave/order.h>
 #include <cleave/scene.h>
+#include <cleave/trace.h>
 #include <cleave/tree.h>
 
 #endif

@@ -209,7 +209,7 @@ static void build_drafts(builder *build, clv_tree *tree, draft **root)
     }
 }
 
-static clv_tree_options resolve_options(const clv_scene *scene, const clv_tree_options *given)
+clv_tree_options tree_resolve_options(const clv_scene *scene, const clv_tree_options *given)
 {
     clv_tree_options options = given ? *given : (clv_tree_options){0};
     options.threads = options.threads > 0 ? options.threads : omp_get_max_threads();
@@ -286,7 +286,7 @@ static bool can_build(const clv_scene *scene, const clv_tree_options *options, c
 clv_tree *tree_build_for(tree_purpose purpose, const clv_scene *scene,
                          const clv_tree_options *options, clv_error *error)
 {
-    clv_tree_options resolved = resolve_options(scene, options);
+    clv_tree_options resolved = tree_resolve_options(scene, options);
     if (!can_build(scene, &resolved, error)) {
         return NULL;
     }

@@ -1,7 +1,6 @@
 #include "bsp/edge_loops.h"
 
-#include "base/hash.h"
-#include "base/index_table.h"
+#include "geometry/point_table.h"
 
 // Far finer than the tolerance: it joins a seam whose two sides differ only by rounding.
 static clv_vec3 on_grid(clv_vec3 point, double steps_a_unit)
@@ -18,7 +17,7 @@ static bool weld_vertices(edge_graph *graph, const clv_scene *scene, uint32_t *j
                 ARRAY_RESERVE(graph->joints, scene->vertices.count);
     for (size_t i = 0; done && i < scene->vertices.count; i++) {
         clv_vec3 position = scene->vertices.items[i].position, at = on_grid(position, steps);
-        index_search search = {.hash = hash_double(hash_double(hash_double(0, at.x), at.y), at.z)};
+        index_search search = {.hash = hash_point(0, at)};
         uint32_t joint;
         do {
             joint = index_table_next(&known, &search);

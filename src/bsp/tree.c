@@ -1,6 +1,6 @@
 #include "bsp/tree.h"
 
-#include "base/hash.h"
+#include "geometry/point_table.h"
 
 void clv_tree_destroy(clv_tree *tree)
 {
@@ -44,11 +44,6 @@ double tree_fragment_area(const clv_tree *tree)
         area += polygon_area(tree_fragment_winding(tree, &tree->fragments.items[i]));
     }
     return area;
-}
-
-static uint64_t hash_point(uint64_t hash, clv_vec3 point)
-{
-    return hash_double(hash_double(hash_double(hash, point.x), point.y), point.z);
 }
 
 uint64_t clv_tree_hash(const clv_tree *tree)

@@ -80,6 +80,9 @@ static inline unsigned tree_polygon_holds(const clv_tree *tree, size_t polygon_i
                : HOLDS_OPAQUE;
 }
 
+// With the defaults filled in. `given` may be NULL.
+clv_tree_options tree_resolve_options(const clv_scene *scene, const clv_tree_options *given);
+
 typedef enum tree_purpose {
     TREE_FOR_DRAWING,
     TREE_FOR_CELLS, // of the polygons alone, and with plane nodes only, so that it divides space

@@ -1,0 +1,162 @@
+#include "base/union_find.h"
+#include "bsp/brushes/csg.h"
+
+// Texture coordinates that differ by less than this, in repeats, show the same texel.
+#define SAME_TEXTURE_PLACE 1e-4
+
+typedef struct joiner {
+    face_list *list;
+    const brush_set *set;
+    double tolerance;
+    point_array joined;
+} joiner;
+
+static bool textures_agree(const brush_side *a, const brush_side *b, winding over)
+{
+    for (int k = 0; k < 2; k++) {
+        clv_vec3 drift = vec3_sub(a->uv[k].axis, b->uv[k].axis);
+        double shift = a->uv[k].offset - b->uv[k].offset;
+        double repeats = round(vec3_dot(drift, over.points[0]) + shift);
+        for (size_t i = 0; i < over.count; i++) {
+            if (fabs(vec3_dot(drift, over.points[i]) + shift - repeats) > SAME_TEXTURE_PLACE) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool look_alike(const joiner *work, const carved_face *a, const carved_face *b)
+{
+    const brush_side *first = &work->set->sides.items[a->side],
+                     *second = &work->set->sides.items[b->side];
+    if (vec3_dot(first->plane.normal, second->plane.normal) < 0.5 ||
+        side_of_points(first->plane, b->shape.points, b->shape.count, work->tolerance / 4) !=
+            SIDE_ON) {
+        return false;
+    }
+    return !work->list->is_drawn ||
+           (first->material == second->material && textures_agree(first, second, b->shape) &&
+            work->set->brushes.items[a->brush].model == work->set->brushes.items[b->brush].model);
+}
+
+// Sets the edges, each by the corner that it leaves, along which the two run opposite ways.
+static bool find_shared_edge(winding a, winding b, double tolerance, size_t *a_edge, size_t *b_edge)
+{
+    for (*a_edge = 0; *a_edge < a.count; ++*a_edge) {
+        for (*b_edge = 0; *b_edge < b.count; ++*b_edge) {
+            clv_vec3 gap = vec3_sub(a.points[*a_edge], b.points[ring_next(*b_edge, b.count)]);
+            if (vec3_dot(gap, gap) <= tolerance * tolerance &&
+                vec3_distance(a.points[ring_next(*a_edge, a.count)], b.points[*b_edge]) <=
+                    tolerance) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Adds the corners of `from` but the start of its shared edge. The first is where the two meet:
+// it is left out if it is straight. False if it is reflex.
+static bool add_half(joiner *work, winding from, size_t edge, clv_vec3 before, clv_vec3 normal)
+{
+    size_t at = ring_next(edge, from.count);
+    clv_vec3 after = from.points[ring_next(at, from.count)];
+    double bulge = vec3_dot(vec3_normalize(vec3_cross(vec3_sub(after, before), normal)),
+                            vec3_sub(from.points[at], before));
+    for (size_t i = 0; i + 1 < from.count; i++, at = ring_next(at, from.count)) {
+        if (i > 0 || bulge > work->tolerance / 4) {
+            work->joined.items[work->joined.count++] = from.points[at];
+        }
+    }
+    return bulge >= -work->tolerance / 4;
+}
+
+// Leaves the union in `joined`, or nothing. False when out of memory.
+static bool join(joiner *work, const carved_face *first, const carved_face *second)
+{
+    winding a = first->shape, b = second->shape;
+    size_t a_edge, b_edge;
+    work->joined.count = 0;
+    if (!look_alike(work, first, second) ||
+        !find_shared_edge(a, b, work->tolerance, &a_edge, &b_edge)) {
+        return true;
+    }
+    if (!ARRAY_RESERVE(work->joined, a.count + b.count)) {
+        return false;
+    }
+    clv_vec3 normal = work->set->sides.items[first->side].plane.normal;
+    if (!add_half(work, a, a_edge, b.points[(b_edge + b.count - 1) % b.count], normal) ||
+        !add_half(work, b, b_edge, a.points[(a_edge + a.count - 1) % a.count], normal) ||
+        work->joined.count < 3) {
+        work->joined.count = 0;
+    }
+    return true;
+}
+
+static void adopt_sides(face_list *list, carved_face *kept, const carved_face *gone)
+{
+    side_link *last = &list->links.items[gone->link];
+    while (last->next != NO_INDEX) {
+        last = &list->links.items[last->next];
+    }
+    last->next = kept->link;
+    kept->link = gone->link;
+}
+
+// Lets a face absorb its neighbours until it can take no more. The earlier of two faces stays.
+static bool grow(joiner *work, const box_index *index, uint32_t *parents, uint32_t at)
+{
+    carved_face *faces = work->list->faces.items;
+    clv_box near =
+        box_grown(box_of_points(faces[at].shape.points, faces[at].shape.count), work->tolerance);
+    for (uint32_t cursor = 0, other; (other = box_index_next(index, near, &cursor)) != NO_INDEX;) {
+        other = sets_find(parents, other);
+        uint32_t kept = at < other ? at : other, gone = at < other ? other : at;
+        if (other == at) {
+            continue;
+        }
+        if (!join(work, &faces[kept], &faces[gone])) {
+            return false;
+        }
+        if (work->joined.count > 0) {
+            const clv_vec3 *points = arena_copy(&work->list->points, work->joined.items,
+                                                work->joined.count * sizeof *points);
+            if (!points) {
+                return false;
+            }
+            faces[kept].shape = (winding){points, work->joined.count};
+            adopt_sides(work->list, &faces[kept], &faces[gone]);
+            sets_join(parents, kept, gone);
+            at = kept;
+            near = box_grown(box_of_points(points, work->joined.count), work->tolerance);
+            cursor = 0;
+        }
+    }
+    return true;
+}
+
+bool faces_merge(face_list *list, const clv_scene *scene)
+{
+    joiner work = {.list = list, .set = &scene->brushwork, .tolerance = scene->tolerance};
+    uint32_t count = (uint32_t)list->faces.count, *parents = sets_create(count);
+    box_index index = {0};
+    bool done = parents != NULL;
+    for (uint32_t i = 0; done && i < count; i++) {
+        winding shape = list->faces.items[i].shape;
+        done = box_index_add(&index, box_of_points(shape.points, shape.count), i);
+    }
+    done = done && box_index_build(&index);
+    for (uint32_t i = 0; done && i < count; i++) {
+        done = parents[i] != i || grow(&work, &index, parents, i);
+    }
+    list->faces.count = 0;
+    for (uint32_t i = 0; done && i < count; i++) {
+        list->faces.items[list->faces.count] = list->faces.items[i];
+        list->faces.count += parents[i] == i;
+    }
+    free(parents);
+    box_index_free(&index);
+    ARRAY_FREE(work.joined);
+    return done;
+}

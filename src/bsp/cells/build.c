@@ -1,0 +1,112 @@
+// Building cells, stage by stage.
+#include "bsp/brushes/csg.h"
+#include "bsp/cells/cells.h"
+
+// The margin round the scene, as a share of its radius.
+#define MARGIN_OF_RADIUS 0.25
+
+// Up to this many faces, only their own planes are used, and all are tried. The pieces of a simple
+// solid then follow its shape.
+enum {
+    FEW_FACES = 512
+};
+
+// Every face across which the contents can change.
+static bool gather_boundaries(const clv_cells *cells, clv_scene *boundaries, clv_error *error)
+{
+    const clv_scene *scene = cells->scene;
+    face_list faces = {0};
+    point_array points = {0};
+    bool done = (csg_find_faces(scene, &cells->brushes, FACES_BETWEEN_CONTENTS, &faces) &&
+                 faces_merge(&faces, scene)) ||
+                FAIL_MEMORY(error);
+    for (size_t i = 0; done && i < faces.faces.count; i++) {
+        winding shape = faces.faces.items[i].shape;
+        done = clv_scene_add_face(boundaries, shape.points, shape.count, error);
+    }
+    for (size_t i = 0; done && i < scene_loose_count(scene); i++) {
+        done = (scene_polygon_points(scene, i, &points) || FAIL_MEMORY(error)) &&
+               clv_scene_add_face(boundaries, points.items, points.count, error);
+    }
+    face_list_free(&faces);
+    ARRAY_FREE(points);
+    boundaries->tolerance = scene->tolerance;
+    boundaries->finished = true;
+    return done;
+}
+
+static bool divide_by(clv_cells *cells, const clv_scene *boundaries, clv_tree_options options,
+                      corner_lists *corners, clv_error *error)
+{
+    options = tree_resolve_options(boundaries, &options);
+    if (boundaries->polygons.count <= FEW_FACES && options.splitter == CLV_SPLITTER_TUNED) {
+        options.splitter = CLV_SPLITTER_FEWEST_SPLITS;
+    }
+    clv_tree *tree = tree_build_for(TREE_FOR_CELLS, boundaries, &options, error);
+    bool done = tree && (cells_divide(cells, tree, corners) || FAIL_MEMORY(error));
+    clv_tree_destroy(tree);
+    return done;
+}
+
+static bool divide(clv_cells *cells, clv_tree_options options, corner_lists *corners,
+                   clv_error *error)
+{
+    if (cells->scene->brushwork.brushes.count == 0) {
+        return divide_by(cells, cells->scene, options, corners, error);
+    }
+    clv_scene *boundaries = clv_scene_create();
+    bool done = (boundaries || FAIL_MEMORY(error)) && gather_boundaries(cells, boundaries, error) &&
+                divide_by(cells, boundaries, options, corners, error);
+    clv_scene_destroy(boundaries);
+    return done;
+}
+
+static bool index_brushes(clv_cells *cells)
+{
+    const brush_set *set = &cells->scene->brushwork;
+    for (uint32_t i = 0; i < set->brushes.count; i++) {
+        if (!box_index_add(&cells->brushes, set->brushes.items[i].bounds, i)) {
+            return false;
+        }
+    }
+    return box_index_build(&cells->brushes);
+}
+
+static bool mark_contents(clv_cells *cells, int threads)
+{
+    if (!cells_mark_mesh_insides(cells, threads)) {
+        return false;
+    }
+    cells_mark_brush_insides(cells);
+    return cells->scene->brushwork.occupants.count == 0 || cells_fill_outside(cells);
+}
+
+clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *options,
+                           clv_error *error)
+{
+    clv_cells *cells = ALLOCATE(clv_cells, 1);
+    if (!cells) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    clv_box bounds =
+        box_is_empty(scene->bounds) ? box_grown((clv_box){.min.x = 0}, 1) : scene->bounds;
+    *cells = (clv_cells){.scene = scene,
+                         .bounds = box_grown(bounds, MARGIN_OF_RADIUS * box_radius(bounds)),
+                         .tolerance = greater(scene->tolerance, tolerance_for_bounds(bounds) / 2)};
+    clv_tree_options given = options ? *options : (clv_tree_options){0};
+    corner_lists corners = {0};
+    bool done = (scene->finished || FAIL(error, CLV_ERROR_ARGUMENT, "the scene is not finished")) &&
+                (index_brushes(cells) || FAIL_MEMORY(error)) &&
+                divide(cells, given, &corners, error) &&
+                ((mark_contents(cells, tree_resolve_options(scene, options).threads) &&
+                  cells_merge(cells, &corners)) ||
+                 FAIL_MEMORY(error));
+    ARRAY_FREE(corners.offsets);
+    ARRAY_FREE(corners.firsts);
+    if (!done) {
+        clv_cells_destroy(cells);
+        return NULL;
+    }
+    return cells;
+}

@@ -1,0 +1,163 @@
+// Reading built cells.
+#include "bsp/cells/cells.h"
+
+const char *clv_contents_name(clv_contents contents)
+{
+    static const char *const names[] = {"empty", "water", "slime",  "lava",
+                                        "sky",   "solid", "outside"};
+    return (size_t)contents < COUNT_OF(names) ? names[contents] : "";
+}
+
+void clv_cells_destroy(clv_cells *cells)
+{
+    if (!cells) {
+        return;
+    }
+    ARRAY_FREE(cells->nodes);
+    ARRAY_FREE(cells->cells);
+    ARRAY_FREE(cells->sides);
+    ARRAY_FREE(cells->portals);
+    ARRAY_FREE(cells->cell_portals);
+    ARRAY_FREE(cells->leak.path);
+    ARRAY_FREE(cells->leak.brush_lines);
+    box_index_free(&cells->brushes);
+    free(cells);
+}
+
+clv_box clv_cells_bounds(const clv_cells *cells)
+{
+    return cells->bounds;
+}
+
+size_t clv_cells_count(const clv_cells *cells)
+{
+    return cells->cells.count;
+}
+
+clv_cell clv_cells_cell(const clv_cells *cells, size_t index)
+{
+    const cell *at = &cells->cells.items[index];
+    return (clv_cell){at->contents,
+                      at->volume,
+                      at->centre,
+                      at->side_count,
+                      cells->cell_portals.items + at->first_portal,
+                      at->portal_count};
+}
+
+clv_plane clv_cells_plane(const clv_cells *cells, size_t cell_index, size_t index)
+{
+    return cells_side_plane(cells,
+                            cells->sides.items[cells->cells.items[cell_index].first_side + index]);
+}
+
+size_t clv_cells_portal_count(const clv_cells *cells)
+{
+    return cells->portals.count;
+}
+
+clv_portal clv_cells_portal(const clv_cells *cells, size_t index)
+{
+    const portal *door = &cells->portals.items[index];
+    return (clv_portal){door->cell[FRONT], door->cell[BACK], cells->nodes.items[door->node].plane,
+                        cells_portal_area(cells, door)};
+}
+
+static int density(const clv_cells *cells, uint32_t index)
+{
+    const cell *at = &cells->cells.items[index];
+    return at->contents == CLV_CONTENTS_OUTSIDE ? -1
+                                                : at->contents + CLV_CONTENTS_OUTSIDE * at->seals;
+}
+
+uint32_t cells_find(const clv_cells *cells, clv_vec3 point)
+{
+    // A point is seldom on more than three planes. Past the stack's size, it counts as behind.
+    uint32_t waiting[32], best = NO_INDEX;
+    size_t count = 0;
+    double margin = SURFACE_TOLERANCES * cells->tolerance;
+    point = vec3_min(vec3_max(point, cells->bounds.min), cells->bounds.max);
+    for (uint32_t at = cells->root;; at = waiting[--count]) {
+        while (!(at & CELL_BIT)) {
+            const cell_node *split = &cells->nodes.items[at];
+            double distance = plane_distance(split->plane, point);
+            if (fabs(distance) <= margin && count < COUNT_OF(waiting)) {
+                waiting[count++] = split->child[FRONT];
+            }
+            at = split->child[distance <= margin];
+        }
+        at &= ~CELL_BIT;
+        best = best == NO_INDEX || density(cells, at) > density(cells, best) ? at : best;
+        if (count == 0) {
+            return best;
+        }
+    }
+}
+
+bool cells_shape(const clv_cells *cells, size_t index, polyhedron shape[2])
+{
+    // A merged cell has planes that differ only by rounding. They should not each make a face.
+    const cell *at = &cells->cells.items[index];
+    double tolerance =
+        cells->tolerance * (at->is_thin ? CELL_CUT_TOLERANCES : SURFACE_TOLERANCES / 4);
+    bool done = polyhedron_from_box(&shape[0], cells->bounds, 2);
+    for (uint32_t i = 0; done && i < at->side_count; i++) {
+        uint32_t side = cells->sides.items[at->first_side + i];
+        done =
+            polyhedron_trim(&shape[0], cells_side_plane(cells, side), side, tolerance, &shape[1]);
+    }
+    return done;
+}
+
+bool clv_cells_visit_faces(const clv_cells *cells, size_t cell_index, clv_face_visitor visit,
+                           void *context, clv_error *error)
+{
+    polyhedron shape[2] = {0};
+    bool done = cells_shape(cells, cell_index, shape);
+    for (size_t i = 0; done && i < shape[0].faces.count; i++) {
+        winding face = polyhedron_winding(&shape[0], i);
+        visit(context, face.points, face.count);
+    }
+    polyhedron_free(&shape[0]);
+    polyhedron_free(&shape[1]);
+    return done || FAIL_MEMORY(error);
+}
+
+bool cells_portal_shape(const clv_cells *cells, const portal *door, point_array points[3])
+{
+    if (!ARRAY_RESIZE(points[0], 4)) {
+        return false;
+    }
+    plane_square(cells->nodes.items[door->node].plane, cells->bounds, points[0].items);
+    bool done = true;
+    for (int side = FRONT; side <= BACK; side++) {
+        for (size_t i = 0; done && i < cells->cells.items[door->cell[side]].side_count; i++) {
+            done = polygon_clip(&points[0], clv_cells_plane(cells, door->cell[side], i),
+                                SURFACE_TOLERANCES * cells->tolerance, points + 1);
+        }
+    }
+    return done;
+}
+
+bool cells_link_portals(clv_cells *cells)
+{
+    if (!ARRAY_RESIZE(cells->cell_portals, 2 * cells->portals.count)) {
+        return false;
+    }
+    cell *all = cells->cells.items;
+    for (size_t i = 0; i < cells->cells.count; i++) {
+        all[i].portal_count = 0;
+    }
+    for (size_t i = 0; i < 2 * cells->portals.count; i++) {
+        all[cells->portals.items[i / 2].cell[i % 2]].portal_count++;
+    }
+    for (uint32_t i = 0, end = 0; i < cells->cells.count; i++) {
+        end += all[i].portal_count;
+        all[i].first_portal = end;
+    }
+    for (size_t i = 2 * cells->portals.count; i-- > 0;) {
+        cells->cell_portals.items[--all[cells->portals.items[i / 2].cell[i % 2]].first_portal] =
+            (uint32_t)(i / 2);
+    }
+    return true;
+}
