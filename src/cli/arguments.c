@@ -181,6 +181,8 @@ static const char *const encodings[] = {"recognised", "grey", "terrarium", "terr
 static const option_row rows[] = {
     {"output", "FILE", parse_text, AT(output), .help = "the file to write; also -o"},
     {"json", NULL, parse_flag, AT(json), .help = "print the result as JSON"},
+    {"solids", NULL, parse_flag, AT(solids), .help = "export the solid cells"},
+    {"cells", NULL, parse_flag, AT(cells), .help = "export the open cells"},
     {"map", "NAME", parse_text, AT(reading.map), .help = "which map of a file that holds several"},
     {"data", "PATH", parse_data_path, 0, .help = "another place to find textures; repeatable"},
     {"threads", "N", parse_int, AT(compiling.threads), "default: all cores",

@@ -9,7 +9,7 @@ typedef struct arguments {
     ARRAY(const char *) words; // what is not an option: the command and the file
     ARRAY(const char *) data_paths;
     const char *output;
-    bool json, help, version;
+    bool json, solids, cells, help, version;
     read_options reading;
     clv_tree_options compiling;
     camera_request camera;

@@ -8,5 +8,17 @@
 bool command_view(level *opened, const arguments *given, clv_error *error);
 bool command_render(level *opened, const arguments *given, clv_error *error);
 bool command_info(level *opened, const arguments *given, clv_error *error);
+bool command_check(level *opened, const arguments *given, clv_error *error);
+bool command_query(level *opened, const arguments *given, clv_error *error);
+bool command_export(level *opened, const arguments *given, clv_error *error);
+
+// Builds the cells unless they are there, and prints the warnings that they add.
+static inline bool need_cells(level *opened, const arguments *given, clv_error *error)
+{
+    size_t printed = opened->scene->warnings.count;
+    bool done = level_need_cells(opened, &given->compiling, error);
+    print_warnings(opened->scene, printed);
+    return done;
+}
 
 #endif

@@ -1,4 +1,4 @@
-#include "bsp/tree.h"
+#include "bsp/cells/cells.h"
 #include "cli/commands.h"
 
 #include <inttypes.h>
@@ -14,7 +14,7 @@ static void describe_tree(json_t *result, const clv_tree *tree)
     // A terrain's triangles are outside the tree, each a polygon that is its own fragment.
     size_t triangles = scene->ground ? 2 * scene->ground->tile_count : 0;
     double ground_area = scene->ground ? terrain_area(scene->ground) : 0;
-    set_count(result, "polygons", scene->polygons.count + triangles);
+    set_count(result, "polygons", scene_source_count(scene) + triangles);
     set_count(result, "fragments", clv_tree_fragment_count(tree) + triangles);
     set_count(result, "nodes", clv_tree_node_count(tree));
     set_count(result, "depth", clv_tree_depth(tree));
@@ -22,9 +22,7 @@ static void describe_tree(json_t *result, const clv_tree *tree)
     json_object_set_new(result, "fragment_area", json_real(tree_fragment_area(tree) + ground_area));
 
     clv_box bounds = box_is_empty(scene->bounds) ? (clv_box){.min.x = 0} : scene->bounds;
-    json_object_set_new(
-        result, "bounds",
-        json_pack("{so so}", "min", json_point(bounds.min), "max", json_point(bounds.max)));
+    json_object_set_new(result, "bounds", json_box(bounds));
     json_object_set_new(result, "tree_hash", json_sprintf("%016" PRIx64, clv_tree_hash(tree)));
 }
 
@@ -38,6 +36,25 @@ static void describe_terrain(json_t *result, const terrain *ground)
     json_object_set_new(facts, "tile_size", json_pack("[ff]", ground->scale.x, ground->scale.y));
     json_object_set_new(facts, "light_range", json_real(ground->light_range));
     json_object_set_new(result, "terrain", facts);
+}
+
+static void describe_cells(json_t *result, const clv_cells *cells)
+{
+    size_t open_cells = 0, open_portals = 0;
+    double solid_volume = 0;
+    const cell *all = cells->cells.items;
+    for (size_t i = 0; i < cells->cells.count; i++) {
+        open_cells += contents_are_open(all[i].contents);
+        solid_volume += all[i].contents == CLV_CONTENTS_SOLID ? all[i].volume : 0;
+    }
+    for (size_t i = 0; i < cells->portals.count; i++) {
+        const uint32_t *ends = cells->portals.items[i].cell;
+        open_portals += contents_are_open(all[ends[FRONT]].contents) &&
+                        contents_are_open(all[ends[BACK]].contents);
+    }
+    set_count(result, "cells", open_cells);
+    set_count(result, "portals", open_portals);
+    json_object_set_new(result, "solid_volume", json_real(solid_volume));
 }
 
 static void describe_reading(json_t *result, const clv_scene *scene, bool with_warnings)
@@ -60,17 +77,18 @@ static void describe_reading(json_t *result, const clv_scene *scene, bool with_w
 
 bool command_info(level *opened, const arguments *given, clv_error *error)
 {
-    if (!level_compile(opened, &given->compiling, error)) {
+    if (!need_cells(opened, given, error) || !level_compile(opened, &given->compiling, error)) {
         return false;
     }
     json_t *result = json_pack("{ss}", "format", opened->scene->format);
     describe_tree(result, opened->tree);
+    describe_cells(result, opened->cells);
     if (opened->scene->ground) {
         describe_terrain(result, opened->scene->ground);
     }
     describe_reading(result, opened->scene, given->json);
-    json_object_set_new(
-        result, "seconds",
-        json_pack("{sf sf}", "read", opened->read_seconds, "compile", opened->compile_seconds));
+    json_object_set_new(result, "seconds",
+                        json_pack("{sf sf sf}", "read", opened->read_seconds, "compile",
+                                  opened->compile_seconds, "cells", opened->cell_seconds));
     return print_result(result, given->json, error);
 }

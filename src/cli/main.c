@@ -20,13 +20,18 @@ static const command commands[] = {
     {"", command_view, NULL, "[FILE]", "open a window; with no FILE, the showcase"},
     {"render", command_render, ".png", "render FILE -o OUT.png", "one picture, no display needed"},
     {"info", command_info, NULL, "info FILE [--json]", "compile and report"},
+    {"check", command_check, ".pts", "check FILE [--json] [-o LEAK.pts]",
+     "validate, find leaks and bad geometry"},
+    {"query", command_query, NULL, "query FILE", "questions on stdin, one JSON answer a line"},
+    {"export", command_export, ".obj", "export FILE --solids|--cells -o OUT.obj",
+     "the solid or the open convex cells"},
 };
 
 static void print_help(void)
 {
     puts("Usage:");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        printf("  cleave %-32s%s\n", commands[i].usage, commands[i].help);
+        printf("  cleave %-41s%s\n", commands[i].usage, commands[i].help);
     }
     puts("\nOptions:");
     arguments_print_help();
@@ -49,7 +54,8 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
                     "'%s' is not a command, and the window takes one file", given->words.items[0]);
     }
     if ((chosen != commands && given->words.count != 2) ||
-        (chosen->output_extension && !given->output)) {
+        (chosen->output_extension && chosen->run != command_check && !given->output) ||
+        (chosen->run == command_export && !given->solids && !given->cells)) {
         return FAIL(error, CLV_ERROR_ARGUMENT, "usage: cleave %s", chosen->usage);
     }
     if (!given->output) {
@@ -73,8 +79,9 @@ static int run(const command *chosen, const arguments *given)
     bool done = level_read(&opened, count > 0 ? given->words.items[count - 1] : SHOWCASE_PATH,
                            &given->reading, &error);
     if (done) {
-        print_warnings(opened.scene);
-        done = chosen->run(&opened, given, &error);
+        done = level_carve(&opened, &given->compiling, &error);
+        print_warnings(opened.scene, 0);
+        done = done && chosen->run(&opened, given, &error);
     }
     level_close(&opened);
     if (!done) {

@@ -1,1 +1,10 @@
-cli_sources = files('arguments.c', 'info.c', 'main.c', 'output.c', 'picture.c')
+cli_sources = files(
+  'arguments.c',
+  'check.c',
+  'export.c',
+  'info.c',
+  'main.c',
+  'output.c',
+  'picture.c',
+  'query.c',
+)

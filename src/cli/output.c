@@ -27,9 +27,9 @@ void print_message(const char *message)
     print_line("cleave: ", message);
 }
 
-void print_warnings(const clv_scene *scene)
+void print_warnings(const clv_scene *scene, size_t first)
 {
-    for (size_t i = 0; i < scene->warnings.count; i++) {
+    for (size_t i = first; i < scene->warnings.count; i++) {
         print_line("cleave: warning: ", scene->warnings.items[i].message);
     }
 }
@@ -42,7 +42,13 @@ json_t *json_text(const char *text)
 
 json_t *json_point(clv_vec3 point)
 {
-    return json_pack("[fff]", point.x + 0.0, point.y + 0.0, point.z + 0.0);
+    json_t *triple = json_pack("[fff]", point.x + 0.0, point.y + 0.0, point.z + 0.0);
+    return triple ? triple : json_null(); // JSON has no NaN
+}
+
+json_t *json_box(clv_box box)
+{
+    return json_pack("{so so}", "min", json_point(box.min), "max", json_point(box.max));
 }
 
 // A result's depth is that of the code that built it.

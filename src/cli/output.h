@@ -8,10 +8,11 @@
 
 // One line on stderr, after the program's name.
 void print_message(const char *message);
-void print_warnings(const clv_scene *scene);
+void print_warnings(const clv_scene *scene, size_t first);
 
 json_t *json_text(const char *text);
 json_t *json_point(clv_vec3 point);
+json_t *json_box(clv_box box);
 
 // Prints a result on stdout, as one line of JSON or as a line for each field. Consumes it.
 bool print_result(json_t *result, bool as_json, clv_error *error);

@@ -1,5 +1,8 @@
 #include "level/level.h"
 
+#include "bsp/brushes/carve.h"
+#include "bsp/cells/cells.h"
+
 #include <glib.h>
 
 static double seconds_now(void)
@@ -15,11 +18,57 @@ bool level_read(level *opened, const char *path, const read_options *options, cl
     return opened->scene != NULL;
 }
 
+static void warn_of_openings(clv_scene *scene, const clv_cells *cells)
+{
+    const occupant *exposed = cells->leak.entity;
+    if (exposed) {
+        scene_warn(scene, WARNING_NOT_CLOSED,
+                   "line %u: the level leaks from this %s, so its outside is kept; `cleave check` "
+                   "finds the hole",
+                   exposed->line, exposed->name);
+    }
+    if (cells->has_no_seed) {
+        scene_warn(scene, WARNING_NOT_CLOSED,
+                   "every entity is inside a brush, so the level's outside is kept");
+    }
+    if (cells->mesh_doubt) {
+        scene_warn(scene, WARNING_NOT_CLOSED,
+                   "the mesh %s, so its inside is decided by the winding number",
+                   cells->mesh_doubt);
+    }
+}
+
+bool level_need_cells(level *opened, const clv_tree_options *options, clv_error *error)
+{
+    if (opened->cells) {
+        return true;
+    }
+    double start = seconds_now();
+    opened->cells = clv_cells_build(opened->scene, options, error);
+    opened->cell_seconds = seconds_now() - start;
+    if (!opened->cells) {
+        error_prefix(error, "%s: ", opened->path);
+        return false;
+    }
+    warn_of_openings(opened->scene, opened->cells);
+    return true;
+}
+
+bool level_carve(level *opened, const clv_tree_options *options, clv_error *error)
+{
+    double start = seconds_now();
+    bool done = opened->scene->brushwork.brushes.count == 0 ||
+                (level_need_cells(opened, options, error) &&
+                 scene_carve(opened->scene, opened->cells, error));
+    opened->compile_seconds += seconds_now() - start;
+    return done;
+}
+
 bool level_compile(level *opened, const clv_tree_options *options, clv_error *error)
 {
     double start = seconds_now();
     opened->tree = clv_tree_build(opened->scene, options, error);
-    opened->compile_seconds = seconds_now() - start;
+    opened->compile_seconds += seconds_now() - start;
     if (!opened->tree) {
         error_prefix(error, "%s: ", opened->path);
     }
@@ -28,6 +77,7 @@ bool level_compile(level *opened, const clv_tree_options *options, clv_error *er
 
 void level_close(level *opened)
 {
+    clv_cells_destroy(opened->cells);
     clv_tree_destroy(opened->tree);
     clv_scene_destroy(opened->scene);
     *opened = (level){0};

@@ -4,17 +4,24 @@
 
 #include "read/read.h"
 
-#include <cleave/tree.h>
+#include <cleave/cells.h>
 
 typedef struct level {
     const char *path; // the caller's
     clv_scene *scene;
-    clv_tree *tree; // NULL until compiled
-    double read_seconds, compile_seconds;
+    clv_tree *tree;   // NULL until compiled
+    clv_cells *cells; // NULL until something needs them
+    double read_seconds, compile_seconds, cell_seconds;
 } level;
 
-// The level is to be closed even if either fails. One that fails to compile keeps its scene.
+// The level is to be closed even if one of these fails. One that fails to compile keeps its scene.
 bool level_read(level *opened, const char *path, const read_options *options, clv_error *error);
+
+// Turns brushes into polygons, if there are any. Call it once, before drawing or compiling.
+bool level_carve(level *opened, const clv_tree_options *options, clv_error *error);
+
+// Builds the cells unless they are there, and adds to the scene's warnings what they show.
+bool level_need_cells(level *opened, const clv_tree_options *options, clv_error *error);
 bool level_compile(level *opened, const clv_tree_options *options, clv_error *error);
 void level_close(level *opened);
 
