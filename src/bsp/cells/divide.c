@@ -145,11 +145,12 @@ static bool divide_region(divider *work)
 static bool add_portal(clv_cells *cells, uint32_t node_index, const falling_face *face)
 {
     winding shape = winding_of(face->points);
-    double tolerance = cells->tolerance;
+    double tolerance = cells->tolerance, width = polygon_width(shape);
     portal made = {.cell = {face->at[FRONT] & ~CELL_BIT, face->at[BACK] & ~CELL_BIT}, .node = node_index & INT32_MAX,
-                   .is_narrow = polygon_width(shape) < NARROWEST_PORTAL_TOLERANCES * tolerance,
+                   .is_narrow = width < NARROWEST_PORTAL_TOLERANCES * tolerance,
                    .area = (float)(polygon_area(shape) / tolerance / tolerance)};
-    return made.area == 0 || ARRAY_PUSH(cells->portals, made);
+    // Cells that were meant to meet only along an edge overlap by a hair after rounding.
+    return width < SURFACE_TOLERANCES * tolerance || ARRAY_PUSH(cells->portals, made);
 }
 
 // Takes the top face one step down. If it is cut, both parts are on the stack after.
@@ -161,8 +162,7 @@ static bool lower_face(divider *work, size_t *count)
     falling_face *face = &work->faces.items[*count - 1];
     int subtree = face->at[FRONT] & CELL_BIT ? BACK : FRONT;
     const cell_node *split = &work->cells->nodes.items[face->at[subtree]];
-    // Coarser than the cells were cut, or two that meet along an edge would get a portal there.
-    double tolerance = SURFACE_TOLERANCES * work->cells->tolerance;
+    double tolerance = CELL_CUT_TOLERANCES * work->cells->tolerance;
     plane_side side = side_of_points(split->plane, face->points.items, face->points.count, tolerance);
     if (side == SIDE_ON) {
         side = plane_distance(split->plane, polygon_centre(winding_of(face->points))) > 0 ? SIDE_FRONT : SIDE_BACK;
