@@ -3,6 +3,7 @@
 #define BENCH_BENCH_H
 
 #include "base/error.h"
+#include "render/renderer.h"
 #include "scene/scene.h"
 
 #include <cleave/tree.h>
@@ -11,6 +12,7 @@
 void bench_compile(void);
 void bench_frames(void);
 void bench_pictures(void);
+void bench_terrain(void);
 
 // Ends the run. A benchmark that cannot do its work has no figure to give.
 G_GNUC_NORETURN void give_up(const char *format, ...) PRINTF_LIKE(1);
@@ -45,6 +47,14 @@ process_cost best_process_cost(int runs, const char *const *command);
 int run_meter(char **command);
 
 bool is_installed(const char *program);
+
+// A renderer at work. The eye moves before each frame, so that no order can be kept from the last.
+typedef struct drawing {
+    renderer *drawer;
+    frame_settings frame;
+} drawing;
+
+double milliseconds_in(drawing job, draw_mode mode);
 
 // Reporting: the rows of a Markdown table. `unit` may be empty.
 

@@ -7,12 +7,6 @@
 
 #include <stdio.h>
 
-typedef struct drawing {
-    renderer *drawer;
-    frame_settings frame;
-} drawing;
-
-// The eye moves before each frame, so that no order can be kept from the last.
 static void draw(void *data)
 {
     drawing *job = data;
@@ -24,7 +18,7 @@ static void draw(void *data)
     renderer_finish();
 }
 
-static double milliseconds_in(drawing job, draw_mode mode)
+double milliseconds_in(drawing job, draw_mode mode)
 {
     job.frame.mode = mode;
     return 1000 * best_seconds(mode == MODE_PEEL ? 3 : 10, draw, &job);

@@ -12,6 +12,7 @@ static const topic topics[] = {
     {"compile", "Compiling meshes", bench_compile},
     {"frames", "One frame", bench_frames},
     {"pictures", "File to PNG", bench_pictures},
+    {"terrain", "Terrain", bench_terrain},
 };
 
 static const topic *topic_named(const char *name)

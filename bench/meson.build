@@ -7,6 +7,7 @@ executable(
   'compile.c',
   'frames.c',
   'pictures.c',
+  'terrain.c',
   build_by_default: false,
   dependencies: [support, level, render],
 )

@@ -6,6 +6,7 @@ support = declare_dependency(
     'support/brute_force.c',
     'support/display.c',
     'support/files.c',
+    'support/landscapes.c',
     'support/program.c',
     'support/scenes.c',
     c_args: [

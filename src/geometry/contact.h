@@ -29,4 +29,24 @@ typedef struct moving_box {
 bool box_meets_polygon(const moving_box *box, winding face, clv_plane plane, double tolerance,
                        contact *first);
 
+// False if the box keeps clear of all that is in `bounds` up to this fraction of its way.
+static inline bool box_comes_near(const moving_box *box, clv_box bounds, double tolerance,
+                                  double until)
+{
+    double from = 0, to = lesser(until, 1);
+    for (int axis = 0; axis < 3; axis++) {
+        double start = vec3_along(box->start, axis), move = vec3_along(box->end, axis) - start;
+        double reach = vec3_along(box->half_size, axis) + 2 * tolerance;
+        double low = vec3_along(bounds.min, axis) - reach - start;
+        double high = vec3_along(bounds.max, axis) + reach - start;
+        if (move != 0) {
+            from = greater(from, lesser(low / move, high / move));
+            to = lesser(to, greater(low / move, high / move));
+        } else if (low > 0 || high < 0) {
+            return false;
+        }
+    }
+    return from <= to;
+}
+
 #endif

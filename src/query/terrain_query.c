@@ -23,6 +23,62 @@ double terrain_surface_at(const terrain *ground, clv_vec3 point)
     return ground->origin.z + height * ground->scale.z;
 }
 
+typedef struct contact_search {
+    const terrain *ground;
+    moving_box box;
+    bool is_segment;
+    double tolerance;
+    contact *first;
+    uint32_t triangle;
+} contact_search;
+
+static bool find_contact(void *context, terrain_block block, clv_box bounds)
+{
+    contact_search *search = context;
+    const terrain *ground = search->ground;
+    const moving_box *box = &search->box;
+    if (!box_comes_near(box, bounds, search->tolerance, search->first->fraction)) {
+        return false;
+    }
+    if (block.level > 0 || terrain_is_hole(ground, block.row, block.column)) {
+        return true;
+    }
+    clv_vec3 triangles[2][3];
+    terrain_tile_triangles(ground, block.row, block.column, triangles);
+    for (uint32_t half = 0; half < 2; half++) {
+        winding face = {triangles[half], 3};
+        clv_plane plane = polygon_plane(face);
+        if (search->is_segment
+                ? segment_meets_polygon(box->start, box->end, face, plane, search->tolerance,
+                                        search->first)
+                : box_meets_polygon(box, face, plane, search->tolerance, search->first)) {
+            search->triangle = 2 * (block.row * ground->columns + block.column) + half;
+        }
+    }
+    return false;
+}
+
+uint32_t terrain_trace(const terrain *ground, clv_vec3 start, clv_vec3 end, double tolerance,
+                       contact *first)
+{
+    contact_search search = {ground,  {.start = start, .end = end}, true, tolerance, first,
+                             NO_INDEX};
+    terrain_walk(ground, terrain_grid_point(ground, start), find_contact, &search);
+    return search.triangle;
+}
+
+uint32_t terrain_sweep(const terrain *ground, const moving_box *box, double tolerance,
+                       contact *first)
+{
+    if (terrain_contains(ground, vec3_add(box->start, (clv_vec3){0, 0, tolerance}))) {
+        *first = (contact){.fraction = -1};
+        return NO_INDEX;
+    }
+    contact_search search = {ground, *box, false, tolerance, first, NO_INDEX};
+    terrain_walk(ground, terrain_grid_point(ground, box->start), find_contact, &search);
+    return search.triangle;
+}
+
 typedef struct clearance_search {
     const terrain *ground;
     clv_vec3 point;

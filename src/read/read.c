@@ -80,7 +80,11 @@ static bool read_into(reader *in)
     }
     in->scene->format = kind->name;
     in->scene->up_axis = kind->up_axis;
-    return kind->read(in) && clv_scene_finish(in->scene, in->error) &&
+    if (!kind->read(in) || !clv_scene_finish(in->scene, in->error)) {
+        return false;
+    }
+    // A level may start out empty. A warning says that something was meant to be in it.
+    return (kind->read == read_level && in->scene->warnings.count == 0) ||
            has_geometry(in->scene, in->error);
 }
 

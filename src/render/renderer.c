@@ -380,7 +380,7 @@ static void clear_picture(const frame_settings *settings)
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     (mode_uses_depth(settings->mode) ? glEnable : glDisable)(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    glPolygonOffset(1.0F / 32, 8);
+    glPolygonOffset(1.0F / 64, 8);
     glDisable(GL_DITHER);
     glDisable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

@@ -1,1 +1,2 @@
 test_programs += {'query/order': []}
+test_programs += {'query/terrain': []}

@@ -170,7 +170,7 @@ TEST(errors_name_their_place)
     const char *cases[][2] = {
         {"\n'objects': [1 2]", "line 2, column 15: "},
         {"'objects': [], 'objects': []", "duplicate"},
-        {"'objects': []", "no faces"},
+        {"'object': []", "no faces"},
         {"'objects': {}", "objects: expected a list of objects, but found an object"},
         {"'objects': [{" UNIT_BOX "}, {'box': {'min': [0,5, 0, 0], 'max': [1, 1, 1]}}]",
          "objects[1].box.min: expected a list of 3 numbers, but found a list of 4"},
@@ -195,6 +195,12 @@ TEST(errors_name_their_place)
     assert_refused(scratch_text("bad.json", "[1]"), CLV_ERROR_FORMAT, "not a level file");
 }
 
+TEST(a_level_may_be_empty)
+{
+    g_autoptr(clv_scene) scene = read_text("empty.level.json", "{\"cleave\": 1, \"objects\": []}");
+    assert_true(box_is_empty(scene->bounds));
+}
+
 TEST(the_showcase_reads_without_a_warning)
 {
     g_autoptr(clv_scene) scene = read_path(source_path("data/showcase.level.json"));
@@ -216,6 +222,7 @@ int main(void)
         cmocka_unit_test(files_that_multiply_are_refused_before_they_expand),
         cmocka_unit_test(unknown_keys_are_named),
         cmocka_unit_test(errors_name_their_place),
+        cmocka_unit_test(a_level_may_be_empty),
         cmocka_unit_test(the_showcase_reads_without_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,3 +4,4 @@ endforeach
 foreach name : ['corpus', 'map', 'roles', 'wad']
   test_programs += {'read/quake_' + name: readers}
 endforeach
+test_programs += {'read/heightmap': [readers, dependency('libpng')], 'read/terrain': readers}

@@ -3,3 +3,4 @@ pictures = declare_dependency(
   dependencies: render,
 )
 test_programs += {'render/exactness': [pictures, readers], 'render/pixels': [pictures]}
+test_programs += {'render/terrain': [pictures, readers], 'render/terrain_pixels': []}

@@ -57,6 +57,23 @@ TEST(b_and_z_choose_the_mode_together_and_p_goes_to_peeling_and_back)
     close_window();
 }
 
+TEST(o_switches_to_the_oblique_view_and_5_to_8_choose_the_terrain_light)
+{
+    open_window(source_path("data/valley.level.json"), "--size 240x160 --samples 1");
+    png_picture start = screenshot();
+    xdotool("key o");
+    assert_draws_as("--view oblique");
+    const char *lights[] = {"both", "primary", "secondary", "neither"};
+    for (int i = 3; i >= 0; i--) {
+        g_autofree char *options = g_strconcat("--view oblique --terrain-light ", lights[i], NULL);
+        xdotool("key %d", AT_1 + 4 + i);
+        assert_draws_as(options);
+    }
+    xdotool("key o");
+    assert_int_equal(wrong_pixels(screenshot(), start), 0);
+    close_window();
+}
+
 TEST(x_l_and_c_switch_xray_outlines_and_culling)
 {
     open_showcase();
@@ -124,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         window_test(digits_choose_the_mode_and_f12_saves_what_render_draws),
         window_test(b_and_z_choose_the_mode_together_and_p_goes_to_peeling_and_back),
+        window_test(o_switches_to_the_oblique_view_and_5_to_8_choose_the_terrain_light),
         window_test(x_l_and_c_switch_xray_outlines_and_culling),
         window_test(a_german_z_is_where_it_is_printed),
         window_test(a_french_z_moves_so_the_depth_key_goes_by_position),

@@ -111,9 +111,26 @@ TEST(six_keys_fly)
     close_window();
 }
 
+TEST(in_the_oblique_view_a_drag_scrolls_with_the_pointer_and_the_wheel_zooms)
+{
+    open_square();
+    xdotool("key o");
+    xdotool("mousemove 160 120 click --repeat 6 --delay 1 5");
+    blob before = find_square();
+    xdotool("mousedown 1 mousemove_relative -- 30 -20 mouseup 1");
+    blob after = find_square();
+    assert_near(after.x - before.x, 30, 0.5);
+    assert_near(after.y - before.y, -20, 0.5);
+    assert_near(after.area, before.area, 0.02 * before.area);
+    xdotool("click 5");
+    assert_true(find_square().area < 0.8 * before.area);
+    close_window();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        window_test(in_the_oblique_view_a_drag_scrolls_with_the_pointer_and_the_wheel_zooms),
         window_test(the_left_button_orbits_the_target_and_enter_resets),
         window_test(the_right_button_looks_toward_the_drag),
         window_test(the_middle_button_carries_the_target_with_the_pointer),

@@ -75,10 +75,11 @@ static bool at_keyword(scanner *scan)
     return g_ascii_isalpha(*scan->at) && !scanner_try_number(&ahead, &number);
 }
 
-// The format lets rows wrap over lines, so lines count only when the total is wrong.
-static bool explain_count(scanner first, const heightmap *map, size_t found)
+// The format lets rows wrap over lines, so a line is at fault only if others are whole rows, and
+// either the total is wrong or there is a line for each row.
+static bool check_rows(scanner first, const heightmap *map, size_t found)
 {
-    size_t expected = (size_t)map->columns * map->rows, full_lines = 0, odd_count = 0;
+    size_t expected = (size_t)map->columns * map->rows, lines = 0, full_lines = 0, odd_count = 0;
     scanner odd = first;
     for (scanner scan = first; find_word(&scan);) {
         scanner start = scan;
@@ -86,6 +87,7 @@ static bool explain_count(scanner first, const heightmap *map, size_t found)
         while (scanner_word(&scan).length > 0) {
             count++;
         }
+        lines++;
         full_lines += count == map->columns;
         if (count != map->columns && odd_count == 0) {
             odd = start;
@@ -93,11 +95,12 @@ static bool explain_count(scanner first, const heightmap *map, size_t found)
         }
         first = scan;
     }
-    if (odd_count > 0 && full_lines > 0) {
+    if (odd_count > 0 && full_lines > 0 && (found != expected || lines == map->rows)) {
         return SCANNER_FAIL(&odd, "this row has %zu heights, but ncols is %u", odd_count,
                             map->columns);
     }
-    return SCANNER_FAIL(&first, "the file ends with %zu heights, but ncols %u x nrows %u is %zu",
+    return found == expected ||
+           SCANNER_FAIL(&first, "the file ends with %zu heights, but ncols %u x nrows %u is %zu",
                         found, map->columns, map->rows, expected);
 }
 
@@ -105,8 +108,10 @@ static bool read_heights(scanner *scan, double no_data, heightmap *map)
 {
     scanner first = *scan;
     size_t expected = (size_t)map->columns * map->rows, count = 0;
+    bool rows_are_lines = true;
     for (; find_word(scan); count++) {
         double value;
+        rows_are_lines &= scan->line - first.line == count / map->columns;
         if (!scanner_number(scan, &value)) {
             return false;
         }
@@ -114,7 +119,7 @@ static bool read_heights(scanner *scan, double no_data, heightmap *map)
             map->heights[count] = height_or_void(value, no_data);
         }
     }
-    return count == expected || explain_count(first, map, count);
+    return (count == expected && rows_are_lines) || check_rows(first, map, count);
 }
 
 // The format has no units. In metres, a grid in degrees would be far higher than it is wide.

@@ -1,0 +1,136 @@
+// The "terrain" of a level file.
+#include "read/reading.h"
+#include "scene/terrain_ground.h"
+
+static const char *level_with(const char *members)
+{
+    g_autofree char *text = g_strdup_printf("{\"cleave\": 1, \"terrain\": {%s}}", members);
+    return scratch_text("land.level.json", g_strdelimit(text, "'", '"'));
+}
+
+TEST(a_3_by_3_map_has_9_tiles_and_20_nodes_of_which_the_last_row_only_lights)
+{
+    g_autoptr(clv_scene) scene = read_path(
+        level_with("'heights': [[0,0,0,0], [0,4,0,0], [0,0,0,0], [1,1,1,1], [90,90,90,91]],"
+                   "'tiles': [[0,1,2], [3,4,0], [1,2,3]], 'tile_size': 32, 'height_scale': 2"));
+    const terrain *ground = scene->ground;
+    assert_int_equal(ground->tile_count, 9);
+    assert_int_equal((ground->rows + 2) * (ground->columns + 1), 20);
+    assert_near_point(scene->bounds.min, 0, -96, 0, 0);
+    assert_near_point(scene->bounds.max, 96, 0, 8, 0);
+    assert_near(terrain_fall(ground, 3, 3, 1), -180, 0);
+    assert_int_equal(terrain_tile(ground, 1, 1, 1), 4);
+    assert_int_equal(scene->warnings.count, 0);
+}
+
+TEST(without_the_extra_row_the_last_slope_continues)
+{
+    const char *levels[] = {"'heights': [[0,0], [3,5]], 'tiles': [[0]]",
+                            "'heights': [[0,0], [3,5]]"};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        g_autoptr(clv_scene) scene = read_path(level_with(levels[i]));
+        assert_int_equal(scene->ground->tile_count, 1);
+        assert_near(terrain_fall(scene->ground, 1, 0, 1), -3, 0);
+        assert_near(terrain_fall(scene->ground, 1, 1, 1), -5, 0);
+    }
+}
+
+TEST(null_is_a_void_or_a_hole)
+{
+    g_autoptr(clv_scene) scene =
+        read_path(level_with("'heights': [[null,5,6,7], [5,5,5,5]], 'tiles': [[0,null,0]]"));
+    assert_int_equal(scene->ground->tile_count, 1);
+    assert_near(scene->bounds.min.z, 5, 0);
+}
+
+TEST(faults_name_their_place)
+{
+    scratch_png("two.png", 2, "\1\1\1\xff\2\2\2\xff");
+    scratch_bytes("odd.r16", "123456", 6);
+    const char *cases[][2] = {
+        {"'heights': [[0,0,0], [0,0,0], [0,0]]",
+         "terrain.heights[2]: this row has 2 values, but the first has 3"},
+        {"'heights': [[0,0,0], [0,0,0], [0,0,0]], 'tiles': [[0,0], [0]]",
+         "terrain.tiles[1]: this row"},
+        {"'heights': [[0,0,0], [0,0,0]], 'tiles': [[1,2]], 'atlas': 'two.png', 'tile_pixels': 1",
+         "terrain.tiles[0][1]: tile 2 is beyond the atlas, whose cells are 0 to 1"},
+        {"'heights': [[0,0], [0,0]], 'tiles': [[0,0]]",
+         "terrain.tiles: 1 rows of 2 tiles take 2 or 3 rows of 3 heights, but there are 2 rows of "
+         "2"},
+        {"'heights': [[0,0], [0,0]], 'tiles': [[-1]]", "terrain.tiles[0][0]: expected a whole"},
+        {"'heights': [[0,0], [0,'a']]", "terrain.heights[1][1]: expected a height"},
+        {"'heights': [[0,0], [0,0]], 'atlas': 'two.png'",
+         "terrain.tile_pixels: the atlas of 2 x 1"},
+        {"'heights': [[0,0], [0,0]], 'tile_size': 0", "terrain.tile_size"},
+        {"'heights': [[0,0]]", "terrain.heights"},
+        {"'heights': 'odd.r16'", "terrain.heights: odd.r16: the file's 6 bytes"},
+        {"'heights': [[0,null], [0,0]]", "every tile of the terrain is a hole"},
+        {"'tiles': [[0]]", "heights"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_refused(level_with(cases[i][0]), CLV_ERROR_FORMAT, cases[i][1]);
+    }
+    assert_refused(level_with("'heights': 'gone.png'"), CLV_ERROR_FILE,
+                   "terrain.heights: gone.png");
+}
+
+TEST(a_missing_atlas_is_a_warning)
+{
+    g_autoptr(clv_scene) scene =
+        read_path(level_with("'heights': [[0,0], [0,0]], 'tiles': [[70]], 'atlas': 'gone.png'"));
+    assert_warning(scene, 0, WARNING_MISSING_TEXTURE, "gone.png");
+    assert_true(terrain_tile(scene->ground, 0, 0, 1) < terrain_cell_count(scene, scene->ground));
+}
+
+TEST(an_included_terrain_is_moved_and_scaled_but_not_turned_or_repeated)
+{
+    level_with("'heights': [[0,0], [0,4]], 'light_range': 8");
+    g_autoptr(clv_scene) scene =
+        read_text("outer.json", "{\"objects\": [{\"file\": \"land.level.json\", \"scale\": [2, 3, "
+                                "5], \"translate\": [1, 1, 1]}]}");
+    assert_near_point(scene->bounds.min, 1, -2, 1, 0);
+    assert_near_point(scene->bounds.max, 3, 1, 21, 0);
+    assert_near(scene->ground->light_range, 40, 0);
+    assert_refused(scratch_text("outer.json",
+                                "{\"objects\": [{\"file\": \"land.level.json\", \"rotate\": 30}]}"),
+                   CLV_ERROR_FORMAT, "not turned");
+    assert_refused(scratch_text("outer.json", "{\"objects\": [{\"file\": \"land.level.json\"}, "
+                                              "{\"file\": \"land.level.json\"}]}"),
+                   CLV_ERROR_LIMIT, "only one terrain");
+}
+
+static const uint8_t *color_of_tile(const clv_scene *scene, uint32_t column)
+{
+    const image *atlas = &scene->images.items[scene->ground->atlas];
+    size_t side = (size_t)scene->ground->tile_pixels, across = (size_t)atlas->width / side;
+    size_t cell = terrain_tile(scene->ground, 0, column, 1);
+    return atlas->pixels + 4 * side * (cell / across * (size_t)atlas->width + cell % across);
+}
+
+TEST(chosen_tiles_run_from_water_through_sand_grass_and_rock_to_snow)
+{
+    g_autoptr(clv_scene) scene = read_path(
+        level_with("'heights': [[0,0,4,4,20,20,20,20,100,100], [0,0,4,4,20,20,0,0,100,100]]"));
+    const uint8_t *water = color_of_tile(scene, 0), *sand = color_of_tile(scene, 2),
+                  *grass = color_of_tile(scene, 4), *rock = color_of_tile(scene, 6),
+                  *snow = color_of_tile(scene, 8);
+    assert_true(water[2] > water[1] && water[1] > water[0]);
+    assert_true(sand[0] > sand[1] && sand[1] > sand[2] + 30);
+    assert_true(grass[1] > grass[0] + 25 && grass[1] > grass[2] + 25);
+    assert_true(abs(rock[1] - rock[0]) < 10 && rock[1] < 110);
+    assert_true(snow[0] > 200 && snow[1] > 200 && snow[2] > 200);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_3_by_3_map_has_9_tiles_and_20_nodes_of_which_the_last_row_only_lights),
+        cmocka_unit_test(without_the_extra_row_the_last_slope_continues),
+        cmocka_unit_test(null_is_a_void_or_a_hole),
+        cmocka_unit_test(faults_name_their_place),
+        cmocka_unit_test(a_missing_atlas_is_a_warning),
+        cmocka_unit_test(an_included_terrain_is_moved_and_scaled_but_not_turned_or_repeated),
+        cmocka_unit_test(chosen_tiles_run_from_water_through_sand_grass_and_rock_to_snow),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
