@@ -47,6 +47,7 @@ typedef struct frame_settings {
     double xray_opacity;
     bool unlit, no_cull, outlines;
     terrain_light terrain_light;
+    double time; // in seconds
 } frame_settings;
 
 typedef struct frame_stats {

@@ -24,7 +24,9 @@ static vertex vertex_within(const triangle *within, clv_vec3 point)
     double c = vec3_dot(vec3_cross(vec3_sub(corners[1]->position, origin), offset), scaled);
     double a = 1 - b - c;
 #define MIXED(field) (a * corners[0]->field + b * corners[1]->field + c * corners[2]->field)
-    vertex made = {.position = point, .uv = {(float)MIXED(uv[0]), (float)MIXED(uv[1])}};
+    vertex made = {.position = point,
+                   .uv = {(float)MIXED(uv[0]), (float)MIXED(uv[1])},
+                   .lightmap_uv = {(float)MIXED(lightmap_uv[0]), (float)MIXED(lightmap_uv[1])}};
     for (size_t i = 0; i < 3; i++) {
         made.normal[i] = (float)MIXED(normal[i]);
     }
@@ -39,6 +41,8 @@ static vertex vertex_within(const triangle *within, clv_vec3 point)
 static bool look_alike(const vertex *a, const vertex *b)
 {
     return fabsf(a->uv[0] - b->uv[0]) + fabsf(a->uv[1] - b->uv[1]) < 1e-5F &&
+           fabsf(a->lightmap_uv[0] - b->lightmap_uv[0]) < 1e-5F &&
+           fabsf(a->lightmap_uv[1] - b->lightmap_uv[1]) < 1e-5F &&
            vec3_distance(vec3_from_floats(a->normal), vec3_from_floats(b->normal)) < 1e-3 &&
            memcmp(a->color, b->color, sizeof a->color) == 0;
 }

@@ -10,12 +10,13 @@ typedef struct image {
     uint8_t *pixels; // RGBA, top row first, alpha not premultiplied
 } image;
 
-// With c = colour x texture x vertex colour, and a = opacity x their alphas:
+// With c = colour x texture x vertex colour x light + glow, and a = opacity x their alphas:
 typedef enum blend_mode {
     BLEND_OPAQUE,        // c
     BLEND_ALPHA,         // c a + behind (1 - a)
     BLEND_PREMULTIPLIED, // c + behind (1 - a)
     BLEND_ADDITIVE,      // c a + behind
+    BLEND_MULTIPLY,      // behind (c a + 1 - a), with c at most 1
 } blend_mode;
 
 typedef enum wrap_mode {
@@ -24,25 +25,83 @@ typedef enum wrap_mode {
     WRAP_MIRROR,
 } wrap_mode;
 
+// Which pixels are kept, by comparing a with the cut-off.
+typedef enum alpha_test {
+    ALPHA_GREATER, // or equal, so that a cut-off of 0 keeps all
+    ALPHA_LESS,
+    ALPHA_EQUAL, // to within half of 1/255
+} alpha_test;
+
+// How a sky's texture is laid out. Only the line of sight counts, and the scene's up axis.
+typedef enum sky_shape {
+    SKY_DOME, // a flattened dome, over which the texture repeats
+    // A cylinder, as in Doom. u falls by `panorama_repeats` in a counter-clockwise turn, from 0 at
+    // +X. v = (100 - 160 tan(elevation)) / 128, and above the top the picture fades to its edge's
+    // mean colour.
+    SKY_PANORAMA,
+    // The material's six frames are the faces of a cube, as seen from inside with Z up: those at
+    // +X, -X, +Y and -Y, each upright; at +Z, with its bottom edge at +X; and at -Z, with its top
+    // edge at +X. In Quake's names: rt, lf, bk, ft, up, dn.
+    SKY_BOX,
+} sky_shape;
+
+// Start from material_plain(). Images are indices into the scene's, or NO_INDEX.
 typedef struct material {
     const char *name;
     float color[3];
     float opacity;
-    float cutoff;     // a pixel whose a is below this is cut out
-    uint32_t texture; // into the scene's images, or NO_INDEX
+    float cutoff;
+    alpha_test test;
+    uint32_t texture;
     wrap_mode wrap[2];
     blend_mode blend;
     bool two_sided;
     bool unlit;
-    bool sky;      // the texture is drawn unlit, as a dome at infinity
+    bool sky;      // the texture is drawn unlit, at infinity
     bool thin;     // a sheet, with no inside behind it
     bool passable; // traces and sweeps go through it
+    bool nearest;  // a magnified texture shows square texels
+    bool overhead; // left out of a parallel view from straight above, as a ceiling is
+
+    // Light. Either kind takes the place of the renderer's own shading, even if `unlit` is set, and
+    // --unlit turns it off.
+    uint32_t lightmap;   // read at the vertices' lightmap_uv: bilinear, clamped, with no mipmaps
+    float lightmap_gain; // light = gain x lightmap, which may pass 1
+    // Doom's: the vertex colour is a sector's light level, from which the light falls with the
+    // depth in view, in units of Doom's size. A level of 255 is full light at any depth.
+    bool sector_light;
+    // Read where the texture is, and may differ in size. Its colour x its alpha is added after the
+    // light, so a texel that is to be fullbright is black in the texture.
+    uint32_t glow;
+
+    // Sphere mapping: u = (1 + nx) / 2 and v = (1 - ny) / 2, for the normal in view space.
+    bool sphere_mapped;  // the texture is read there, not at the vertices' uv
+    uint32_t reflection; // is read there, and added to the blended result...
+    float reflectivity;  // ...times this
+
+    sky_shape sky_shape;
+    float panorama_repeats;
+
+    // Animation.
+    float scroll[2]; // added to u and v each second; a sky's too
+    // A stretch of the scene's `frames`. If there are any, they take the texture's place in turn,
+    // each for frame_seconds, starting with the first at time 0. `texture` is to be the first.
+    uint32_t first_frame, frame_count;
+    float frame_seconds;
 } material;
 
 // Opaque white, seen from the front.
 static inline material material_plain(void)
 {
-    return (material){.name = "", .color = {1, 1, 1}, .opacity = 1, .texture = NO_INDEX};
+    return (material){.name = "",
+                      .color = {1, 1, 1},
+                      .opacity = 1,
+                      .texture = NO_INDEX,
+                      .lightmap = NO_INDEX,
+                      .lightmap_gain = 1,
+                      .glow = NO_INDEX,
+                      .reflection = NO_INDEX,
+                      .panorama_repeats = 4};
 }
 
 static inline bool material_is_translucent(const material *look)

@@ -35,6 +35,9 @@ void clv_scene_destroy(clv_scene *scene)
     ARRAY_FREE(scene->polygons);
     ARRAY_FREE(scene->materials);
     ARRAY_FREE(scene->images);
+    ARRAY_FREE(scene->frames);
+    ARRAY_FREE(scene->sprites);
+    ARRAY_FREE(scene->sprite_views);
     brush_set_free(&scene->brushwork);
     terrain_destroy(scene->ground);
     ARRAY_FREE(scene->warnings);
@@ -156,6 +159,26 @@ bool scene_add_image(clv_scene *scene, image picture, clv_error *error)
         return FAIL_MEMORY(error);
     }
     return true;
+}
+
+bool scene_add_frames(clv_scene *scene, material *look, const uint32_t *images, size_t count,
+                      clv_error *error)
+{
+    look->texture = count > 0 ? images[0] : look->texture;
+    look->first_frame = (uint32_t)scene->frames.count;
+    look->frame_count = (uint32_t)count;
+    return ARRAY_APPEND(scene->frames, images, count) || FAIL_MEMORY(error);
+}
+
+bool scene_add_sprite_views(clv_scene *scene, const sprite_view *views, size_t count,
+                            clv_error *error)
+{
+    return ARRAY_APPEND(scene->sprite_views, views, count) || FAIL_MEMORY(error);
+}
+
+bool scene_add_sprite(clv_scene *scene, sprite added, clv_error *error)
+{
+    return ARRAY_PUSH(scene->sprites, added) || FAIL_MEMORY(error);
 }
 
 __attribute__((format(printf, 3, 0))) static void add_warning(clv_scene *scene, warning added,

@@ -8,6 +8,7 @@
 #include "geometry/transform.h"
 #include "scene/brush.h"
 #include "scene/material.h"
+#include "scene/sprite.h"
 #include "scene/terrain.h"
 
 #include <cleave/scene.h>
@@ -17,8 +18,9 @@
 
 typedef struct vertex {
     clv_vec3 position;
-    float normal[3]; // zero where the polygon's own normal is to be used
-    float uv[2];     // (0, 0) is the image's top left corner, (1, 1) its bottom right
+    float normal[3];      // zero where the polygon's own normal is to be used
+    float uv[2];          // (0, 0) is the image's top left corner, (1, 1) its bottom right
+    float lightmap_uv[2]; // likewise, in the material's lightmap
     uint8_t color[4];
 } vertex;
 
@@ -67,6 +69,9 @@ struct clv_scene {
     polygon_array polygons;
     ARRAY(material) materials;
     ARRAY(image) images;
+    index_array frames; // images: the frames of animated textures, and the faces of sky boxes
+    ARRAY(sprite) sprites;
+    ARRAY(sprite_view) sprite_views;
     brush_set brushwork;
     terrain *ground; // or NULL
 
@@ -127,6 +132,10 @@ bool scene_add_material(clv_scene *scene, material look, clv_error *error);
 
 // Copies the name and takes the pixels, which came from malloc, even when it fails.
 bool scene_add_image(clv_scene *scene, image picture, clv_error *error);
+
+// Appends the images to the scene's frames, and gives them to a material that is yet to be added.
+bool scene_add_frames(clv_scene *scene, material *look, const uint32_t *images, size_t count,
+                      clv_error *error);
 
 // Adds a face with vertices of its own.
 bool scene_add_face(clv_scene *scene, polygon face, const vertex *corners, clv_error *error);
