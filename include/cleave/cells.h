@@ -24,7 +24,7 @@ typedef struct clv_portal {
 } clv_portal;
 
 typedef struct clv_location {
-    uint32_t cell;
+    uint32_t cell; // UINT32_MAX under terrain, which is solid and is not divided into cells
     clv_contents contents;
 } clv_location;
 

@@ -1,8 +1,12 @@
 // Which cells a point, a box or a frustum is in.
 #include "bsp/cells/cells.h"
+#include "query/terrain_query.h"
 
 clv_location clv_cells_locate(const clv_cells *cells, clv_vec3 point)
 {
+    if (cells->scene->ground && terrain_contains(cells->scene->ground, point)) {
+        return (clv_location){NO_INDEX, CLV_CONTENTS_SOLID};
+    }
     uint32_t index = cells_find(cells, point);
     return (clv_location){index, cells->cells.items[index].contents};
 }
@@ -37,7 +41,8 @@ static bool sift(cell_search *search)
         const cell_node *split = &cells->nodes.items[top->at];
         plane_side side = side_of_polyhedron(split->plane, &top->shape, tolerance);
         if (side == SIDE_BOTH) {
-            if (!polyhedron_clip(&top->shape, plane_flipped(split->plane), 0, tolerance, &top[1].shape) ||
+            if (!polyhedron_clip(&top->shape, plane_flipped(split->plane), 0, tolerance,
+                                 &top[1].shape) ||
                 !polyhedron_trim(&top->shape, split->plane, 0, tolerance, &search->spare)) {
                 return false;
             }
@@ -49,7 +54,8 @@ static bool sift(cell_search *search)
     return true;
 }
 
-bool clv_cells_visit_frustum(const clv_cells *cells, const clv_plane *planes, size_t plane_count, clv_cell_visitor visit, void *context, clv_error *error)
+bool clv_cells_visit_frustum(const clv_cells *cells, const clv_plane *planes, size_t plane_count,
+                             clv_cell_visitor visit, void *context, clv_error *error)
 {
     cell_search search = {.cells = cells, .touched = ALLOCATE(bool, cells->cells.count)};
     bool done = search.touched && ARRAY_PUSH(search.stack, (falling_volume){.at = cells->root}) &&
@@ -58,7 +64,8 @@ bool clv_cells_visit_frustum(const clv_cells *cells, const clv_plane *planes, si
         // A little wider, so that a cell that only touches is found.
         clv_plane outward = plane_flipped(planes[i]);
         outward.offset += SURFACE_TOLERANCES * cells->tolerance;
-        done = polyhedron_trim(&search.stack.items[0].shape, outward, 0, CELL_CUT_TOLERANCES * cells->tolerance, &search.spare);
+        done = polyhedron_trim(&search.stack.items[0].shape, outward, 0,
+                               CELL_CUT_TOLERANCES * cells->tolerance, &search.spare);
     }
     done = done && sift(&search);
     for (uint32_t i = 0; done && i < cells->cells.count; i++) {
@@ -75,7 +82,8 @@ bool clv_cells_visit_frustum(const clv_cells *cells, const clv_plane *planes, si
     return done || FAIL_MEMORY(error);
 }
 
-bool clv_cells_visit_box(const clv_cells *cells, clv_box box, clv_cell_visitor visit, void *context, clv_error *error)
+bool clv_cells_visit_box(const clv_cells *cells, clv_box box, clv_cell_visitor visit, void *context,
+                         clv_error *error)
 {
     clv_plane sides[6];
     for (unsigned side = 0; side < 6; side++) {

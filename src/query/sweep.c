@@ -1,10 +1,11 @@
 // The first thing that a moving box meets.
 //
-// Loose polygons are found through the tree's boxes. Brushes are taken whole, since clip brushes and
-// the faces that carving removed stop a box too.
+// Loose polygons are found through the tree's boxes. Brushes are taken whole, since clip brushes
+// and the faces that carving removed stop a box too.
 #include "bsp/brushes/csg.h"
 #include "bsp/cells/cells.h"
 #include "query/hit.h"
+#include "query/terrain_query.h"
 
 typedef struct sweeper {
     const clv_tree *tree;
@@ -18,24 +19,13 @@ typedef struct sweeper {
 // Whether the box comes near these bounds before its first contact so far.
 static bool comes_near(const sweeper *sweep, clv_box bounds)
 {
-    double from = 0, to = lesser(sweep->first.fraction, 1);
-    for (int axis = 0; axis < 3; axis++) {
-        double start = vec3_along(sweep->box.start, axis), move = vec3_along(sweep->box.end, axis) - start;
-        double reach = vec3_along(sweep->box.half_size, axis) + 2 * sweep->tolerance;
-        double low = vec3_along(bounds.min, axis) - reach - start, high = vec3_along(bounds.max, axis) + reach - start;
-        if (move != 0) {
-            from = greater(from, lesser(low / move, high / move));
-            to = lesser(to, greater(low / move, high / move));
-        } else if (low > 0 || high < 0) {
-            return false;
-        }
-    }
-    return from <= to;
+    return box_comes_near(&sweep->box, bounds, sweep->tolerance, sweep->first.fraction);
 }
 
 static void test_face(sweeper *sweep, winding face, clv_plane plane, size_t source)
 {
-    if (comes_near(sweep, box_of_points(face.points, face.count)) && box_meets_polygon(&sweep->box, face, plane, sweep->tolerance, &sweep->first)) {
+    if (comes_near(sweep, box_of_points(face.points, face.count)) &&
+        box_meets_polygon(&sweep->box, face, plane, sweep->tolerance, &sweep->first)) {
         sweep->source = (uint32_t)source;
     }
 }
@@ -52,15 +42,18 @@ static void sweep_polygons(sweeper *sweep)
             continue;
         }
         bool is_full = count + 2 > WALK_STACK_SIZE;
-        uint32_t end = is_full ? subtree_fragment_end(tree, at) : at->first_fragment + at->fragment_count;
+        uint32_t end =
+            is_full ? subtree_fragment_end(tree, at) : at->first_fragment + at->fragment_count;
         for (uint32_t i = at->first_fragment; i < end; i++) {
             // Whole, because the edges that cuts made are no edges of the level.
             uint32_t whole = tree->fragments.items[i].polygon;
             if (whole < loose_count && !scene_material_of(tree->scene, whole)->passable) {
-                test_face(sweep, tree_polygon_winding(tree, whole), tree->planes.items[whole], whole);
+                test_face(sweep, tree_polygon_winding(tree, whole), tree->planes.items[whole],
+                          whole);
             }
         }
-        bool starts_in_front = at->kind == NODE_PLANE && plane_distance(tree->planes.items[at->plane], sweep->box.start) > 0;
+        bool starts_in_front = at->kind == NODE_PLANE &&
+                               plane_distance(tree->planes.items[at->plane], sweep->box.start) > 0;
         for (int near = 0; near < 2 && !is_full; near++) {
             waiting[count] = at->child[starts_in_front != near];
             count += waiting[count] != NO_INDEX;
@@ -70,7 +63,8 @@ static void sweep_polygons(sweeper *sweep)
 
 static bool stops_sweeps(const brush *solid)
 {
-    return solid->role == BRUSH_CLIP || (solid->role < BRUSH_ILLUSION && solid->contents >= CLV_CONTENTS_SKY);
+    return solid->role == BRUSH_CLIP ||
+           (solid->role < BRUSH_ILLUSION && solid->contents >= CLV_CONTENTS_SKY);
 }
 
 static void sweep_brushes(sweeper *sweep)
@@ -92,9 +86,12 @@ static void sweep_brushes(sweeper *sweep)
         for (uint32_t k = solid->first_side; k < solid->first_side + solid->side_count; k++) {
             // At an edge several sides are met at once. One that faces away is never the answer.
             const brush_side *side = &set->sides.items[k];
-            clv_box start = {vec3_sub(sweep->box.start, sweep->box.half_size), vec3_add(sweep->box.start, sweep->box.half_size)};
-            if (side_of_box(side->plane, start, SURFACE_TOLERANCES * sweep->tolerance) != SIDE_BACK) {
-                test_face(sweep, brush_side_winding(set, side), side->plane, scene_loose_count(scene) + k);
+            clv_box start = {vec3_sub(sweep->box.start, sweep->box.half_size),
+                             vec3_add(sweep->box.start, sweep->box.half_size)};
+            if (side_of_box(side->plane, start, SURFACE_TOLERANCES * sweep->tolerance) !=
+                SIDE_BACK) {
+                test_face(sweep, brush_side_winding(set, side), side->plane,
+                          scene_loose_count(scene) + k);
             }
         }
     }
@@ -106,19 +103,27 @@ static bool starts_in_solid(const sweeper *sweep)
     clv_vec3 start = sweep->box.start;
     bool is_solid = true;
     for (unsigned corner = 0; is_solid && corner < 8; corner++) {
-        clv_vec3 probe = box_corner(box_grown((clv_box){start, start}, 2 * sweep->tolerance), corner);
+        clv_vec3 probe =
+            box_corner(box_grown((clv_box){start, start}, 2 * sweep->tolerance), corner);
         is_solid = clv_cells_locate(sweep->cells, probe).contents == CLV_CONTENTS_SOLID;
     }
     return is_solid;
 }
 
-clv_hit clv_tree_sweep(const clv_tree *tree, const clv_cells *cells, clv_vec3 half_size, clv_vec3 start, clv_vec3 end)
+clv_hit clv_tree_sweep(const clv_tree *tree, const clv_cells *cells, clv_vec3 half_size,
+                       clv_vec3 start, clv_vec3 end)
 {
-    sweeper sweep = {tree, cells, {vec3_abs(half_size), start, end}, tree->scene->tolerance, NO_CONTACT, NO_INDEX};
+    sweeper sweep = {tree,       cells,   {vec3_abs(half_size), start, end}, tree->scene->tolerance,
+                     NO_CONTACT, NO_INDEX};
     if (starts_in_solid(&sweep)) {
         sweep.first = (contact){.fraction = -1};
     }
     sweep_brushes(&sweep);
     sweep_polygons(&sweep);
+    if (tree->scene->ground) {
+        uint32_t triangle =
+            terrain_sweep(tree->scene->ground, &sweep.box, sweep.tolerance, &sweep.first);
+        sweep.source = triangle == NO_INDEX ? sweep.source : terrain_source(tree->scene, triangle);
+    }
     return hit_from_contact(sweep.first, start, end, sweep.source);
 }

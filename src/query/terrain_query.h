@@ -8,10 +8,10 @@
 // The surface's z above or below the point. NaN off the terrain and over a hole.
 double terrain_surface_at(const terrain *ground, clv_vec3 point);
 
-// All that lies below the surface is solid.
+// All that lies on or below the surface is solid.
 static inline bool terrain_contains(const terrain *ground, clv_vec3 point)
 {
-    return point.z < terrain_surface_at(ground, point);
+    return point.z <= terrain_surface_at(ground, point);
 }
 
 // Each of these replaces `first` if it finds an earlier contact, and then returns the triangle's

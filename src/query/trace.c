@@ -1,5 +1,6 @@
 // The first surface on a segment: near side of each plane, then the plane, then the far side.
 #include "query/hit.h"
+#include "query/terrain_query.h"
 
 // The part of the segment, as fractions, that lies in a node's region.
 typedef struct span {
@@ -24,9 +25,11 @@ typedef struct tracer {
 static void test_fragments(tracer *ray, uint32_t first, uint32_t end)
 {
     const clv_tree *tree = ray->tree;
-    for (const fragment *part = tree->fragments.items + first; part < tree->fragments.items + end; part++) {
+    for (const fragment *part = tree->fragments.items + first; part < tree->fragments.items + end;
+         part++) {
         contact met = ray->first;
-        if (segment_meets_polygon(ray->start, ray->end, tree_fragment_winding(tree, part), tree->planes.items[part->polygon], ray->tolerance, &met) &&
+        if (segment_meets_polygon(ray->start, ray->end, tree_fragment_winding(tree, part),
+                                  tree->planes.items[part->polygon], ray->tolerance, &met) &&
             !scene_material_of(tree->scene, part->polygon)->passable) {
             ray->first = met;
             ray->polygon = part->polygon;
@@ -53,7 +56,8 @@ static size_t descend(tracer *ray, span here, crossing *waiting, size_t count)
             continue;
         }
         clv_plane plane = tree->planes.items[at->plane];
-        double base = plane_distance(plane, ray->start), rise = plane_distance(plane, ray->end) - base;
+        double base = plane_distance(plane, ray->start),
+               rise = plane_distance(plane, ray->end) - base;
         double from = base + rise * here.from, to = base + rise * here.to;
         if (lesser(from, to) > thickness || greater(from, to) < -thickness) {
             here.node = at->child[from < 0];
@@ -63,8 +67,10 @@ static size_t descend(tracer *ray, span here, crossing *waiting, size_t count)
             test_fragments(ray, at->first_fragment, subtree_fragment_end(tree, at));
             break;
         }
-        double middle = rise != 0 ? -base / rise : 0, half = rise != 0 ? thickness / fabs(rise) : HUGE_VAL;
-        waiting[count++] = (crossing){at, {at->child[rise < 0], greater(here.from, middle - half), here.to}};
+        double middle = rise != 0 ? -base / rise : 0,
+               half = rise != 0 ? thickness / fabs(rise) : HUGE_VAL;
+        waiting[count++] =
+            (crossing){at, {at->child[rise < 0], greater(here.from, middle - half), here.to}};
         here = (span){at->child[rise >= 0], here.from, lesser(here.to, middle + half)};
     }
     return count;
@@ -86,15 +92,29 @@ static tracer trace(const clv_tree *tree, clv_vec3 start, clv_vec3 end, bool any
     return ray;
 }
 
+// Returns the triangle, if it is met before all else.
+static uint32_t trace_terrain(tracer *ray)
+{
+    const terrain *ground = ray->tree->scene->ground;
+    return ground ? terrain_trace(ground, ray->start, ray->end, ray->tolerance, &ray->first)
+                  : NO_INDEX;
+}
+
 clv_hit clv_tree_trace(const clv_tree *tree, clv_vec3 start, clv_vec3 end)
 {
     tracer ray = trace(tree, start, end, false);
+    uint32_t triangle = trace_terrain(&ray);
+    if (triangle != NO_INDEX) {
+        return hit_from_contact(ray.first, start, end, terrain_source(tree->scene, triangle));
+    }
     clv_hit found = hit_from_contact(ray.first, start, end, NO_INDEX);
-    found.polygon = ray.polygon == NO_INDEX ? NO_INDEX : scene_source_at(tree->scene, ray.polygon, found.point);
+    found.polygon =
+        ray.polygon == NO_INDEX ? NO_INDEX : scene_source_at(tree->scene, ray.polygon, found.point);
     return found;
 }
 
 bool clv_tree_sees(const clv_tree *tree, clv_vec3 start, clv_vec3 end)
 {
-    return trace(tree, start, end, true).first.fraction > 1;
+    tracer ray = trace(tree, start, end, true);
+    return ray.first.fraction > 1 && trace_terrain(&ray) == NO_INDEX;
 }
