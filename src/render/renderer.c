@@ -183,21 +183,11 @@ static void draw(renderer *drawer, list_name name)
     drawer->stats.fragments_drawn += list->part_count;
 }
 
-// Near patches first, to spare the shading of what they hide.
-static void draw_terrain(renderer *drawer)
-{
-    surface_shader_switch(&drawer->shader, drawer->land.runs.count > 0);
-    for (size_t i = drawer->land.runs.count; i-- > 0;) {
-        terrain_mesh_draw(&drawer->land, &drawer->land.runs.items[i], &drawer->stats);
-    }
-    surface_shader_switch(&drawer->shader, false);
-}
-
 // A little deeper than it is, so that polygons which lie on it win.
 static void draw_opaque_terrain(renderer *drawer)
 {
     glEnable(GL_POLYGON_OFFSET_FILL);
-    draw_terrain(drawer);
+    terrain_mesh_draw_all(&drawer->land, &drawer->shader, &drawer->stats);
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
@@ -244,7 +234,7 @@ static void draw_translucent_unordered(void *context)
     renderer *drawer = context;
     draw(drawer, translucent_list(drawer));
     if (drawer->settings->xray) {
-        draw_terrain(drawer);
+        terrain_mesh_draw_all(&drawer->land, &drawer->shader, &drawer->stats);
     }
 }
 
@@ -365,7 +355,7 @@ static bool draw_outlines(renderer *drawer, clv_error *error)
     start_blending();
     draw(drawer, LIST_OUTLINES);
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    draw_terrain(drawer);
+    terrain_mesh_draw_all(&drawer->land, &drawer->shader, &drawer->stats);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     drawer->stats.fragments_drawn = drawn;
     return true;

@@ -1,7 +1,5 @@
 #include "render/terrain_mesh.h"
 
-#include "render/surface_shader.h"
-
 // A cell of the mesh is from half of this to all of it, unless it is a single tile. Pictures larger
 // than this many rows have larger cells in proportion, so that the triangles stay bounded.
 #define LARGEST_CELL_PIXELS 6.0
@@ -75,11 +73,16 @@ static bool open_run(terrain_mesh *made, const meshed_patch *meshed, uint32_t sl
     return ARRAY_PUSH(made->runs, run) && ARRAY_RESERVE(made->indices, made->indices.count + count);
 }
 
-static bool add_whole(terrain_mesh *made, const meshed_patch *meshed, uint32_t slot)
+static bool add_whole(terrain_mesh *made, const meshed_patch *meshed, uint32_t slot,
+                      bool front_to_back)
 {
     bool done = open_run(made, meshed, slot, meshed->corner_count);
-    for (size_t i = 0; done && i < meshed->corner_count; i++) {
-        made->indices.items[made->indices.count++] = meshed->first_vertex + meshed->corners[i];
+    for (size_t i = 0; done && i < meshed->corner_count; i += 3) {
+        const uint32_t *corners =
+            meshed->corners + (front_to_back ? meshed->corner_count - 3 - i : i);
+        for (size_t k = 0; k < 3; k++) {
+            made->indices.items[made->indices.count++] = meshed->first_vertex + corners[k];
+        }
     }
     return done;
 }
@@ -177,7 +180,7 @@ static bool add_patch(terrain_mesh *made, const terrain_patch *patch, const clv_
     }
     uint32_t slot = finder ? slot_of_box(finder, patch->box) : 0;
     return slot == NO_INDEX ? add_by_triangle(made, &meshed, finder)
-                            : add_whole(made, &meshed, slot);
+                            : add_whole(made, &meshed, slot, !finder);
 }
 
 static double largest_cell(const frame_settings *settings)
@@ -228,4 +231,14 @@ void terrain_mesh_draw(const terrain_mesh *made, const terrain_run *run, frame_s
                    gl_offset(run->first * sizeof(uint32_t)));
     stats->draw_calls++;
     stats->fragments_drawn += run->count / 3;
+}
+
+void terrain_mesh_draw_all(const terrain_mesh *made, const surface_shader *shader,
+                           frame_stats *stats)
+{
+    surface_shader_switch(shader, made->runs.count > 0);
+    for (size_t i = made->runs.count; i-- > 0;) {
+        terrain_mesh_draw(made, &made->runs.items[i], stats);
+    }
+    surface_shader_switch(shader, false);
 }

@@ -3,8 +3,7 @@
 #define RENDER_TERRAIN_MESH_H
 
 #include "query/terrain_slots.h"
-#include "render/frame.h"
-#include "render/local_frame.h"
+#include "render/surface_shader.h"
 #include "render/terrain_pages.h"
 
 // Triangles of one patch that share a slot.
@@ -32,11 +31,15 @@ bool terrain_mesh_create(terrain_mesh *made, const clv_scene *scene, const local
 void terrain_mesh_free(terrain_mesh *made);
 
 // Chooses the frame's triangles. With a finder, which has looked at the same view, they are cut and
-// sorted into its slots. Without, all are in slot 0.
+// sorted into its slots. Without, all are in slot 0, and front to back within a run.
 bool terrain_mesh_fill(terrain_mesh *made, const frame_settings *settings, const clv_view *view,
                        slot_finder *finder, clv_error *error);
 
 // A terrain program must be in use.
 void terrain_mesh_draw(const terrain_mesh *made, const terrain_run *run, frame_stats *stats);
+
+// Near runs first, to spare the shading of what they hide.
+void terrain_mesh_draw_all(const terrain_mesh *made, const surface_shader *shader,
+                           frame_stats *stats);
 
 #endif
