@@ -7,6 +7,8 @@ enum {
     // Smaller blocks are measured when asked for, which keeps the quadtree at 4% of the heights.
     FIRST_STORED_LEVEL = 3,
     LIGHT_SAMPLES_A_SIDE = 256,
+    // Slopes are judged at the scale that a picture of it all shows, not by a fine map's rounding.
+    PICTURE_ROWS = 1024,
 };
 
 _Static_assert(LIMIT_TERRAIN_SIDE - 1 <= 1U << (TERRAIN_LEVELS - 1), "the root must cover it all");
@@ -161,7 +163,7 @@ double terrain_typical_fall(const terrain *ground)
     for (uint32_t row = 0; row < ground->rows; row += 1 + ground->rows / LIGHT_SAMPLES_A_SIDE) {
         for (uint32_t column = 0; column <= ground->columns;
              column += 1 + ground->columns / LIGHT_SAMPLES_A_SIDE) {
-            double fall = terrain_fall(ground, row, column, 1);
+            double fall = terrain_fall(ground, row, column, 1 + ground->rows / PICTURE_ROWS);
             squares += fall * fall;
             count += fall != 0; // a sea or a plain says nothing about the hills
         }

@@ -33,6 +33,37 @@ TEST(a_16_bit_ramp_keeps_its_256_heights)
     assert_near(scene->bounds.max.z, 1255, 0);
 }
 
+TEST(a_pngs_transparent_grey_is_a_void)
+{
+    FILE *file = fopen(scratch_path("keyed.png"), "wb");
+    png_structp writer = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop header = png_create_info_struct(writer);
+    require(file && header, "cannot write the image");
+    png_init_io(writer, file);
+    png_set_IHDR(writer, header, 3, 2, 16, PNG_COLOR_TYPE_GRAY, 0, 0, 0);
+    png_set_tRNS(writer, header, NULL, 0, &(png_color_16){.gray = 0});
+    png_write_info(writer, header);
+    png_write_row(writer, (const uint8_t[]){0, 0, 1, 0, 1, 1});
+    png_write_row(writer, (const uint8_t[]){1, 2, 1, 3, 1, 4});
+    png_write_end(writer, NULL);
+    png_destroy_write_struct(&writer, &header);
+    fclose(file);
+    g_autoptr(clv_scene) scene = read_path(scratch_path("keyed.png"));
+    assert_int_equal(scene->ground->tile_count, 1);
+    assert_near(scene->bounds.min.z, 256, 0);
+}
+
+TEST(a_fine_8_bit_map_is_not_flattened_for_its_steps)
+{
+    static uint8_t ramp[8192][2];
+    for (size_t row = 0; row < COUNT_OF(ramp); row++) {
+        ramp[row][0] = ramp[row][1] = (uint8_t)(row / 32);
+    }
+    g_autoptr(clv_scene) scene = read_with(scratch_bytes("fine.r8", ramp, sizeof ramp),
+                                           (terrain_options){.raw_size = {2, 8192}});
+    assert_near(-scene->bounds.min.y / 255, 5.5, 1);
+}
+
 TEST(the_colours_tell_grey_from_terrarium_and_terrain_rgb)
 {
     const struct {
@@ -256,6 +287,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_16_bit_ramp_keeps_its_256_heights),
+        cmocka_unit_test(a_pngs_transparent_grey_is_a_void),
+        cmocka_unit_test(a_fine_8_bit_map_is_not_flattened_for_its_steps),
         cmocka_unit_test(the_colours_tell_grey_from_terrarium_and_terrain_rgb),
         cmocka_unit_test(a_map_tiles_path_gives_its_size_and_an_option_its_encoding),
         cmocka_unit_test(a_raw_file_says_what_was_assumed_and_takes_options),

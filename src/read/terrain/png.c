@@ -25,7 +25,7 @@ static int channel_of(const pixels *image_data, size_t pixel, int channel)
 
 static bool is_clear(const pixels *from, size_t pixel)
 {
-    return from->channels % 2 == 0 && channel_of(from, pixel, from->channels - 1) == 0;
+    return channel_of(from, pixel, from->channels - 1) == 0;
 }
 
 static double decode(const pixels *from, size_t pixel, height_encoding encoding)
@@ -125,8 +125,9 @@ bool heightmap_read_png(reader *in, const char *path, heightmap *map)
     }
     from.count = (size_t)width * (size_t)height;
     from.is_deep = stbi_is_16_bit_from_memory(bytes, size);
-    // Asked for the file's own channels, stb may add an alpha for a colour key and not count it.
+    // Always with alpha: stb does not count a transparent colour, which is how GDAL marks voids.
     stbi_info_from_memory(bytes, size, NULL, NULL, &from.channels);
+    from.channels += from.channels % 2;
     from.samples =
         from.is_deep
             ? (void *)stbi_load_16_from_memory(bytes, size, &width, &height, NULL, from.channels)
