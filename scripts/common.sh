@@ -4,10 +4,11 @@
 build_packages=(
     gcc libc6-dev meson ninja-build pkgconf xxd python3-glad fonts-dejavu-core
     libassimp-dev libcglm-dev libegl-dev libglfw3-dev libglib2.0-dev libjansson-dev libpng-dev
-    libstb-dev libtiff-dev
+    libstb-dev libtiff-dev libzip-dev
     libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0
 )
 test_packages=(libcmocka-dev libx11-dev assimp-testmodels xvfb xdotool x11-xkb-utils)
+game_packages=(openarena-data openarena-081-maps openarena-081-textures)
 lint_packages=(clang clang-format clang-tidy libomp-dev git shellcheck)
 bench_packages=(f3d)
 picture_packages=(imagemagick)

@@ -31,6 +31,10 @@
 // Bytes in one file that is read. Keeps every size within an int, which stb takes.
 #define LIMIT_FILE_BYTES 2000000000
 
+// Files in one archive, and the bytes that one of them may unpack to.
+#define LIMIT_ARCHIVE_MEMBERS 1000000U
+#define LIMIT_MEMBER_BYTES 500000000
+
 // Level files inside one another.
 #define LIMIT_INCLUDE_DEPTH 16U
 

@@ -12,6 +12,9 @@ bool command_check(level *opened, const arguments *given, clv_error *error);
 bool command_query(level *opened, const arguments *given, clv_error *error);
 bool command_export(level *opened, const arguments *given, clv_error *error);
 
+// Reads no level.
+bool command_list(const char *path, clv_error *error);
+
 // Builds the cells unless they are there, and prints the warnings that they add.
 static inline bool need_cells(level *opened, const arguments *given, clv_error *error)
 {

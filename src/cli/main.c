@@ -10,7 +10,7 @@ enum {
 
 typedef struct command {
     const char *name;
-    bool (*run)(level *opened, const arguments *given, clv_error *error);
+    bool (*run)(level *opened, const arguments *given, clv_error *error); // NULL for `list`
     const char *output_extension; // NULL if it writes no file
     const char *usage, *help;
 } command;
@@ -22,6 +22,7 @@ static const command commands[] = {
     {"info", command_info, NULL, "info FILE [--json]", "compile and report"},
     {"check", command_check, ".pts", "check FILE [--json] [-o LEAK.pts]",
      "validate, find leaks and bad geometry"},
+    {"list", NULL, NULL, "list FILE", "the maps in a WAD or archive, one a line"},
     {"query", command_query, NULL, "query FILE", "questions on stdin, one JSON answer a line"},
     {"export", command_export, ".obj", "export FILE --solids|--cells -o OUT.obj",
      "the solid or the open convex cells"},
@@ -74,11 +75,12 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
 static int run(const command *chosen, const arguments *given)
 {
     size_t count = given->words.count;
-    level opened;
+    const char *path = count > 0 ? given->words.items[count - 1] : SHOWCASE_PATH;
+    level opened = {0};
     clv_error error = {0};
-    bool done = level_read(&opened, count > 0 ? given->words.items[count - 1] : SHOWCASE_PATH,
-                           &given->reading, &error);
-    if (done) {
+    bool done = chosen->run ? level_read(&opened, path, &given->reading, &error)
+                            : command_list(path, &error);
+    if (done && chosen->run) {
         done = level_carve(&opened, &given->compiling, &error);
         print_warnings(opened.scene, 0);
         done = done && chosen->run(&opened, given, &error);

@@ -3,6 +3,7 @@ cli_sources = files(
   'check.c',
   'export.c',
   'info.c',
+  'list.c',
   'main.c',
   'output.c',
   'picture.c',

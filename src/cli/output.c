@@ -22,6 +22,16 @@ static void print_line(const char *prefix, const char *message)
     fputc('\n', stderr);
 }
 
+bool print_names(char *const *names, clv_error *error)
+{
+    for (; *names; names++) {
+        print_safely(stdout, *names);
+        putchar('\n');
+    }
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           FAIL(error, CLV_ERROR_FILE, "cannot write the result");
+}
+
 void print_message(const char *message)
 {
     print_line("cleave: ", message);

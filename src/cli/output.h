@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+// One name a line, on stdout.
+bool print_names(char *const *names, clv_error *error);
+
 // One line on stderr, after the program's name.
 void print_message(const char *message);
 void print_warnings(const clv_scene *scene, size_t first);

@@ -17,7 +17,8 @@ bool command_view(level *opened, const arguments *given, clv_error *error)
         print_message(refusal.message);
         print_message("showing it in the Z-buffer mode instead");
     }
-    viewer_options options = {given->frame, given->camera, refusal.message, print_message};
+    viewer_options options = {given->frame,  given->camera,  refusal.message,
+                              print_message, given->reading, given->compiling};
     return viewer_run(opened, &options, error);
 }
 

@@ -51,9 +51,8 @@ GBytes *file_map(const char *path, clv_error *error)
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-GBytes *file_read_text(const char *path, clv_error *error)
+static GBytes *text_of(GBytes *bytes, clv_error *error)
 {
-    g_autoptr(GBytes) bytes = file_read(path, error);
     if (!bytes) {
         return NULL;
     }
@@ -67,6 +66,36 @@ GBytes *file_read_text(const char *path, clv_error *error)
     }
     size_t mark = g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0;
     return g_bytes_new_from_bytes(bytes, mark, size - mark);
+}
+
+GBytes *file_read_text(const char *path, clv_error *error)
+{
+    g_autoptr(GBytes) bytes = file_read(path, error);
+    return text_of(bytes, error);
+}
+
+GBytes *reader_bytes(const reader *in)
+{
+    return in->contents ? g_bytes_ref(in->contents) : file_read(in->path, in->error);
+}
+
+GBytes *reader_text(const reader *in)
+{
+    g_autoptr(GBytes) bytes = reader_bytes(in);
+    return text_of(bytes, in->error);
+}
+
+bool file_has_extension(const char *name, const char *extensions)
+{
+    size_t length = strlen(name);
+    for (const char *at = extensions; *at; at += strspn(at, " ")) {
+        size_t size = strcspn(at, " ");
+        if (size <= length && g_ascii_strncasecmp(name + length - size, at, size) == 0) {
+            return true;
+        }
+        at += size;
+    }
+    return false;
 }
 
 // Equal for names that differ only in letter case or in how their accents are composed.
@@ -97,7 +126,7 @@ static char *find_entry(const char *folder, const char *name)
     return best ? g_build_filename(folder, best, NULL) : NULL;
 }
 
-char *file_find_under(const char *folder, const char *name)
+static char *find_under(const char *folder, const char *name, GFileTest kind)
 {
     g_auto(GStrv) parts = g_strsplit_set(name, "/\\", -1);
     g_autofree char *path = g_strdup(folder);
@@ -105,7 +134,17 @@ char *file_find_under(const char *folder, const char *name)
         g_autofree char *parent = path;
         path = find_entry(parent, *part);
     }
-    return path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+    return path && g_file_test(path, kind) ? g_steal_pointer(&path) : NULL;
+}
+
+char *file_find_under(const char *folder, const char *name)
+{
+    return find_under(folder, name, G_FILE_TEST_IS_REGULAR);
+}
+
+char *folder_find_under(const char *folder, const char *name)
+{
+    return find_under(folder, name, G_FILE_TEST_IS_DIR);
 }
 
 char *file_find(const reader *in, const char *named_in, const char *name)

@@ -18,9 +18,17 @@ GBytes *file_map(const char *path, clv_error *error);
 // As file_read, less a byte-order mark. The text holds no NUL.
 GBytes *file_read_text(const char *path, clv_error *error);
 
+// As file_read and file_read_text, for the reader's own file, which may lie inside an archive.
+GBytes *reader_bytes(const reader *in);
+GBytes *reader_text(const reader *in);
+
+// Whether the name ends, in any letter case, in one of the extensions, which spaces separate.
+bool file_has_extension(const char *name, const char *extensions);
+
 // The file that `name` means in the folder, with either kind of slash and in any letter case.
 // Free it with g_free. NULL if none.
 char *file_find_under(const char *folder, const char *name);
+char *folder_find_under(const char *folder, const char *name);
 
 // The same for a name inside the file `named_in`: beside that file, else under a data path.
 char *file_find(const reader *in, const char *named_in, const char *name);

@@ -1,5 +1,6 @@
 reader_needs = [core, glib, jansson, stb, dependency('assimp', include_type: 'system')]
 reader_needs += dependency('libtiff-4', version: '>=4.5', include_type: 'system')
+reader_needs += dependency('libzip', include_type: 'system')
 readers = declare_dependency(
   link_with: static_library(
     'readers',
@@ -7,6 +8,9 @@ readers = declare_dependency(
     'read.c',
     'scanner.c',
     'textures.c',
+    'archive/archive.c',
+    'archive/maps.c',
+    'archive/search_path.c',
     'assimp/import.c',
     'assimp/materials.c',
     'assimp/meshes.c',

@@ -22,6 +22,11 @@ typedef struct reader {
     clv_scene *scene;
     GHashTable *textures; // those loaded so far; see textures.c
     clv_error *error;
+    const char *map; // which to read, spelt as its format lists it; NULL if that has no list
+
+    // For a file inside the archive at `path`: its name there, and its bytes. Else NULL.
+    const char *member;
+    GBytes *contents;
 } reader;
 
 // As read_scene, within a job.
@@ -37,6 +42,10 @@ static inline void warn_of_lines_and_points(reader *in, size_t count)
 
 #define HEIGHTMAP_EXTENSIONS ".png .raw .r8 .r16 .r32 .hgt .asc .tif .tiff"
 
+// Adds the names of a file's maps, in order.
+bool list_archive(const char *path, GStrvBuilder *names, clv_error *error);
+
+bool read_archive(reader *in);
 bool read_heightmap(reader *in);
 bool read_level(reader *in);
 bool read_obj(reader *in);

@@ -59,8 +59,9 @@ typedef struct scene_start {
 } scene_start;
 
 struct clv_scene {
-    const char *format; // the reader's name for it, such as "obj"
-    int up_axis;        // 1 for Y, 2 for Z
+    const char *format;   // the reader's name for it, such as "obj"
+    const char *map_name; // which of its file's maps, or NULL where a format holds just one
+    int up_axis;          // 1 for Y, 2 for Z
     scene_start start;
     bool solids_may_overlap; // by design, so that it is worth no warning
 

@@ -22,8 +22,10 @@ void hud_notify(viewer *view, const char *format, ...)
 void hud_set_title(viewer *view)
 {
     g_autofree char *name = g_filename_display_basename(view->shown->path);
-    g_autofree char *title =
-        g_strdup_printf("%s - %s - Cleave", name, draw_mode_names[view->frame.mode]);
+    const char *map_name = view->shown->scene->map_name;
+    g_autofree char *map = g_utf8_make_valid(map_name ? map_name : "", -1);
+    g_autofree char *title = g_strdup_printf("%s%s%s - %s - Cleave", name, *map ? ": " : "", map,
+                                             draw_mode_names[view->frame.mode]);
     glfwSetWindowTitle(view->window, title);
 }
 

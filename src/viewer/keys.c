@@ -1,6 +1,7 @@
 #include "viewer/keys.h"
 
 #include "viewer/hud.h"
+#include "viewer/maps.h"
 #include "write/png.h"
 
 #include <glib.h>
@@ -141,6 +142,8 @@ static const binding bindings[] = {
     {GLFW_KEY_D, NULL, MOVE_RIGHT, NULL, NULL},
     {GLFW_KEY_E, NULL, MOVE_UP, "E Q", "up, down"},
     {GLFW_KEY_Q, NULL, MOVE_DOWN, NULL, NULL},
+    {GLFW_KEY_PAGE_UP, viewer_change_map, -1, "Page Up/Down", "previous and next map"},
+    {GLFW_KEY_PAGE_DOWN, viewer_change_map, 1, NULL, NULL},
     {GLFW_KEY_ENTER, reset, 0, "Enter", "reset the view"},
     {GLFW_KEY_KP_ENTER, reset, 0, NULL, NULL},
     {GLFW_KEY_F12, take_screenshot, 0, "F12", "screenshot"},

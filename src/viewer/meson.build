@@ -10,6 +10,7 @@ viewer = declare_dependency(
     'viewer',
     'hud.c',
     'keys.c',
+    'maps.c',
     'navigation.c',
     'text.c',
     'window.c',

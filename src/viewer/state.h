@@ -21,8 +21,9 @@ typedef enum motion {
 } motion;
 
 typedef struct viewer {
-    const level *shown;
-    const viewer_options *options;
+    level *shown;
+    int maps_skipped; // from the one shown to the last that failed to open
+    viewer_options *options;
     GLFWwindow *window;
     renderer *drawer;
     overlay panels;

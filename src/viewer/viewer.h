@@ -10,9 +10,11 @@ typedef struct viewer_options {
     camera_request camera;
     const char *why_no_tree;          // shown if the level has none
     void (*report)(const char *news); // told what the window also shows for a moment
+    read_options reading;             // these two open the file's other maps
+    clv_tree_options compiling;
 } viewer_options;
 
-// Returns when the user closes the window.
-bool viewer_run(const level *shown, const viewer_options *options, clv_error *error);
+// Returns when the user closes the window. Going to another map changes the level and options.
+bool viewer_run(level *shown, viewer_options *options, clv_error *error);
 
 #endif

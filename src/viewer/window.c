@@ -190,7 +190,7 @@ static bool open_window(viewer *view, clv_error *error)
     return gl_load(glfwGetProcAddress, error);
 }
 
-bool viewer_run(const level *shown, const viewer_options *options, clv_error *error)
+bool viewer_run(level *shown, viewer_options *options, clv_error *error)
 {
     viewer view = {.shown = shown,
                    .options = options,

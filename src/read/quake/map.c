@@ -238,6 +238,7 @@ static bool build(reader *in, const map_source *source, const entity *world)
 
 bool read_quake_map(reader *in)
 {
+    in->scene->format = "map";
     map_source source = {0};
     bool done = map_source_parse(in, &source);
     if (done) {

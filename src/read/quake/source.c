@@ -228,7 +228,7 @@ static bool parse_entity(parser *work)
 
 bool map_source_parse(reader *in, map_source *source)
 {
-    g_autoptr(GBytes) text = file_read_text(in->path, in->error);
+    g_autoptr(GBytes) text = reader_text(in);
     if (!text) {
         return false;
     }
