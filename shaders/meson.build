@@ -6,6 +6,7 @@ foreach name : [
   'outline.frag',
   'screen.vert',
   'surface.frag',
+  'surface.glsl',
   'surface.vert',
   'terrain.frag',
   'terrain.vert',

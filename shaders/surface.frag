@@ -1,12 +1,13 @@
 // The output is premultiplied, so one blend function serves every blend mode, in one draw call.
+// A level that multiplies has a second output: the share of each channel behind that is kept.
 
 const float OPAQUE = 0.0, PREMULTIPLIED = 2.0, ADDITIVE = 3.0; // blend_mode in material.h
 const float CLAMP = 1.0, MIRROR = 2.0;                         // wrap_mode
-const float LIT = 0.0, SKY = 2.0;                              // shading in surfaces.c
-const float MOST_TAPS = 4.0;
+const float MOST_TAPS = 4.0, TURN = 6.2831853;
 
 uniform vec3 sky_direction;
 uniform vec3 sun_direction;
+uniform vec3 view_right, view_up;
 uniform bool unlit;
 uniform float xray_opacity; // negative when off
 
@@ -14,90 +15,258 @@ in vec4 shade_color;
 in vec3 shade_normal;
 in vec3 shade_to_eye;
 flat in vec4 rules;
+#ifdef EFFECTIVE
+flat in vec4 effects;
+flat in int row;
+int features;
+#endif
 
-out vec4 result;
+layout(location = 0) out vec4 result;
+#if defined(MULTIPLIES) && defined(PEELING)
+layout(location = 1) out vec4 kept;
+#elif defined(MULTIPLIES)
+layout(location = 0, index = 1) out vec4 kept;
+#endif
 
 #ifdef PEELING
 uniform sampler2D last_depth;
 uniform vec2 picture_shift; // in pixels
 #endif
 
-#ifdef TEXTURED
+vec3 facing_normal()
+{
+    return normalize(gl_FrontFacing ? shade_normal : -shade_normal);
+}
+
+#ifdef IMAGES
 uniform sampler2DArray atlas;
 in vec2 shade_uv;
-flat in vec4 image_place;
-flat in vec4 image_rules;
+flat in vec4 image_place, image_rules;
 
-vec2 wrapped(vec2 uv)
+// A pixel on an image: its centre, and the steps to the next pixels.
+struct footprint {
+    vec2 uv, across, down;
+};
+
+footprint footprint_of(vec2 uv)
 {
-    uv = mix(uv, 1.0 - abs(mod(uv, 2.0) - 1.0), equal(image_rules.yz, vec2(MIRROR)));
-    return mix(fract(uv), clamp(uv, 0.0, 1.0), greaterThanEqual(image_rules.yz, vec2(CLAMP)));
+    footprint pixel = footprint(uv, dFdx(uv), dFdy(uv));
+#ifdef PANORAMA
+    if (HAS(PANORAMA)) {
+        // u jumps by whole repeats where the angle wraps.
+        pixel.across.x -= round(pixel.across.x);
+        pixel.down.x -= round(pixel.down.x);
+    }
+#endif
+#ifdef PEELING
+    // Anti-aliasing takes every sample's colour at the pixel's centre.
+    pixel.uv += pixel.across * picture_shift.x + pixel.down * picture_shift.y;
+#endif
+    return pixel;
+}
+
+vec2 wrapped(vec2 uv, vec2 modes)
+{
+    uv = mix(uv, 1.0 - abs(mod(uv, 2.0) - 1.0), equal(modes, vec2(MIRROR)));
+    return mix(fract(uv), clamp(uv, 0.0, 1.0), greaterThanEqual(modes, vec2(CLAMP)));
 }
 
 // The corner and size of a mipmap level: level_place() in atlas.c.
-vec4 level_place(float level)
+vec4 level_place(vec4 place, float level)
 {
-    vec2 size = max(floor(image_place.zw * exp2(-level) + 1e-3), 1.0);
-    float above = image_place.w - floor(image_place.w * exp2(1.0 - level) + 1e-3);
-    vec2 offset = level > 0.0 ? vec2(image_place.z + 2.0, above + 3.0 * (level - 1.0)) : vec2(0.0);
-    return vec4(image_place.xy + offset, size) / vec2(textureSize(atlas, 0).xy).xyxy;
+    vec2 size = max(floor(place.zw * exp2(-level) + 1e-3), 1.0);
+    float above = place.w - floor(place.w * exp2(1.0 - level) + 1e-3);
+    vec2 offset = level > 0.0 ? vec2(place.z + 2.0, above + 3.0 * (level - 1.0)) : vec2(0.0);
+    return vec4(place.xy + offset, size) / vec2(textureSize(atlas, 0).xy).xyxy;
 }
 
-// A sky is a flattened dome at infinity, so only the line of sight counts.
-vec2 sky_uv()
+vec4 bilinear(vec4 level, float page, vec2 uv)
 {
-    vec3 sight = -shade_to_eye;
+    return textureLod(atlas, vec3(level.xy + uv * level.zw, page), 0.0);
+}
+
+// Trilinear, with several taps along the longer side of the pixel's footprint.
+vec4 filtered(vec4 place, vec4 how, footprint pixel)
+{
+    vec2 uv = pixel.uv;
+    vec2 lengths = vec2(length(pixel.across * place.zw), length(pixel.down * place.zw));
+#ifdef NEAREST
+    if (HAS(NEAREST)) {
+        // Texels blend only within a pixel of their border, so they stay square but never shimmer.
+        vec2 texel = uv * place.zw, border = round(texel);
+        vec2 reach = clamp(max(abs(pixel.across), abs(pixel.down)) * place.zw, 1e-4, 1.0);
+        uv = (border + clamp((texel - border) / reach, -0.5, 0.5)) / max(place.zw, 1.0);
+    }
+#endif
+    float longer = max(max(lengths.x, lengths.y), 1.0);
+    float width = max(max(min(lengths.x, lengths.y), longer / MOST_TAPS), 1.0);
+    float level = min(log2(width), how.w), taps = min(ceil(longer / width - 0.01), MOST_TAPS);
+    vec2 spread = (lengths.x > lengths.y ? pixel.across : pixel.down) * (1.0 - width / longer);
+    vec4 finer = level_place(place, floor(level)), coarser = level_place(place, ceil(level));
+
+    vec4 sum = vec4(0.0);
+    for (float tap = 0.0; tap < taps; tap++) {
+        vec2 at = wrapped(uv + spread * (tap - (taps - 1.0) / 2.0) / max(taps - 1.0, 1.0), how.yz);
+        sum += mix(bilinear(finer, how.x, at), bilinear(coarser, how.x, at), fract(level));
+    }
+    return place.z > 0.0 ? sum / taps : vec4(1.0);
+}
+
+vec2 sphere_uv()
+{
+    vec3 normal = facing_normal();
+    return vec2(1.0 + dot(normal, view_right), 1.0 - dot(normal, view_up)) / 2.0;
+}
+
+#ifdef EFFECTIVE
+vec4 other_image(int field, footprint pixel)
+{
+    return filtered(surface_field(row, field), surface_field(row, field + 1), pixel);
+}
+
+// Skies are at infinity, so only the line of sight counts. material.h describes each.
+vec2 dome_uv(vec3 sight)
+{
     vec3 east = normalize(cross(sky_direction, sun_direction));
     vec3 local = vec3(dot(sight, east), dot(sight, cross(sky_direction, east)), 3.0 * dot(sight, sky_direction));
     return 3.0 * normalize(local).xy;
 }
 
-// Trilinear, with several taps along the longer side of the pixel's footprint.
-vec4 texture_color()
+vec2 panorama_uv(vec3 sight)
 {
-    vec2 uv = shade_uv;
-#ifdef SKIES
-    uv = rules.z == SKY ? sky_uv() : uv;
-#endif
-    vec2 across = dFdx(uv), down = dFdy(uv);
-#ifdef PEELING
-    // Anti-aliasing takes every sample's colour at the pixel's centre.
-    uv += across * picture_shift.x + down * picture_shift.y;
-#endif
-    vec2 lengths = vec2(length(across * image_place.zw), length(down * image_place.zw));
-    float longer = max(max(lengths.x, lengths.y), 1.0);
-    float width = max(max(min(lengths.x, lengths.y), longer / MOST_TAPS), 1.0);
-    float level = min(log2(width), image_rules.w), taps = min(ceil(longer / width - 0.01), MOST_TAPS);
-    vec2 spread = (lengths.x > lengths.y ? across : down) * (1.0 - width / longer);
-    vec4 finer = level_place(floor(level)), coarser = level_place(ceil(level));
+    float slope = sight.z / max(length(sight.xy), 1e-3 * abs(sight.z));
+    float repeats = surface_field(row, STRENGTHS).y;
+    return vec2(-atan(sight.y, sight.x) / TURN * repeats, (100.0 - 160.0 * slope) / 128.0);
+}
 
-    vec4 sum = vec4(0.0);
-    for (float tap = 0.0; tap < taps; tap++) {
-        vec2 at = wrapped(uv + spread * (tap - (taps - 1.0) / 2.0) / max(taps - 1.0, 1.0));
-        sum += mix(textureLod(atlas, vec3(finer.xy + at * finer.zw, image_rules.x), 0.0),
-                   textureLod(atlas, vec3(coarser.xy + at * coarser.zw, image_rules.x), 0.0),
-                   fract(level));
+// Past the top or the bottom, the picture gives way to the mean of that edge.
+vec4 faded_panorama(vec4 color, float v)
+{
+    float past = smoothstep(0.0, 0.25, abs(v - 0.5) - 0.5);
+    if (past == 0.0 || image_place.z == 0.0) {
+        return color;
     }
-    return image_place.z > 0.0 ? sum / taps : vec4(1.0);
+    vec4 level = level_place(image_place, min(3.0, image_rules.w)), sum = vec4(0.0);
+    for (float i = 0.0; i < 8.0; i++) {
+        sum += bilinear(level, image_rules.x, vec2(i / 8.0, step(0.5, v)));
+    }
+    return mix(color, sum / 8.0, past);
+}
+
+vec4 cube_color(vec3 sight)
+{
+    vec3 size = abs(sight);
+    int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    vec3 on = sight / size[axis];
+    vec2 at = axis == 0 ? vec2(-on.y * on.x, -on.z) : axis == 1 ? vec2(on.x * on.y, -on.z) : vec2(-on.y, on.x * on.z);
+    int field = TEXTURE + 4 * axis + (on[axis] < 0.0 ? 2 : 0);
+    return bilinear(level_place(surface_field(row, field), 0.0), surface_field(row, field + 1).x, (at + 1.0) / 2.0);
 }
 #endif
 
-// A sun and a sky that stay with the level, and a lamp at the eye so that nothing is black.
-float light()
+vec2 texture_uv()
 {
-    vec3 normal = normalize(gl_FrontFacing ? shade_normal : -shade_normal);
+    vec2 uv = shade_uv;
+#ifdef SPHERE_MAPPED
+    uv = HAS(SPHERE_MAPPED) ? sphere_uv() : uv;
+#endif
+#ifdef DOME
+    uv = HAS(DOME) ? dome_uv(-shade_to_eye) : uv;
+#endif
+#ifdef PANORAMA
+    uv = HAS(PANORAMA) ? panorama_uv(-shade_to_eye) : uv;
+#endif
+#ifdef SCROLLS
+    uv += effects.xy;
+#endif
+    return uv;
+}
+
+vec4 texture_color(footprint pixel)
+{
+    vec4 color = filtered(image_place, image_rules, pixel);
+#ifdef PANORAMA
+    if (HAS(PANORAMA)) {
+        color = faded_panorama(color, pixel.uv.y);
+    }
+#endif
+#ifdef CUBE
+    if (HAS(CUBE)) {
+        color = cube_color(-shade_to_eye);
+    }
+#endif
+    return color;
+}
+#endif
+
+#ifdef LIGHTMAPPED
+in vec2 lightmap_uv;
+flat in vec4 lightmap_place;
+flat in float lightmap_page;
+#endif
+#ifdef SECTOR_LIT
+in vec4 sector;
+#endif
+
+vec3 light()
+{
+    // A sun and a sky that stay with the level, and a lamp at the eye so that nothing is black.
+    vec3 normal = facing_normal();
     float lamp = abs(dot(normal, normalize(shade_to_eye)));
-    return min(0.52 + 0.06 * dot(normal, sky_direction) + 0.17 * dot(normal, sun_direction) + 0.34 * lamp, 1.0);
+    float shade = min(0.52 + 0.06 * dot(normal, sky_direction) + 0.17 * dot(normal, sun_direction) + 0.34 * lamp, 1.0);
+    vec3 sum = vec3(rules.z == 0.0 ? shade : 1.0);
+#ifdef LIGHTMAPPED
+    vec2 at = clamp(footprint_of(lightmap_uv).uv, 0.0, 1.0);
+    vec3 mapped = bilinear(lightmap_place / vec2(textureSize(atlas, 0).xy).xyxy, lightmap_page, at).rgb;
+    sum *= HAS(LIGHTMAPPED) ? mapped * effects.w : vec3(1.0);
+#endif
+#ifdef SECTOR_LIT
+    // Doom has 32 steps of darkness: one for every 4 of the level below 240, less some nearby.
+    vec3 steps = 60.0 - 63.75 * sector.rgb - min(1280.0 / sector.w, 23.5);
+    sum *= HAS(SECTOR_LIT) ? 1.0 - clamp(steps, 0.0, 31.0) / 32.0 : vec3(1.0);
+#endif
+    return unlit ? vec3(1.0) : sum;
+}
+
+bool passes_test(float alpha)
+{
+#ifdef KEEPS_LESS
+    if (HAS(KEEPS_LESS)) {
+        return alpha < rules.x;
+    }
+#endif
+#ifdef KEEPS_EQUAL
+    if (HAS(KEEPS_EQUAL)) {
+        return abs(alpha - rules.x) <= 0.5 / 255.0;
+    }
+#endif
+    return alpha >= rules.x;
 }
 
 void main()
 {
-    vec4 color = clamp(shade_color, 0.0, 1.0);
-#ifdef TEXTURED
-    color *= texture_color();
+#ifdef EFFECTIVE
+    features = int(effects.z);
 #endif
-#ifdef CUT_OUTS
-    if (color.a < rules.x) {
+    // All that takes a derivative comes before any pixel is discarded.
+    vec4 tint = clamp(shade_color, 0.0, 1.0), color = tint;
+    vec3 lighting = light();
+#ifdef IMAGES
+    footprint pixel = footprint_of(texture_uv());
+    color *= texture_color(pixel);
+#endif
+#ifdef REFLECTS
+    footprint mirrored = footprint_of(sphere_uv());
+#endif
+#ifdef CUT_OUT
+    bool shows = passes_test(color.a);
+#ifdef DISSOLVES
+    if (HAS(DISSOLVES)) {
+        color = shows ? vec4(color.rgb, tint.a) : tint * other_image(DISSOLVED, pixel);
+        shows = true;
+    }
+#endif
+    if (!shows) {
         discard;
     }
 #endif
@@ -106,10 +275,30 @@ void main()
         discard;
     }
 #endif
-    color.rgb *= unlit || rules.z != LIT ? 1.0 : light();
+    color.rgb *= lighting;
+#ifdef GLOWS
+    if (HAS(GLOWS)) {
+        vec4 glow = other_image(GLOW, pixel);
+        color.rgb += glow.rgb * glow.a;
+    }
+#endif
+    color.rgb = min(color.rgb, 1.0);
     float alpha = rules.y == OPAQUE ? 1.0 : color.a;
     result = vec4(color.rgb * (rules.y == PREMULTIPLIED ? 1.0 : alpha), rules.y == ADDITIVE ? 0.0 : alpha);
+    vec3 let_through = vec3(0.0);
+#ifdef MULTIPLIES
+    let_through = HAS(MULTIPLIES) ? result.rgb : let_through;
+    result.rgb -= let_through;
+#endif
+#ifdef REFLECTS
+    if (HAS(REFLECTS)) {
+        result.rgb += other_image(REFLECTION, mirrored).rgb * surface_field(row, STRENGTHS).x;
+    }
+#endif
     if (xray_opacity >= 0.0) {
         result = vec4(color.rgb, 1.0) * xray_opacity;
     }
+#ifdef MULTIPLIES
+    kept = vec4(let_through, 0.0) + 1.0 - result.a;
+#endif
 }

@@ -1,8 +1,8 @@
-// Every surface of a level. The renderer defines only the features that the level needs.
+// Every surface of a level.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
+layout(location = 2) in vec4 uv; // the texture's, then the lightmap's
 layout(location = 3) in vec4 color;
 layout(location = 4) in uint surface;
 
@@ -10,43 +10,70 @@ uniform mat4 to_clip;    // from offsets to the eye
 uniform vec3 eye;
 uniform vec4 to_viewer;  // w is 1 in a parallel projection, and xyz is then the direction
 uniform vec3 layer_lift; // per unit of w, constant, and the least height to divide by
-uniform sampler2D surfaces;
+uniform bool from_above;
+uniform float scene_units; // in one of ours
 
 invariant gl_Position;
 out vec4 shade_color;
 out vec3 shade_normal;
 out vec3 shade_to_eye;
-flat out vec4 rules; // cut-off, blend mode, shading, layer
-#ifdef TEXTURED
-out vec2 shade_uv;
-flat out vec4 image_place; // x, y, width and height in the atlas; no width without a texture
-flat out vec4 image_rules; // page, wrap modes across and down, last mipmap level
+flat out vec4 rules; // cut-off, blend mode, whether unlit, layer
+#ifdef EFFECTIVE
+flat out vec4 effects; // scroll across and down, features, lightmap gain
+flat out int row;
 #endif
-
-// The fields of `surface_row` in surfaces.c.
-vec4 surface_field(int field)
-{
-    int row = int(surface);
-    return texelFetch(surfaces, ivec2(row % ROWS_A_LINE * 5 + field, row / ROWS_A_LINE), 0);
-}
+#ifdef IMAGES
+out vec2 shade_uv;
+flat out vec4 image_place, image_rules;
+#endif
+#ifdef LIGHTMAPPED
+out vec2 lightmap_uv;
+flat out vec4 lightmap_place;
+flat out float lightmap_page;
+#endif
+#ifdef SECTOR_LIT
+const float PARALLEL_DEPTH = 128.0;
+out vec4 sector; // its light level, and the depth
+#endif
 
 void main()
 {
+    int own = int(surface);
     gl_Position = to_clip * vec4(position - eye, 1.0);
-    shade_color = color * surface_field(0);
+    vec4 tint = color;
     shade_normal = normal;
     shade_to_eye = mix(eye - position, to_viewer.xyz, to_viewer.w);
-    rules = surface_field(1);
-#ifdef TEXTURED
-    shade_uv = uv;
-    image_place = surface_field(2);
-    image_rules = surface_field(3);
+    rules = surface_field(own, RULES);
+#ifdef EFFECTIVE
+    row = own;
+    effects = surface_field(own, EFFECTS);
+    int features = int(effects.z);
 #endif
+#ifdef IMAGES
+    shade_uv = uv.xy;
+    image_place = surface_field(own, TEXTURE);
+    image_rules = surface_field(own, TEXTURE + 1);
+#endif
+#ifdef LIGHTMAPPED
+    lightmap_uv = uv.zw;
+    lightmap_place = surface_field(own, LIGHTMAP);
+    lightmap_page = surface_field(own, LIGHTMAP + 1).x;
+#endif
+#ifdef SECTOR_LIT
+    sector = vec4(color.rgb, mix(gl_Position.w * scene_units, PARALLEL_DEPTH, to_viewer.w));
+    tint.rgb = HAS(SECTOR_LIT) ? vec3(1.0) : tint.rgb;
+#endif
+    shade_color = tint * surface_field(own, COLOR);
 #ifdef LAYERED
     // A plane's depth slopes across the screen as one over the eye's height above it.
-    vec4 plane = surface_field(4);
+    vec4 plane = surface_field(own, PLANE);
     float height = abs(mix(dot(plane.xyz, eye) - plane.w, dot(plane.xyz, to_viewer.xyz), to_viewer.w));
     float by_slope = (layer_lift.x * gl_Position.w + layer_lift.y) / max(height, layer_lift.z);
     gl_Position.z -= sign(layer_lift.x) * rules.w * (by_slope + 1e-6 * gl_Position.w);
+#endif
+#ifdef OVERHEAD
+    if (from_above && HAS(OVERHEAD)) {
+        gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+    }
 #endif
 }

@@ -213,6 +213,8 @@ static const option_row rows[] = {
      .least = 1, .most = 32},
     {"opacity", "A", parse_opacity, AT(frame), "X-ray: every surface two-sided and blended at A",
      .least = 0, .most = 1},
+    {"time", "SECONDS", parse_number, AT(frame.time), "the moment of an animated level",
+     .least = -1e9, .most = 1e9},
     {"unlit", NULL, parse_flag, AT(frame.unlit), .help = "colours and textures as stored"},
     {"outlines", NULL, parse_flag, AT(frame.outlines), .help = "draw the fragments' outlines"},
     {"no-cull", NULL, parse_flag, AT(frame.no_cull), .help = "frustum culling off"},

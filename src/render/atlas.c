@@ -2,18 +2,16 @@
 
 #include <stb_rect_pack.h>
 
-// An image as some materials use it. Its borders and its filtering depend on the use.
 typedef struct entry {
     const image *source;
-    wrap_mode wrap[2];
-    bool weigh_by_alpha; // the colour of a clear texel must not tint its neighbours
+    atlas_use use;
     int halvings;
     atlas_place place;
 } entry;
 
 typedef struct packer {
     ARRAY(entry) entries;
-    uint32_t *entry_of_material;
+    uint32_t *entry_of_use;
     int page_width, page_height, page_count;
 } packer;
 
@@ -37,51 +35,50 @@ static atlas_place level_place(atlas_place base, int level)
 
 static stbrp_rect block_of(atlas_place place)
 {
-    return (stbrp_rect){.w = place.width + halved(place.width, 1) + 4,
+    return (stbrp_rect){.w = place.width + 2 +
+                             (place.last_level > 0 ? halved(place.width, 1) + 2 : 0),
                         .h = place.height + 3 * place.last_level + 2};
 }
 
-static entry entry_for(const clv_scene *scene, const material *look, int page_limit)
+static entry entry_for(const clv_scene *scene, atlas_use use, int page_limit)
 {
-    entry made = {
-        .source = &scene->images.items[look->texture],
-        .wrap = {look->wrap[0], look->wrap[1]},
-        .weigh_by_alpha =
-            look->blend == BLEND_OPAQUE ? look->cutoff > 0 : look->blend != BLEND_PREMULTIPLIED,
-    };
+    entry made = {.source = &scene->images.items[use.image], .use = use};
     for (;; made.halvings++) {
         atlas_place *place = &made.place;
         *place = (atlas_place){.width = halved(made.source->width, made.halvings),
-                               .height = halved(made.source->height, made.halvings)};
-        place->last_level = ilogb(greater(place->width, place->height));
+                               .height = halved(made.source->height, made.halvings),
+                               .wrap = {use.wrap[0], use.wrap[1]}};
+        place->last_level = use.mipmapped ? ilogb(greater(place->width, place->height)) : 0;
         if (block_of(*place).w <= page_limit && block_of(*place).h <= page_limit) {
             return made;
         }
     }
 }
 
-static bool same_use(const entry *a, const entry *b)
+static bool same_use(atlas_use a, atlas_use b)
 {
-    return a->source == b->source && a->wrap[0] == b->wrap[0] && a->wrap[1] == b->wrap[1] &&
-           a->weigh_by_alpha == b->weigh_by_alpha;
+    return a.image == b.image && a.wrap[0] == b.wrap[0] && a.wrap[1] == b.wrap[1] &&
+           a.weigh_by_alpha == b.weigh_by_alpha && a.mipmapped == b.mipmapped;
 }
 
-static bool list_entries(packer *work, const clv_scene *scene, int page_limit)
+static bool list_entries(packer *work, const clv_scene *scene, const atlas_use_array *uses,
+                         int page_limit)
 {
-    for (size_t i = 0; i < scene->materials.count; i++) {
-        if (scene->materials.items[i].texture == NO_INDEX) {
-            work->entry_of_material[i] = NO_INDEX;
+    for (size_t i = 0; i < uses->count; i++) {
+        atlas_use wanted = uses->items[i];
+        if (wanted.image == NO_INDEX) {
+            work->entry_of_use[i] = NO_INDEX;
             continue;
         }
-        entry wanted = entry_for(scene, &scene->materials.items[i], page_limit);
         uint32_t index = 0;
-        while (index < work->entries.count && !same_use(&work->entries.items[index], &wanted)) {
+        while (index < work->entries.count && !same_use(work->entries.items[index].use, wanted)) {
             index++;
         }
-        if (index == work->entries.count && !ARRAY_PUSH(work->entries, wanted)) {
+        if (index == work->entries.count &&
+            !ARRAY_PUSH(work->entries, entry_for(scene, wanted, page_limit))) {
             return false;
         }
-        work->entry_of_material[i] = index;
+        work->entry_of_use[i] = index;
     }
     return true;
 }
@@ -176,15 +173,16 @@ static int wrapped(int at, int size, wrap_mode wrap)
     return (at < 0) == (wrap == WRAP_REPEAT) ? size - 1 : 0;
 }
 
-static void upload_level(const entry *use, const image *level, atlas_place place, uint8_t *bordered)
+static void upload_level(const image *level, atlas_place place, bool weigh_by_alpha,
+                         uint8_t *bordered)
 {
     uint8_t *out = bordered;
     for (int row = -1; row <= level->height; row++) {
-        int y = wrapped(row, level->height, use->wrap[1]);
+        int y = wrapped(row, level->height, place.wrap[1]);
         for (int column = -1; column <= level->width; column++, out += 4) {
-            int x = wrapped(column, level->width, use->wrap[0]);
+            int x = wrapped(column, level->width, place.wrap[0]);
             memcpy(out, level->pixels + 4 * ((size_t)y * (size_t)level->width + (size_t)x), 4);
-            if (use->weigh_by_alpha && out[3] == 0) {
+            if (weigh_by_alpha && out[3] == 0) {
                 average(level, x - 1, y - 1, x + 2, y + 2, true, out);
                 out[3] = 0;
             }
@@ -192,6 +190,12 @@ static void upload_level(const entry *use, const image *level, atlas_place place
     }
     glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, place.x - 1, place.y - 1, place.page, place.width + 2,
                     place.height + 2, 1, GL_RGBA, GL_UNSIGNED_BYTE, bordered);
+}
+
+void atlas_replace(const atlas *packed, atlas_place place, const image *picture, uint8_t *bordered)
+{
+    glBindTexture(GL_TEXTURE_2D_ARRAY, packed->texture);
+    upload_level(picture, place, false, bordered);
 }
 
 static bool upload_entry(const entry *use)
@@ -206,11 +210,12 @@ static bool upload_entry(const entry *use)
     for (int step = 0; done && step <= use->halvings + use->place.last_level; step++) {
         if (step > 0) {
             image smaller = {.pixels = halves + (size_t)(step % 2) * half_size};
-            image_halve(&current, use->weigh_by_alpha, &smaller);
+            image_halve(&current, use->use.weigh_by_alpha, &smaller);
             current = smaller;
         }
         if (step >= use->halvings) {
-            upload_level(use, &current, level_place(use->place, step - use->halvings), bordered);
+            upload_level(&current, level_place(use->place, step - use->halvings),
+                         use->use.weigh_by_alpha, bordered);
         }
     }
     free(halves);
@@ -233,29 +238,30 @@ static bool upload(atlas *packed, const packer *work, clv_error *error)
     return done;
 }
 
-bool atlas_create(atlas *packed, const clv_scene *scene, int page_limit, clv_error *error)
+bool atlas_create(atlas *packed, const clv_scene *scene, const atlas_use_array *uses,
+                  int page_limit, clv_error *error)
 {
-    *packed = (atlas){.place_of_material = ALLOCATE(atlas_place, scene->materials.count)};
-    packer work = {.entry_of_material = ALLOCATE(uint32_t, scene->materials.count)};
-    bool done = (packed->place_of_material && work.entry_of_material &&
-                 list_entries(&work, scene, page_limit) && pack(&work, page_limit)) ||
+    *packed = (atlas){.place_of_use = ALLOCATE(atlas_place, uses->count)};
+    packer work = {.entry_of_use = ALLOCATE(uint32_t, uses->count)};
+    bool done = (packed->place_of_use && work.entry_of_use &&
+                 list_entries(&work, scene, uses, page_limit) && pack(&work, page_limit)) ||
                 FAIL_MEMORY(error);
     if (done && work.entries.count > 0) {
         done = upload(packed, &work, error);
-        for (size_t i = 0; i < scene->materials.count; i++) {
-            if (work.entry_of_material[i] != NO_INDEX) {
-                packed->place_of_material[i] = work.entries.items[work.entry_of_material[i]].place;
+        for (size_t i = 0; i < uses->count; i++) {
+            if (work.entry_of_use[i] != NO_INDEX) {
+                packed->place_of_use[i] = work.entries.items[work.entry_of_use[i]].place;
             }
         }
     }
     ARRAY_FREE(work.entries);
-    free(work.entry_of_material);
+    free(work.entry_of_use);
     return done;
 }
 
 void atlas_free(atlas *packed)
 {
     glDeleteTextures(1, &packed->texture);
-    free(packed->place_of_material);
+    free(packed->place_of_use);
     *packed = (atlas){0};
 }

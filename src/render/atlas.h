@@ -9,21 +9,37 @@
 #include "render/gl.h"
 #include "scene/scene.h"
 
+// An image as some material uses it. Its borders and its filtering depend on the use.
+typedef struct atlas_use {
+    uint32_t image; // or NO_INDEX, which gets a place with no size
+    wrap_mode wrap[2];
+    bool weigh_by_alpha; // the colour of a clear texel must not tint its neighbours
+    bool mipmapped;
+} atlas_use;
+
+typedef ARRAY(atlas_use) atlas_use_array;
+
 // Of level 0, inside its border.
 typedef struct atlas_place {
     int x, y, width, height;
     int page, last_level;
+    wrap_mode wrap[2];
 } atlas_place;
 
 typedef struct atlas {
     GLuint texture; // 0 if no material has one
-    atlas_place *place_of_material;
+    atlas_place *place_of_use;
 } atlas;
 
 // An image that does not fit a page `page_limit` texels across is halved until it does.
 // The atlas is to be freed even if this fails.
-bool atlas_create(atlas *packed, const clv_scene *scene, int page_limit, clv_error *error);
+bool atlas_create(atlas *packed, const clv_scene *scene, const atlas_use_array *uses,
+                  int page_limit, clv_error *error);
 void atlas_free(atlas *packed);
+
+// Replaces an image that has no mipmaps and was not halved. `bordered` is scratch, with room for
+// the image and a border round it.
+void atlas_replace(const atlas *packed, atlas_place place, const image *picture, uint8_t *bordered);
 
 // The next mipmap level. `to` has its memory already.
 void image_halve(const image *from, bool weigh_by_alpha, image *to);

@@ -5,7 +5,7 @@
 typedef struct gpu_vertex {
     float position[3];
     int16_t normal[3];
-    float uv[2];
+    float uv[4]; // the texture's, then the lightmap's
     uint8_t color[4];
     uint32_t surface;
 } gpu_vertex;
@@ -29,9 +29,10 @@ static gpu_vertex convert(const mesh_builder *build, const vertex *source, clv_v
     normal = vec3_length(normal) > 0 ? normal : face_normal;
     // Between two unit normals the result is shorter, and must stay so to match the whole polygon.
     normal = vec3_scale(normal, INT16_MAX / greater(vec3_length(normal), 1));
-    gpu_vertex made = {.normal = {(int16_t)normal.x, (int16_t)normal.y, (int16_t)normal.z},
-                       .uv = {source->uv[0], source->uv[1]},
-                       .surface = surface};
+    gpu_vertex made = {
+        .normal = {(int16_t)normal.x, (int16_t)normal.y, (int16_t)normal.z},
+        .uv = {source->uv[0], source->uv[1], source->lightmap_uv[0], source->lightmap_uv[1]},
+        .surface = surface};
     vec3_to_floats(local_point(build->frame, source->position), made.position);
     memcpy(made.color, source->color, sizeof made.color);
     return made;
@@ -124,7 +125,7 @@ static void upload(mesh *made, const gpu_vertex *vertices, size_t count)
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride,
                           gl_offset(offsetof(gpu_vertex, position)));
     glVertexAttribPointer(1, 3, GL_SHORT, GL_TRUE, stride, gl_offset(offsetof(gpu_vertex, normal)));
-    glVertexAttribPointer(2, 2, GL_FLOAT, GL_FALSE, stride, gl_offset(offsetof(gpu_vertex, uv)));
+    glVertexAttribPointer(2, 4, GL_FLOAT, GL_FALSE, stride, gl_offset(offsetof(gpu_vertex, uv)));
     glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
                           gl_offset(offsetof(gpu_vertex, color)));
     glVertexAttribIPointer(4, 1, GL_UNSIGNED_INT, stride, gl_offset(offsetof(gpu_vertex, surface)));

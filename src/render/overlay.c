@@ -1,12 +1,16 @@
 #include "render/overlay.h"
 
+#include "render/surface_shader.h"
+
 DECLARE_EMBEDDED(screen_vert);
 DECLARE_EMBEDDED(copy_frag);
 
-bool overlay_draw(overlay *layer, GLuint texture, clv_error *error)
+// `factors` may be 0.
+static bool cover(overlay *layer, GLuint texture, GLuint factors, clv_error *error)
 {
     if (!layer->program) {
-        layer->program = gl_program(EMBEDDED(screen_vert), EMBEDDED(copy_frag), "", error);
+        layer->program = gl_program(EMBEDDED(screen_vert), EMBEDDED(copy_frag),
+                                    factors ? "#define FACTORS\n" : "", error);
         if (!layer->program) {
             return false;
         }
@@ -14,12 +18,28 @@ bool overlay_draw(overlay *layer, GLuint texture, clv_error *error)
     }
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glBlendFunc(GL_ONE, factors ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA);
     glBindTexture(GL_TEXTURE_2D, texture);
     glUseProgram(layer->program);
+    if (factors) {
+        glUniform1i(glGetUniformLocation(layer->program, "factors"), UNIT_FACTORS);
+        glActiveTexture(GL_TEXTURE0 + UNIT_FACTORS);
+        glBindTexture(GL_TEXTURE_2D, factors);
+        glActiveTexture(GL_TEXTURE0 + UNIT_SCRATCH);
+    }
     glBindVertexArray(layer->empty_vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     return true;
+}
+
+bool overlay_draw(overlay *layer, GLuint texture, clv_error *error)
+{
+    return cover(layer, texture, 0, error);
+}
+
+bool overlay_draw_with_factors(overlay *layer, GLuint texture, GLuint factors, clv_error *error)
+{
+    return cover(layer, texture, factors, error);
 }
 
 bool overlay_draw_image(overlay *layer, const image *picture, int x, int y, clv_error *error)

@@ -14,6 +14,10 @@ typedef struct overlay {
 // The texture is premultiplied.
 bool overlay_draw(overlay *layer, GLuint texture, clv_error *error);
 
+// Adds the texture to what is behind times `factors`. An overlay serves this or the others, not
+// both.
+bool overlay_draw_with_factors(overlay *layer, GLuint texture, GLuint factors, clv_error *error);
+
 // The image is premultiplied, bottom row first. (x, y) is its bottom left corner.
 bool overlay_draw_image(overlay *layer, const image *picture, int x, int y, clv_error *error);
 void overlay_free(overlay *layer);

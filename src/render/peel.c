@@ -1,15 +1,23 @@
 #include "render/peel.h"
 
-static bool prepare(peeler *layers, int width, int height, clv_error *error)
+static GLuint color_buffer(int width, int height)
 {
-    if (layers->width == width && layers->height == height) {
+    GLuint texture = gl_texture(GL_TEXTURE_2D, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    return texture;
+}
+
+static bool prepare(peeler *layers, int width, int height, bool multiplies, clv_error *error)
+{
+    if (layers->width == width && layers->height == height &&
+        (layers->factors != 0) == multiplies) {
         return true;
     }
     peeler_free(layers);
     glGenQueries(1, &layers->query);
     glGenFramebuffers(2, layers->framebuffers);
-    layers->layer = gl_texture(GL_TEXTURE_2D, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    layers->layer = color_buffer(width, height);
+    layers->factors = multiplies ? color_buffer(width, height) : 0;
     for (int i = 0; i < 2; i++) {
         // In floats, a depth reads back as the very value that gl_FragCoord.z had.
         layers->depths[i] = gl_texture(GL_TEXTURE_2D, GL_NEAREST);
@@ -17,6 +25,7 @@ static bool prepare(peeler *layers, int width, int height, clv_error *error)
                      GL_FLOAT, NULL);
         glBindFramebuffer(GL_FRAMEBUFFER, layers->framebuffers[i]);
         glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, layers->layer, 0);
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, layers->factors, 0);
         glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, layers->depths[i], 0);
     }
     if (!gl_check("preparing to peel", error)) {
@@ -35,9 +44,15 @@ static void start_layer(const peeler *layers, unsigned layer, GLenum depth_test,
     glEnable(GL_DEPTH_TEST);
     glDepthMask(GL_TRUE);
     glDepthFunc(depth_test);
+    // Layer 0 is the opaque surfaces' depth, drawn by a program that has no second colour.
+    bool has_factors = layers->factors && layer > 0;
+    glDrawBuffers(has_factors ? 2 : 1, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
     glClearColor(0, 0, 0, 0);
     glClearDepth(clear_depth);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (has_factors) {
+        glClearBufferfv(GL_COLOR, 1, (float[]){1, 1, 1, 1});
+    }
 }
 
 static bool blend_layer(peeler *layers, const target *picture, int sample, clv_error *error)
@@ -47,7 +62,9 @@ static bool blend_layer(peeler *layers, const target *picture, int sample, clv_e
         glEnable(GL_SAMPLE_MASK);
         glSampleMaski(0, 1U << sample);
     }
-    bool done = overlay_draw(&layers->blender, layers->layer, error);
+    bool done = layers->factors ? overlay_draw_with_factors(&layers->blender, layers->layer,
+                                                            layers->factors, error)
+                                : overlay_draw(&layers->blender, layers->layer, error);
     glDisable(GL_SAMPLE_MASK);
     return done;
 }
@@ -92,7 +109,8 @@ static bool peel_sample(peeler *layers, const target *picture, int sample, surfa
 bool peel_translucent(peeler *layers, const target *picture, surface_shader *shader,
                       const peel_subject *subject, clv_error *error)
 {
-    bool done = prepare(layers, picture->width, picture->height, error);
+    bool done =
+        prepare(layers, picture->width, picture->height, surface_shader_multiplies(shader), error);
     for (int sample = 0; done && sample < picture->samples; sample++) {
         done = peel_sample(layers, picture, sample, shader, subject, error);
     }
@@ -105,6 +123,7 @@ void peeler_free(peeler *layers)
     glDeleteFramebuffers(2, layers->framebuffers);
     glDeleteTextures(2, layers->depths);
     glDeleteTextures(1, &layers->layer);
+    glDeleteTextures(1, &layers->factors);
     overlay_free(&layers->blender);
     glDeleteQueries(1, &layers->query);
     *layers = (peeler){0};

@@ -13,6 +13,7 @@
 typedef struct peeler {
     int width, height;
     GLuint framebuffers[2], depths[2], layer;
+    GLuint factors; // the share of what is behind that a layer keeps, if the frame multiplies
     GLuint query;
     overlay blender;
 } peeler;

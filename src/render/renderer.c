@@ -373,7 +373,6 @@ static void clear_picture(const frame_settings *settings)
     glPolygonOffset(1.0F / 64, 8);
     glDisable(GL_DITHER);
     glDisable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats *stats,
@@ -395,6 +394,7 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
                            drawer->scene->bounds, clearance);
     drawer->settings = drawer->shader.settings = settings;
     drawer->stats = (frame_stats){0};
+    surface_table_animate(&drawer->table, settings->time);
     if (!target_prepare(&drawer->picture, settings->width, settings->height, settings->samples,
                         error) ||
         (drawer->scene->ground && !fill_terrain(drawer, error)) ||

@@ -3,6 +3,7 @@
 #include <cglm/cglm.h>
 #include <stdio.h>
 
+DECLARE_EMBEDDED(surface_glsl);
 DECLARE_EMBEDDED(surface_vert);
 DECLARE_EMBEDDED(surface_frag);
 DECLARE_EMBEDDED(outline_frag);
@@ -13,15 +14,35 @@ DECLARE_EMBEDDED(terrain_frag);
 // slope. A layer is lifted by the slope over this many pixels, and by the tolerance twice.
 #define LAYER_PIXELS (1.0 / 64)
 
+#define BIT(name) (1U << FEATURE_##name)
+#define FEATURE_NAME(name) #name,
+
+// The features for which the shaders need more of a row than its colour, rules and texture.
+#define EFFECTIVE_FEATURES (~(BIT(TEXTURED) | BIT(LAYERED) | BIT(CUT_OUT)))
+#define IMAGE_FEATURES                                                                             \
+    (BIT(TEXTURED) | BIT(DISSOLVES) | BIT(LIGHTMAPPED) | BIT(GLOWS) | BIT(REFLECTS))
+
+enum {
+    DEFINES_SIZE = 2048 // holds every feature's line, and surface.glsl
+};
+
 static GLuint compile(const surface_table *table, surface_pass pass, clv_error *error)
 {
-    char defines[256];
-    snprintf(defines, sizeof defines, "#define ROWS_A_LINE %d\n%s%s%s%s%s", SURFACE_ROWS_A_LINE,
-             table->images.texture ? "#define TEXTURED\n" : "",
-             table->has_skies ? "#define SKIES\n" : "",
-             table->has_layers ? "#define LAYERED\n" : "",
-             table->has_cut_outs ? "#define CUT_OUTS\n" : "",
-             pass == PASS_PEELING ? "#define PEELING\n" : "");
+    static const char *const names[] = {SURFACE_FEATURES(FEATURE_NAME)};
+    char defines[DEFINES_SIZE];
+    int used =
+        snprintf(defines, sizeof defines, "#define ROWS_A_LINE %d\n%s%s%s", SURFACE_ROWS_A_LINE,
+                 table->features & EFFECTIVE_FEATURES ? "#define EFFECTIVE\n" : "",
+                 table->features & IMAGE_FEATURES ? "#define IMAGES\n" : "",
+                 pass == PASS_PEELING ? "#define PEELING\n" : "");
+    for (unsigned i = 0; i < FEATURE_COUNT; i++) {
+        if (surface_table_has(table, i)) {
+            used += snprintf(defines + used, sizeof defines - (size_t)used, "#define %s %u\n",
+                             names[i], 1U << i);
+        }
+    }
+    snprintf(defines + used, sizeof defines - (size_t)used, "%.*s", (int)surface_glsl_len,
+             (const char *)surface_glsl);
     return gl_program(EMBEDDED(surface_vert),
                       pass == PASS_OUTLINE ? EMBEDDED(outline_frag) : EMBEDDED(surface_frag),
                       defines, error);
@@ -74,6 +95,10 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
                 lens->parallel);
     glUniform2fv(glGetUniformLocation(program, "picture_shift"), 1, shift);
     set_vec3(program, "eye", local_point(&shader->frame, lens->eye));
+    set_vec3(program, "view_right", axes.right);
+    set_vec3(program, "view_up", axes.up);
+    glUniform1i(glGetUniformLocation(program, "from_above"), lens->parallel && lens->lift == 0);
+    glUniform1f(glGetUniformLocation(program, "scene_units"), (float)(1 / scale));
 
     // The modes without the tree show what a depth buffer alone makes of coplanar faces.
     double clip_per_depth =
@@ -137,7 +162,7 @@ bool surface_shader_use(surface_shader *shader, surface_pass pass, const float s
         return false;
     }
     shader->pass = pass;
-    glUseProgram(program);
+    surface_shader_switch(shader, false);
     set_projection(shader, program, shift);
     set_look(program, shader->settings);
     bind_texture(program, "surfaces", UNIT_SURFACES, GL_TEXTURE_2D, shader->table->texture);
@@ -149,6 +174,9 @@ bool surface_shader_use(surface_shader *shader, surface_pass pass, const float s
 void surface_shader_switch(const surface_shader *shader, bool to_terrain)
 {
     glUseProgram((to_terrain ? shader->terrain_programs : shader->programs)[shader->pass]);
+    bool has_factors =
+        surface_shader_multiplies(shader) && !to_terrain && shader->pass == PASS_PLAIN;
+    glBlendFunc(GL_ONE, has_factors ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA);
 }
 
 void surface_shader_free(surface_shader *shader)

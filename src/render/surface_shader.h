@@ -11,6 +11,7 @@ enum {
     UNIT_ATLAS,
     UNIT_TERRAIN_PAGE,
     UNIT_TERRAIN_CELLS,
+    UNIT_FACTORS,
 };
 
 typedef enum surface_pass {
@@ -34,7 +35,13 @@ typedef struct surface_shader {
     surface_pass pass;
 } surface_shader;
 
-// `shift` moves the picture, in pixels.
+// Whether the frame needs a factor for each channel, and not alpha alone, to blend by.
+static inline bool surface_shader_multiplies(const surface_shader *shader)
+{
+    return surface_table_has(shader->table, FEATURE_MULTIPLIES) && !shader->settings->xray;
+}
+
+// Sets the blend function too. `shift` moves the picture, in pixels.
 bool surface_shader_use(surface_shader *shader, surface_pass pass, const float shift[2],
                         clv_error *error);
 

@@ -32,7 +32,7 @@ typedef enum alpha_test {
     ALPHA_EQUAL, // to within half of 1/255
 } alpha_test;
 
-// How a sky's texture is laid out. Only the line of sight counts, and the scene's up axis.
+// How a sky's texture is laid out. Only the line of sight counts, and Z is up.
 typedef enum sky_shape {
     SKY_DOME, // a flattened dome, over which the texture repeats
     // A cylinder, as in Doom. u falls by `panorama_repeats` in a counter-clockwise turn, from 0 at
@@ -61,7 +61,7 @@ typedef struct material {
     bool thin;     // a sheet, with no inside behind it
     bool passable; // traces and sweeps go through it
     bool nearest;  // a magnified texture shows square texels
-    bool overhead; // left out of a parallel view from straight above, as a ceiling is
+    bool overhead; // left out of the top view, as a ceiling is
 
     // Light. Either kind takes the place of the renderer's own shading, even if `unlit` is set, and
     // --unlit turns it off.
@@ -88,6 +88,11 @@ typedef struct material {
     // each for frame_seconds, starting with the first at time 0. `texture` is to be the first.
     uint32_t first_frame, frame_count;
     float frame_seconds;
+    // With any seconds, the cut-off goes linearly to the last in that time, and back, for ever.
+    float last_cutoff, cutoff_seconds;
+    // Shows where the alpha test fails, in place of a hole. The texture's alpha is then only a
+    // mask.
+    uint32_t dissolved;
 } material;
 
 // Opaque white, seen from the front.
@@ -101,6 +106,7 @@ static inline material material_plain(void)
                       .lightmap_gain = 1,
                       .glow = NO_INDEX,
                       .reflection = NO_INDEX,
+                      .dissolved = NO_INDEX,
                       .panorama_repeats = 4};
 }
 
@@ -112,6 +118,22 @@ static inline bool material_is_translucent(const material *look)
 static inline bool material_shows_back(const material *look)
 {
     return look->two_sided || material_is_translucent(look);
+}
+
+static inline bool material_scrolls(const material *look)
+{
+    return look->scroll[0] != 0 || look->scroll[1] != 0;
+}
+
+static inline bool material_has_frames(const material *look)
+{
+    return look->frame_count > 1 && look->frame_seconds > 0 &&
+           !(look->sky && look->sky_shape == SKY_BOX);
+}
+
+static inline bool material_is_animated(const material *look)
+{
+    return material_scrolls(look) || material_has_frames(look) || look->cutoff_seconds > 0;
 }
 
 #endif

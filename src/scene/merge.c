@@ -21,14 +21,32 @@ static bool share_image(clv_scene *scene, image picture, uint32_t *index, clv_er
     return scene_add_image(scene, picture, error);
 }
 
+// Turns each of the material's images from the other scene's into this one's.
+static bool share_images(clv_scene *scene, const clv_scene *other, material *look, clv_error *error)
+{
+    uint32_t *named[] = {&look->texture, &look->lightmap, &look->glow, &look->reflection,
+                         &look->dissolved};
+    bool done = true;
+    for (size_t i = 0; done && i < COUNT_OF(named); i++) {
+        done = *named[i] == NO_INDEX ||
+               share_image(scene, other->images.items[*named[i]], named[i], error);
+    }
+    uint32_t first = look->first_frame;
+    look->first_frame = (uint32_t)scene->frames.count;
+    for (uint32_t i = 0, shared; done && i < look->frame_count; i++) {
+        done = share_image(scene, other->images.items[other->frames.items[first + i]], &shared,
+                           error) &&
+               (ARRAY_PUSH(scene->frames, shared) || FAIL_MEMORY(error));
+    }
+    return done;
+}
+
 static bool merge_materials(clv_scene *scene, const clv_scene *other, clv_error *error)
 {
     bool done = true;
     for (size_t i = 0; done && i < other->materials.count; i++) {
         material look = other->materials.items[i];
-        done = (look.texture == NO_INDEX ||
-                share_image(scene, other->images.items[look.texture], &look.texture, error)) &&
-               scene_add_material(scene, look, error);
+        done = share_images(scene, other, &look, error) && scene_add_material(scene, look, error);
     }
     for (size_t i = 0; done && i < other->missing_textures.count; i++) {
         done = scene_note_missing_texture(scene, other->missing_textures.items[i], error);

@@ -1,58 +1,9 @@
 // Single pixels against the formulas.
 #include "base/hash.h"
 #include "render/gl.h"
-#include "render/pictures.h"
+#include "render/sheets.h"
 #include "support/check.h"
 #include "support/scenes.h"
-
-enum {
-    SIDE = 64
-};
-
-// Straight down, such that the square from -1 to 1 at height 0 fills the picture.
-static frame_settings from_above(void)
-{
-    frame_settings frame =
-        plain_frame((camera){.eye = {0, 0, 1}, .up = {0, 1, 0}, .fov = 90}, SIDE, SIDE);
-    frame.unlit = true;
-    return frame;
-}
-
-static void add_sheet(clv_scene *scene, uint32_t look, double size, double z)
-{
-    vertex corners[4];
-    for (int i = 0; i < 4; i++) {
-        double x = i == 1 || i == 2 ? size : -size, y = i >= 2 ? size : -size;
-        corners[i] = vertex_at((clv_vec3){x, y, z});
-        corners[i].uv[0] = (float)(1 + x) / 2;
-        corners[i].uv[1] = (float)(1 - y) / 2;
-    }
-    require_ok(
-        scene_add_face(scene, (polygon){.corner_count = 4, .material = look}, corners, &error));
-}
-
-static uint32_t add_texture(clv_scene *scene, int width, int height, const uint8_t (*texels)[4])
-{
-    size_t size = 4 * (size_t)width * (size_t)height;
-    uint8_t *pixels = malloc(size);
-    require(pixels, "out of memory");
-    require_ok(
-        scene_add_image(scene, (image){"", width, height, memcpy(pixels, texels, size)}, &error));
-    uint32_t look = add_color(scene, 1, 1, 1, 1);
-    scene->materials.items[look].texture = (uint32_t)scene->images.count - 1;
-    return look;
-}
-
-// (x, y) counts from the top left.
-static void expect_pixel(stage *set, frame_settings frame, draw_mode mode, int x, int y,
-                         clv_vec3 expected)
-{
-    uint8_t *picture = stage_draw(set, frame, mode);
-    const uint8_t *at = picture + 3 * ((frame.height - 1 - y) * frame.width + x);
-    clv_vec3 found = {at[0], at[1], at[2]};
-    free(picture);
-    assert_near_point(found, expected.x, expected.y, expected.z, 2);
-}
 
 TEST(each_blend_mode_follows_its_formula)
 {
