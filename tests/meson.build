@@ -3,6 +3,7 @@ support_needs = [core, glib, jansson, stb, cmocka]
 support = declare_dependency(
   link_with: static_library(
     'support',
+    'support/brushwork.c',
     'support/brute_force.c',
     'support/display.c',
     'support/files.c',

@@ -1,5 +1,7 @@
 #include "render/mesh.h"
 
+#include "geometry/junctions.h"
+#include "geometry/tolerance.h"
 #include "scene/interpolate.h"
 
 typedef struct gpu_vertex {
@@ -20,6 +22,7 @@ typedef struct mesh_builder {
     point_array points;
     index_array corners;
     dressed_part dressed;
+    junction_set junctions; // empty unless the fragments are to be mended
 } mesh_builder;
 
 static gpu_vertex convert(const mesh_builder *build, const vertex *source, clv_vec3 face_normal,
@@ -89,13 +92,20 @@ static bool add_fragment(mesh_builder *build, const clv_tree *tree, size_t index
     const fragment *source = &tree->fragments.items[index];
     mesh_part *part = &build->made->fragments.items[index];
     *part = build->made->polygons.items[source->polygon];
-    if (tree_fragment_is_whole(tree, source)) {
+    winding shape = tree_fragment_winding(tree, source);
+    if (build->junctions.corners.count > 0) {
+        if (!junctions_mend(&build->junctions, shape, &build->points)) {
+            return false;
+        }
+        shape = build->points.count >= shape.count ? winding_of(build->points) : shape;
+    }
+    if (tree_fragment_is_whole(tree, source) && shape.count == source->point_count) {
         return true;
     }
     dressed_part *dressed = &build->dressed;
     index_array *triangles = &build->made->triangles;
-    if (!scene_dress_part(build->scene, &build->scene->polygons.items[source->polygon],
-                          tree_fragment_winding(tree, source), dressed) ||
+    if (!scene_dress_part(build->scene, &build->scene->polygons.items[source->polygon], shape,
+                          dressed) ||
         !ARRAY_RESERVE(build->vertices, build->vertices.count + dressed->vertices.count) ||
         !ARRAY_RESERVE(*triangles, triangles->count + dressed->triangles.count)) {
         return false;
@@ -112,6 +122,19 @@ static bool add_fragment(mesh_builder *build, const clv_tree *tree, size_t index
                     build->row_of_polygon[source->polygon]);
     }
     return true;
+}
+
+// A level whose polygons meet without gaps should keep that when it is drawn as fragments. A mesh
+// has no such promise, and far more corners.
+static bool find_junctions(mesh_builder *build, const clv_tree *tree)
+{
+    build->junctions.tolerance = SURFACE_TOLERANCES * build->scene->tolerance;
+    bool done = true;
+    for (size_t i = 0; done && tree && build->scene->is_mended && i < tree->fragments.count; i++) {
+        done = junctions_add(&build->junctions,
+                             tree_fragment_winding(tree, &tree->fragments.items[i]));
+    }
+    return done && junctions_prepare(&build->junctions);
 }
 
 static void upload(mesh *made, const gpu_vertex *vertices, size_t count)
@@ -145,7 +168,7 @@ bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
                           .latest_copy = ALLOCATE(uint32_t, scene->vertices.count)};
     size_t fragment_count = tree ? tree->fragments.count : 0;
     bool done = build.latest_copy && ARRAY_RESIZE(made->polygons, scene->polygons.count) &&
-                ARRAY_RESIZE(made->fragments, fragment_count);
+                ARRAY_RESIZE(made->fragments, fragment_count) && find_junctions(&build, tree);
     for (size_t i = 0; done && i < scene->polygons.count; i++) {
         done = add_polygon(&build, i);
     }
@@ -163,6 +186,7 @@ bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
     ARRAY_FREE(build.corners);
     free(build.latest_copy);
     dressed_part_free(&build.dressed);
+    junctions_free(&build.junctions);
     return done;
 }
 

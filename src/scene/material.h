@@ -58,7 +58,7 @@ typedef struct material {
     bool two_sided;
     bool unlit;
     bool sky;      // the texture is drawn unlit, at infinity
-    bool thin;     // a sheet, with no inside behind it
+    bool thin;     // a sheet: it has no inside, unless such sheets make a closed shell
     bool passable; // traces and sweeps go through it
     bool nearest;  // a magnified texture shows square texels
     bool overhead; // left out of the top view, as a ceiling is

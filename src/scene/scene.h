@@ -63,6 +63,7 @@ struct clv_scene {
     const char *map_name; // which of its file's maps, or NULL where a format holds just one
     int up_axis;          // 1 for Y, 2 for Z
     scene_start start;
+    bool is_mended;          // its polygons have no T-junctions
     bool solids_may_overlap; // by design, so that it is worth no warning
 
     ARRAY(vertex) vertices;

@@ -2,3 +2,4 @@ foreach name : ['info', 'render', 'usage']
   test_programs += {'cli/' + name: []}
 endforeach
 test_programs += {'cli/terrain': []}
+test_programs += {'cli/cells': [readers]}

@@ -1,21 +1,7 @@
 #include "scene/shapes.h"
+#include "support/brute_force.h"
 #include "support/check.h"
 #include "support/scenes.h"
-
-// By the divergence theorem. Negative if the faces look inward.
-static double enclosed_volume(const clv_scene *scene)
-{
-    double volume = 0;
-    for (size_t i = 0; i < scene->polygons.count; i++) {
-        const polygon *face = &scene->polygons.items[i];
-        for (size_t k = 2; k < face->corner_count; k++) {
-            clv_vec3 spanned = vec3_cross(scene_corner(scene, face, k - 1)->position,
-                                          scene_corner(scene, face, k)->position);
-            volume += vec3_dot(scene_corner(scene, face, 0)->position, spanned) / 6;
-        }
-    }
-    return volume;
-}
 
 TEST(convex_faces_stay_whole_and_others_are_divided)
 {

@@ -14,4 +14,7 @@ void destroy_tree_and_scene(clv_tree *tree);
 // through at least `margin` inside the edges.
 double line_meets_polygon(clv_vec3 origin, clv_vec3 direction, winding face, double margin);
 
+// By the divergence theorem. Negative if the faces look inward.
+double enclosed_volume(const clv_scene *scene);
+
 #endif

@@ -78,7 +78,7 @@ bool scene_carve(clv_scene *scene, const clv_cells *cells, clv_error *error)
              ARRAY_APPEND(scene->brushwork.links, list.links.items, list.links.count)) ||
             FAIL_MEMORY(error)) &&
            add_faces(scene, &list, error);
-    scene->finished = true;
+    scene->finished = scene->is_mended = true;
     face_list_free(&list);
     return done;
 }

@@ -1,7 +1,7 @@
 // Which cells are inside the scene's loose polygons, by the generalised winding number.
 //
-// Closed shells wind a whole number of times round any point, so their sum is rounded and is exact.
-// Open ones wind by fractions, and a cell is inside if they cover most directions from its centre.
+// Closed shells wind a whole number of times round any point, which one ray counts exactly. Open
+// ones wind by fractions, and a cell is inside if they cover most directions from its centre.
 #include "bsp/cells/cells.h"
 #include "bsp/shells.h"
 
@@ -9,23 +9,18 @@
 #define OPEN_THRESHOLD 0.55
 
 // From this many of its radii away, a cluster of polygons acts as one patch.
-#define FAR_RADII 2.0
+#define FAR_RADII 1.5
 
 typedef struct patch {
     clv_vec3 centre, area_vector;
     double area, far_squared;
 } patch;
 
-// One patch for each node of the index.
-typedef struct surface {
-    box_index index;
-    patch *patches;
-} surface;
-
 typedef struct winder {
     const clv_scene *scene;
     point_array points; // of each corner
-    surface closed, open;
+    box_index closed, open;
+    patch *patches; // for each node of `open`
 } winder;
 
 static winding winding_at(const winder *work, uint32_t index)
@@ -34,121 +29,164 @@ static winding winding_at(const winder *work, uint32_t index)
     return (winding){work->points.items + face->first_corner, face->corner_count};
 }
 
-static bool sum_patches(const winder *work, surface *sheet)
+static bool sum_patches(winder *work)
 {
-    sheet->patches = box_index_build(&sheet->index) ? ALLOCATE(patch, sheet->index.nodes.count) : NULL;
-    for (size_t i = sheet->index.nodes.count; sheet->patches && i-- > 0;) {
-        const box_node *at = &sheet->index.nodes.items[i];
-        patch *sum = &sheet->patches[i];
+    work->patches = ALLOCATE(patch, work->open.nodes.count);
+    for (size_t i = work->open.nodes.count; work->patches && i-- > 0;) {
+        const box_node *at = &work->open.nodes.items[i];
+        patch *sum = &work->patches[i];
         if (at->item != NO_INDEX) {
             winding face = winding_at(work, at->item);
             *sum = (patch){polygon_centre(face), polygon_area_vector(face), polygon_area(face), 0};
         } else {
-            const patch *a = sum + 1, *b = &sheet->patches[at[1].end];
-            *sum = (patch){vec3_lerp(a->centre, b->centre, b->area / (a->area + b->area)), vec3_add(a->area_vector, b->area_vector), a->area + b->area, 0};
+            const patch *a = sum + 1, *b = &work->patches[at[1].end];
+            *sum = (patch){vec3_lerp(a->centre, b->centre, b->area / (a->area + b->area)),
+                           vec3_add(a->area_vector, b->area_vector), a->area + b->area, 0};
         }
-        clv_vec3 reach = vec3_max(vec3_sub(at->box.max, sum->centre), vec3_sub(sum->centre, at->box.min));
+        clv_vec3 reach =
+            vec3_max(vec3_sub(at->box.max, sum->centre), vec3_sub(sum->centre, at->box.min));
         sum->far_squared = FAR_RADII * FAR_RADII * vec3_dot(reach, reach);
     }
-    return sheet->patches != NULL;
+    return work->patches != NULL;
 }
 
-static double winding_number(const winder *work, const surface *sheet, clv_vec3 point)
+static double open_winding(const winder *work, clv_vec3 point)
 {
     double near_turns = 0, far_angle = 0;
-    for (uint32_t i = 0; i < sheet->index.nodes.count;) {
-        const box_node *at = &sheet->index.nodes.items[i];
-        clv_vec3 offset = vec3_sub(sheet->patches[i].centre, point);
+    for (uint32_t i = 0; i < work->open.nodes.count;) {
+        const box_node *at = &work->open.nodes.items[i];
+        clv_vec3 offset = vec3_sub(work->patches[i].centre, point);
         double squared = vec3_dot(offset, offset);
-        if (squared > sheet->patches[i].far_squared) {
-            far_angle += vec3_dot(offset, sheet->patches[i].area_vector) / (squared * sqrt(squared));
+        if (squared > work->patches[i].far_squared) {
+            far_angle += vec3_dot(offset, work->patches[i].area_vector) / (squared * sqrt(squared));
             i = at->end;
         } else {
-            near_turns += at->item == NO_INDEX ? 0 : polygon_winding_share(winding_at(work, at->item), point);
+            near_turns +=
+                at->item == NO_INDEX ? 0 : polygon_winding_share(winding_at(work, at->item), point);
             i++;
         }
     }
     return near_turns + far_angle / (4 * PI);
 }
 
-static bool add_shell(winder *work, const shell_set *set, shell each)
+// 1 if the ray leaves through the polygon's front, -1 if through its back, and else 0. Neighbours
+// work out their shared edge to the same bits, so the ray never slips between or meets both.
+static int crossing(winding face, clv_vec3 start, clv_vec3 heading)
 {
-    for (uint32_t i = each.first; i < each.first + each.count; i++) {
-        uint32_t index = set->polygons[i];
-        winding face = winding_at(work, index);
-        if (!box_index_add(each.is_closed ? &work->closed.index : &work->open.index, box_of_points(face.points, face.count), index)) {
+    int turns = 0;
+    for (size_t i = 0; i < face.count; i++) {
+        clv_vec3 spanned = vec3_cross(vec3_sub(face.points[i], start),
+                                      vec3_sub(face.points[ring_next(i, face.count)], start));
+        turns += vec3_dot(spanned, heading) > 0 ? 1 : -1;
+    }
+    if ((size_t)abs(turns) != face.count) {
+        return 0;
+    }
+    int sign = turns > 0 ? 1 : -1;
+    return sign * vec3_dot(polygon_area_vector(face), vec3_sub(face.points[0], start)) > 0 ? sign
+                                                                                           : 0;
+}
+
+static int closed_winding(const winder *work, clv_vec3 point)
+{
+    // So near an axis that its box is thin, and so slanted that it runs along no edge of a model.
+    const clv_vec3 heading = {1.4142135623e-5, 1.7320508075e-5, 1};
+    double reach =
+        work->closed.nodes.count > 0 ? work->closed.nodes.items[0].box.max.z - point.z : 0;
+    clv_box ray = {point, vec3_add_scaled(point, heading, greater(reach, 0))};
+    int turns = 0;
+    for (uint32_t cursor = 0, i; (i = box_index_next(&work->closed, ray, &cursor)) != NO_INDEX;) {
+        turns += crossing(winding_at(work, i), point, heading);
+    }
+    return turns;
+}
+
+// Lists the polygons that are thin, or those that are not, as a scene with the same vertices.
+static bool select_polygons(const clv_scene *scene, bool thin, clv_scene *selected,
+                            index_array *originals)
+{
+    *selected = (clv_scene){.tolerance = scene->tolerance};
+    selected->vertices.items = scene->vertices.items;
+    selected->vertices.count = scene->vertices.count;
+    for (uint32_t i = 0; i < scene_loose_count(scene); i++) {
+        polygon face = scene->polygons.items[i];
+        const uint32_t *corners = scene->corners.items + face.first_corner;
+        face.first_corner = (uint32_t)selected->corners.count;
+        if (scene_material_of(scene, i)->thin == thin &&
+            (!ARRAY_APPEND(selected->corners, corners, (size_t)face.corner_count) ||
+             !ARRAY_PUSH(selected->polygons, face) || !ARRAY_PUSH(*originals, i))) {
             return false;
         }
     }
     return true;
 }
 
-static bool sort_shells(winder *work)
+// Thin polygons form shells of their own, so that a pane does not open the box that it touches.
+static bool add_shells(winder *work, bool thin)
 {
-    const clv_scene *scene = work->scene;
-    edge_graph graph;
+    clv_scene selected;
+    index_array originals = {0};
+    edge_graph graph = {0};
     shell_set found = {0};
-    bool done = edge_graph_build(&graph, scene) && shells_find(&found, scene, &graph) && ARRAY_RESIZE(work->points, scene->corners.count);
-    edge_graph_free(&graph);
-    for (size_t i = 0; done && i < scene->corners.count; i++) {
-        work->points.items[i] = scene->vertices.items[scene->corners.items[i]].position;
-    }
+    bool done = select_polygons(work->scene, thin, &selected, &originals) &&
+                (originals.count == 0 ||
+                 (edge_graph_build(&graph, &selected) && shells_find(&found, &selected, &graph)));
     for (size_t i = 0; done && i < found.shells.count; i++) {
-        done = add_shell(work, &found, found.shells.items[i]);
+        shell each = found.shells.items[i];
+        for (uint32_t k = 0; done && k < each.count && (each.is_closed || !thin); k++) {
+            uint32_t index = originals.items[found.polygons[each.first + k]];
+            winding face = winding_at(work, index);
+            done = box_index_add(each.is_closed ? &work->closed : &work->open,
+                                 box_of_points(face.points, face.count), index);
+        }
     }
     shells_free(&found);
-    return done && sum_patches(work, &work->closed) && sum_patches(work, &work->open);
+    edge_graph_free(&graph);
+    ARRAY_FREE(originals);
+    ARRAY_FREE(selected.corners);
+    ARRAY_FREE(selected.polygons);
+    return done;
 }
 
 static void mark(clv_cells *cells, const winder *work, int threads)
 {
     bool by_open = false, overlaps = false, inward = false;
-#pragma omp parallel for num_threads(threads) schedule(dynamic, 1024) reduction(| : by_open, overlaps, inward) if (cells->cells.count > 1024)
+#pragma omp parallel for num_threads(threads) schedule(dynamic, 1024)                              \
+    reduction(|                                                                                    \
+              : by_open, overlaps, inward) if (cells->cells.count > 1024)
     for (size_t i = 0; i < cells->cells.count; i++) {
         cell *at = &cells->cells.items[i];
-        double closed = at->is_margin ? 0 : round(winding_number(work, &work->closed, at->centre));
-        bool is_enclosed = !at->is_margin && closed < 1 && closed + winding_number(work, &work->open, at->centre) > OPEN_THRESHOLD;
+        int closed = at->is_margin ? 0 : closed_winding(work, at->centre);
+        bool is_enclosed = !at->is_margin && closed < 1 &&
+                           closed + open_winding(work, at->centre) > OPEN_THRESHOLD;
         at->contents = closed >= 1 || is_enclosed ? CLV_CONTENTS_SOLID : CLV_CONTENTS_EMPTY;
         by_open |= is_enclosed && !at->is_thin;
         overlaps |= closed > 1 && !at->is_thin;
         inward |= closed < 0 && !at->is_thin;
     }
     cells->mesh_doubt = by_open ? "is not closed"
-                        : overlaps && !cells->scene->solids_may_overlap ? "is doubled or crosses itself"
-                        : inward ? "has a closed part that faces inward, as a room does" : NULL;
-}
-
-// Copies the polygons that can bound a solid. The vertices stay the scene's.
-static bool select_polygons(const clv_scene *scene, clv_scene *selected)
-{
-    *selected = (clv_scene){.tolerance = scene->tolerance};
-    selected->vertices.items = scene->vertices.items;
-    selected->vertices.count = scene->vertices.count;
-    for (size_t i = 0; i < scene_loose_count(scene); i++) {
-        polygon face = scene->polygons.items[i];
-        const uint32_t *corners = scene->corners.items + face.first_corner;
-        face.first_corner = (uint32_t)selected->corners.count;
-        if (!scene_material_of(scene, i)->thin && (!ARRAY_APPEND(selected->corners, corners, (size_t)face.corner_count) || !ARRAY_PUSH(selected->polygons, face))) {
-            return false;
-        }
-    }
-    return true;
+                        : overlaps && !cells->scene->solids_may_overlap
+                            ? "is doubled or crosses itself"
+                        : inward ? "has a closed part that faces inward, as a room does"
+                                 : NULL;
 }
 
 bool cells_mark_mesh_insides(clv_cells *cells, int threads)
 {
-    clv_scene selected;
-    winder work = {.scene = &selected};
-    bool done = select_polygons(cells->scene, &selected) && (selected.polygons.count == 0 || sort_shells(&work));
+    const clv_scene *scene = cells->scene;
+    winder work = {.scene = scene};
+    bool done = ARRAY_RESIZE(work.points, scene->corners.count);
+    for (size_t i = 0; done && i < scene->corners.count; i++) {
+        work.points.items[i] = scene->vertices.items[scene->corners.items[i]].position;
+    }
+    done = done && add_shells(&work, false) && add_shells(&work, true) &&
+           box_index_build(&work.closed) && box_index_build(&work.open) && sum_patches(&work);
     if (done) {
         mark(cells, &work, threads);
     }
-    ARRAY_FREE(selected.corners);
-    ARRAY_FREE(selected.polygons);
     ARRAY_FREE(work.points);
-    box_index_free(&work.closed.index);
-    box_index_free(&work.open.index);
-    free(work.closed.patches);
-    free(work.open.patches);
+    box_index_free(&work.closed);
+    box_index_free(&work.open);
+    free(work.patches);
     return done;
 }

@@ -6,8 +6,8 @@
 
 typedef struct level_material {
     uint32_t index;
-    uint32_t wall_index; // of its twin for walls, or NO_INDEX until a wall needs one
-    double scale;        // repeats of the texture per unit
+    uint32_t thin_twins[2]; // for polygons and for walls, or 0 until one is needed
+    double scale;           // repeats of the texture per unit
 } level_material;
 
 typedef struct level_materials {

@@ -50,7 +50,7 @@ static bool read_material(const field *entry, level_material *made)
 {
     reader *in = entry->in;
     field_check_keys(entry, "color opacity texture scale blend cutoff two_sided unlit");
-    *made = (level_material){(uint32_t)in->scene->materials.count, NO_INDEX, 1};
+    *made = (level_material){.index = (uint32_t)in->scene->materials.count, .scale = 1};
     material look = material_plain();
     image_source picture = {.named_in = in->path};
     double opacity = 1;
@@ -75,7 +75,7 @@ bool level_read_materials(const field *list, level_materials *materials)
     clv_scene *scene = list->in->scene;
     material plain = scene->materials.items[DEFAULT_MATERIAL];
     plain.two_sided = false;
-    materials->plain = (level_material){(uint32_t)scene->materials.count, DEFAULT_MATERIAL, 1};
+    materials->plain = (level_material){.index = (uint32_t)scene->materials.count, .scale = 1};
     bool done =
         scene_add_material(scene, plain, list->in->error) && (!list->json || field_is_object(list));
     for (void *at = json_object_iter(list->json); done && at;

@@ -77,14 +77,15 @@ static bool add_box(const level_object *object)
     return done;
 }
 
-static bool make_wall_twin(reader *in, level_material *look)
+static bool make_thin_twin(reader *in, level_material *look, bool is_wall)
 {
-    if (look->wall_index != NO_INDEX) {
+    if (look->thin_twins[is_wall] != 0) {
         return true;
     }
     material twin = in->scene->materials.items[look->index];
-    twin.two_sided = twin.thin = true;
-    look->wall_index = (uint32_t)in->scene->materials.count;
+    twin.thin = true;
+    twin.two_sided |= is_wall;
+    look->thin_twins[is_wall] = (uint32_t)in->scene->materials.count;
     return scene_add_material(in->scene, twin, in->error);
 }
 
@@ -96,7 +97,7 @@ static bool add_walls(const level_object *object)
                 member_number(whole, "bottom", -LIMIT_COORDINATE, LIMIT_COORDINATE, &bottom) &&
                 member_number(whole, "top", -LIMIT_COORDINATE, LIMIT_COORDINATE, &top) &&
                 (bottom < top || FIELD_FAIL(whole, "top must be above bottom")) &&
-                make_wall_twin(object->in, object->look);
+                make_thin_twin(object->in, object->look, true);
     double from[2] = {0}, to[2] = {0};
     for (size_t i = 0; done && i < json_array_size(object->form.json); i++) {
         field point = field_item(&object->form, i);
@@ -106,7 +107,7 @@ static bool add_walls(const level_object *object)
                              {to[0], to[1], bottom},
                              {to[0], to[1], top},
                              {from[0], from[1], top}};
-        done = done && (i == 0 || add_quad(object, object->look->wall_index, points));
+        done = done && (i == 0 || add_quad(object, object->look->thin_twins[true], points));
     }
     return done;
 }
@@ -139,7 +140,8 @@ static bool add_polygon(const level_object *object)
     vertex *corners = ALLOCATE(vertex, count);
     bool done = (corners || FAIL_MEMORY(object->in->error)) &&
                 field_is_list(&object->form, 3, "points") && read_corners(object, corners, count) &&
-                add_face(object, object->look->index, corners, count);
+                make_thin_twin(object->in, object->look, false) &&
+                add_face(object, object->look->thin_twins[false], corners, count);
     free(corners);
     return done;
 }
