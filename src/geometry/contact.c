@@ -9,7 +9,7 @@ bool segment_meets_polygon(clv_vec3 start, clv_vec3 end, winding face, clv_plane
     }
     double fraction = from / (from - to);
     if (fraction >= first->fraction ||
-        !polygon_contains(face, plane.normal, vec3_lerp(start, end, fraction), tolerance / 2)) {
+        !polygon_contains(face, plane.normal, vec3_lerp(start, end, fraction), tolerance)) {
         return false;
     }
     *first = (contact){fabs(fraction), from > to ? plane.normal : vec3_scale(plane.normal, -1)};

@@ -16,7 +16,7 @@ typedef struct contact {
 // polygon's own.
 
 // From either side. A segment that lies in the plane meets nothing. One that misses by less than
-// half the tolerance hits, so that none slips between neighbours.
+// the tolerance hits, so that none slips between neighbours.
 bool segment_meets_polygon(clv_vec3 start, clv_vec3 end, winding face, clv_plane plane,
                            double tolerance, contact *first);
 

@@ -91,21 +91,38 @@ bool polygon_is_flat_and_convex(winding polygon, double tolerance)
     return crossings <= 2;
 }
 
-bool polygon_contains(winding polygon, clv_vec3 normal, clv_vec3 point, double margin)
+static bool is_near_an_edge(winding polygon, clv_vec3 point, double margin)
 {
     clv_vec3 previous = polygon.points[polygon.count - 1];
-    bool outside = false;
     for (size_t i = 0; i < polygon.count; previous = polygon.points[i++]) {
-        clv_vec3 edge = vec3_sub(polygon.points[i], previous);
-        double inside = vec3_dot(vec3_cross(edge, vec3_sub(point, previous)), normal);
-        if (inside < 0 && inside * inside > margin * margin * vec3_dot(edge, edge)) {
-            return false;
+        clv_vec3 edge = vec3_sub(polygon.points[i], previous), offset = vec3_sub(point, previous);
+        clv_vec3 gap = vec3_add_scaled(offset, edge,
+                                       -clamp(vec3_dot(offset, edge) / vec3_dot(edge, edge), 0, 1));
+        if (vec3_dot(gap, gap) <= margin * margin) {
+            return true;
         }
-        outside |= inside < 0;
     }
-    // The margins of two edges reach far past a sharp corner.
-    return !outside ||
-           box_distance(box_of_points(polygon.points, polygon.count), point) <= 2 * margin;
+    return false;
+}
+
+bool polygon_contains(winding polygon, clv_vec3 normal, clv_vec3 point, double margin)
+{
+    if (!boxes_overlap(box_of_points(polygon.points, polygon.count),
+                       box_grown((clv_box){point, point}, margin))) {
+        return false;
+    }
+    // By the edges that a ray crosses. Their lines would not do: a tiny edge may point anywhere.
+    int across = (vec3_main_axis(normal) + 1) % 3;
+    bool inside = false;
+    clv_vec3 from = vec3_sub(polygon.points[polygon.count - 1], point);
+    for (size_t i = 0; i < polygon.count; i++) {
+        clv_vec3 to = vec3_sub(polygon.points[i], point);
+        bool rises = vec3_along(to, across) > 0;
+        inside ^= (vec3_along(from, across) > 0) != rises &&
+                  (vec3_dot(vec3_cross(from, to), normal) > 0) == rises;
+        from = to;
+    }
+    return inside || is_near_an_edge(polygon, point, margin);
 }
 
 static bool some_edge_separates(winding edges, winding other, clv_vec3 normal, double tolerance)

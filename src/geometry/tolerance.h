@@ -19,9 +19,16 @@
 // Cells are cut all but exactly, so that they fill space. This only absorbs rounding.
 #define CELL_CUT_TOLERANCES 1e-5
 
-// A point this near a surface is on it, and cells this near to convex merge. It is well under one,
-// because a sweep ends one tolerance from a surface, and that must count as clear of it.
-#define SURFACE_TOLERANCES 0.25
+// The faces that make brushes' cells are cut more finely still. Otherwise the thin wedge between
+// two nearly equal planes would miss the walls that it crosses, and carry a leak through them.
+#define BOUNDARY_CUT_TOLERANCES 1e-3
+
+// Cells follow the faces this closely, a point this near a surface is on it, and cells this near to
+// convex merge.
+#define SURFACE_TOLERANCES 0.2
+
+// The least half-size of a swept box, which keeps its centre clear of twice the above.
+#define LEAST_BOX_TOLERANCES 0.75
 
 // A portal narrower than this may be no more than the gap between two faces that count as meeting,
 // so nothing leaks through it.

@@ -97,25 +97,15 @@ static void sweep_brushes(sweeper *sweep)
     }
 }
 
-// A point on the surface of a solid is in its cell, but is free to leave.
-static bool starts_in_solid(const sweeper *sweep)
-{
-    clv_vec3 start = sweep->box.start;
-    bool is_solid = true;
-    for (unsigned corner = 0; is_solid && corner < 8; corner++) {
-        clv_vec3 probe =
-            box_corner(box_grown((clv_box){start, start}, 2 * sweep->tolerance), corner);
-        is_solid = clv_cells_locate(sweep->cells, probe).contents == CLV_CONTENTS_SOLID;
-    }
-    return is_solid;
-}
-
 clv_hit clv_tree_sweep(const clv_tree *tree, const clv_cells *cells, clv_vec3 half_size,
                        clv_vec3 start, clv_vec3 end)
 {
-    sweeper sweep = {tree,       cells,   {vec3_abs(half_size), start, end}, tree->scene->tolerance,
-                     NO_CONTACT, NO_INDEX};
-    if (starts_in_solid(&sweep)) {
+    // A box may slide along a surface that it touches. Its centre may not, since that is in the
+    // solid.
+    double tolerance = tree->scene->tolerance, least = LEAST_BOX_TOLERANCES * tolerance;
+    moving_box box = {vec3_max(vec3_abs(half_size), (clv_vec3){least, least, least}), start, end};
+    sweeper sweep = {tree, cells, box, tolerance, NO_CONTACT, NO_INDEX};
+    if (clv_cells_locate(cells, start).contents == CLV_CONTENTS_SOLID) {
         sweep.first = (contact){.fraction = -1};
     }
     sweep_brushes(&sweep);

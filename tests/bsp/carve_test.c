@@ -41,6 +41,27 @@ TEST(a_sealed_room_keeps_its_six_inner_faces_however_it_is_placed)
     }
 }
 
+TEST(nearly_equal_planes_carry_no_leak_through_a_wall)
+{
+    for (uint64_t round = 0; round < 64; round++) {
+        uint64_t seed = round;
+        clv_scene *scene = new_scene();
+        for (int i = 0; i < 12; i++) {
+            transform askew =
+                transform_rotation(random_direction(&seed), pow(10, random_between(&seed, -7, -4)));
+            clv_vec3 at = {96.0 * random_below(&seed, 6) - 160, 96.0 * random_below(&seed, 6) - 160,
+                           32};
+            add_brush(scene, (clv_box){at, vec3_add(at, (clv_vec3){96, 96, 32})},
+                      CLV_CONTENTS_SOLID, BRUSH_STRUCTURAL, &askew);
+        }
+        add_room(scene, ROOM, 0, NULL);
+        add_entity(scene, (clv_vec3){30, 200, 100});
+        world built = world_open(scene);
+        require(!built.cells->leak.entity, "round %d leaks", (int)round);
+        world_close(&built);
+    }
+}
+
 TEST(solid_beats_water_whichever_comes_first)
 {
     for (int water_first = 0; water_first < 2; water_first++) {
@@ -194,6 +215,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sealed_room_keeps_its_six_inner_faces_however_it_is_placed),
+        cmocka_unit_test(nearly_equal_planes_carry_no_leak_through_a_wall),
         cmocka_unit_test(solid_beats_water_whichever_comes_first),
         cmocka_unit_test(a_floor_of_many_brushes_is_one_face_that_still_names_each),
         cmocka_unit_test(each_role_means_what_it_does_to_a_mapper),

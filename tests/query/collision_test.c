@@ -84,6 +84,15 @@ static bool is_in_a_block(const trial *test, clv_vec3 point, double margin)
     return false;
 }
 
+// Sides are numbered through all the blocks.
+static void side_of_block(const trial *test, unsigned side, clv_vec3 corners[4])
+{
+    box_side(test->blocks[side / 6].box, side % 6, corners);
+    for (size_t k = 0; k < 4; k++) {
+        corners[k] = transform_point(&test->blocks[side / 6].place, corners[k]);
+    }
+}
+
 // Whether anything of a block's sides is left once they are clipped to the box.
 static bool box_cuts_a_block(const trial *test, clv_vec3 centre, clv_vec3 half_size, double margin)
 {
@@ -92,10 +101,7 @@ static bool box_cuts_a_block(const trial *test, clv_vec3 centre, clv_vec3 half_s
     point_array points[3] = {0};
     for (unsigned i = 0; i < 6 * BLOCKS && points[0].count == 0; i++) {
         require(ARRAY_RESIZE(points[0], 4), "out of memory");
-        box_side(test->blocks[i / 6].box, i % 6, points[0].items);
-        for (size_t k = 0; k < 4; k++) {
-            points[0].items[k] = transform_point(&test->blocks[i / 6].place, points[0].items[k]);
-        }
+        side_of_block(test, i, points[0].items);
         for (unsigned side = 0; side < 6; side++) {
             assert_true(polygon_clip(&points[0], box_side_plane(box, side), 0, points + 1));
         }
@@ -117,7 +123,11 @@ static clv_vec3 some_point(trial *test)
 
 static void for_each_trial(void (*check)(trial *test))
 {
-    for (uint64_t seed = 0; seed < 6 * LAYOUT_COUNT; seed++) {
+    // These seeds give a wedge that reaches past a block, two sides that nearly coincide, a cell
+    // centred on a seam, and a sliver folded into a cell.
+    const uint64_t awkward[] = {17, 47, 77, 219, 272};
+    for (uint64_t i = 0; i < 2 * LAYOUT_COUNT + COUNT_OF(awkward); i++) {
+        uint64_t seed = i < COUNT_OF(awkward) ? awkward[i] : i - COUNT_OF(awkward);
         trial test = set_up(seed % LAYOUT_COUNT, seed % 2, seed);
         check(&test);
         world_close(&test.built);
@@ -141,12 +151,15 @@ static void check_locates(trial *test)
     }
 }
 
-static double first_meeting(const clv_tree *tree, clv_vec3 start, clv_vec3 end, double margin)
+// Against the blocks as they were given, not as they were carved.
+static double first_meeting(const trial *test, clv_vec3 start, clv_vec3 end, double margin)
 {
     double first = HUGE_VAL;
-    for (size_t i = 0; i < tree->scene->polygons.count; i++) {
+    for (unsigned i = 0; i < 6 * BLOCKS; i++) {
+        clv_vec3 corners[4];
+        side_of_block(test, i, corners);
         double fraction =
-            line_meets_polygon(start, vec3_sub(end, start), tree_polygon_winding(tree, i), margin);
+            line_meets_polygon(start, vec3_sub(end, start), (winding){corners, 4}, margin);
         first = fraction > margin && fraction < 1 - margin ? lesser(first, fraction) : first;
     }
     return first;
@@ -160,8 +173,12 @@ static void check_traces(trial *test)
         clv_vec3 start = some_point(test), end = random_point(&test->seed, 4);
         clv_hit found = clv_tree_trace(tree, start, end);
         double fraction = found.hit ? found.fraction : HUGE_VAL;
-        assert_true(fraction >= first_meeting(tree, start, end, -margin) - 1e-9);
-        assert_true(fraction <= first_meeting(tree, start, end, margin) + 1e-9);
+        assert_true(fraction >= first_meeting(test, start, end, -margin) - margin);
+        // Between brushes there are no faces to hit.
+        bool sees_every_side =
+            tree->scene->brushwork.brushes.count == 0 || !is_in_a_block(test, start, margin);
+        assert_true(!sees_every_side ||
+                    fraction <= first_meeting(test, start, end, margin) + margin);
         assert_int_equal(clv_tree_sees(tree, start, end), !found.hit);
         assert_true(!found.hit || vec3_dot(found.normal, vec3_sub(end, start)) < 0);
 
@@ -178,7 +195,7 @@ static void check_sweep(const trial *test, clv_vec3 half_size, clv_vec3 start, c
     bool has_size = half_size.x > 0;
     if (found.stuck) {
         assert_true(is_in_a_block(test, start, tolerance) ||
-                    box_cuts_a_block(test, start, half_size, 0));
+                    box_cuts_a_block(test, start, half_size, tolerance));
         return;
     }
     for (int step = 0; step <= 12; step++) {

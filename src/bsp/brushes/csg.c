@@ -1,5 +1,7 @@
 #include "bsp/brushes/csg.h"
 
+#include "geometry/tolerance.h"
+
 typedef ARRAY(winding) winding_array;
 
 typedef struct carver {
@@ -49,6 +51,10 @@ static bool subtract(carver *work, winding part, clv_vec3 normal, const brush *c
     bool done = ARRAY_APPEND(work->inside, part.points, part.count), is_missed = false;
     for (uint32_t i = 0; done && !is_missed && i < cover->side_count; i++) {
         clv_plane plane = work->set->sides.items[cover->first_side + i].plane;
+        // Of two sides that nearly coincide, the winner goes only where it is buried so deep that
+        // the other is sure to stay.
+        plane.offset -=
+            !cover_wins && vec3_dot(plane.normal, normal) > 0.9999 ? 3 * work->tolerance : 0;
         plane_side side =
             side_of_points(plane, work->inside.items, work->inside.count, work->tolerance);
         if (side == SIDE_BOTH) {
@@ -134,6 +140,8 @@ bool csg_find_faces(const clv_scene *scene, const box_index *index, face_choice 
 {
     carver work = {.set = &scene->brushwork, .tolerance = scene->tolerance, .choice = choice};
     found->is_drawn = choice == FACES_DRAWN;
+    work.tolerance *= found->is_drawn ? 1 : BOUNDARY_CUT_TOLERANCES;
+    found->tolerance = work.tolerance;
     bool done = true;
     for (uint32_t i = 0; done && i < work.set->brushes.count; i++) {
         done = carve_brush(&work, index, i, found);

@@ -34,6 +34,7 @@ typedef struct face_list {
     ARRAY(side_link) links;
     arena points;
     bool is_drawn;
+    double tolerance; // that they were cut to
 } face_list;
 
 typedef enum face_choice {

@@ -138,7 +138,7 @@ static bool grow(joiner *work, const box_index *index, uint32_t *parents, uint32
 
 bool faces_merge(face_list *list, const clv_scene *scene)
 {
-    joiner work = {.list = list, .set = &scene->brushwork, .tolerance = scene->tolerance};
+    joiner work = {.list = list, .set = &scene->brushwork, .tolerance = list->tolerance};
     uint32_t count = (uint32_t)list->faces.count, *parents = sets_create(count);
     box_index index = {0};
     bool done = parents != NULL;

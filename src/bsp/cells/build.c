@@ -30,7 +30,6 @@ static bool gather_boundaries(const clv_cells *cells, clv_scene *boundaries, clv
     }
     face_list_free(&faces);
     ARRAY_FREE(points);
-    boundaries->tolerance = scene->tolerance;
     boundaries->finished = true;
     return done;
 }
@@ -42,7 +41,10 @@ static bool divide_by(clv_cells *cells, const clv_scene *boundaries, clv_tree_op
     if (boundaries->polygons.count <= FEW_FACES && options.splitter == CLV_SPLITTER_TUNED) {
         options.splitter = CLV_SPLITTER_FEWEST_SPLITS;
     }
-    clv_tree *tree = tree_build_for(TREE_FOR_CELLS, boundaries, &options, error);
+    clv_scene finer = *boundaries;
+    finer.tolerance = cells->tolerance *
+                      (boundaries == cells->scene ? SURFACE_TOLERANCES : BOUNDARY_CUT_TOLERANCES);
+    clv_tree *tree = tree_build_for(TREE_FOR_CELLS, &finer, &options, error);
     bool done = tree && (cells_divide(cells, tree, corners) || FAIL_MEMORY(error));
     clv_tree_destroy(tree);
     return done;

@@ -63,9 +63,37 @@ clv_portal clv_cells_portal(const clv_cells *cells, size_t index)
                         cells_portal_area(cells, door)};
 }
 
-static int density(const clv_cells *cells, uint32_t index)
+// The tip of a sharp wedge is too thin for faces to have cut it, so it may reach on into other
+// contents. And a point far beyond that tip is still near both its planes.
+static bool is_sliver_at(const clv_cells *cells, uint32_t index, clv_vec3 point)
+{
+    clv_vec3 near[8];
+    size_t count = 0;
+    for (size_t i = 0; i < cells->cells.items[index].side_count && count < COUNT_OF(near); i++) {
+        clv_plane plane = clv_cells_plane(cells, index, i);
+        double distance = plane_distance(plane, point) / cells->tolerance;
+        if (distance > 2 * SURFACE_TOLERANCES) {
+            return true;
+        }
+        if (distance < -2 * SURFACE_TOLERANCES) {
+            continue;
+        }
+        for (size_t k = 0; k < count; k++) {
+            if (vec3_dot(near[k], plane.normal) < -0.999) {
+                return true;
+            }
+        }
+        near[count++] = plane.normal;
+    }
+    return false;
+}
+
+static int density(const clv_cells *cells, uint32_t index, clv_vec3 point)
 {
     const cell *at = &cells->cells.items[index];
+    if (is_sliver_at(cells, index, point)) {
+        return -2;
+    }
     return at->contents == CLV_CONTENTS_OUTSIDE ? -1
                                                 : at->contents + CLV_CONTENTS_OUTSIDE * at->seals;
 }
@@ -87,7 +115,8 @@ uint32_t cells_find(const clv_cells *cells, clv_vec3 point)
             at = split->child[distance <= margin];
         }
         at &= ~CELL_BIT;
-        best = best == NO_INDEX || density(cells, at) > density(cells, best) ? at : best;
+        best =
+            best == NO_INDEX || density(cells, at, point) > density(cells, best, point) ? at : best;
         if (count == 0) {
             return best;
         }

@@ -33,7 +33,8 @@ typedef struct divider {
 
 static void link_child(clv_cells *cells, const region *place, uint32_t child)
 {
-    *(place->parent == NO_INDEX ? &cells->root : &cells->nodes.items[place->parent].child[place->side]) = child;
+    *(place->parent == NO_INDEX ? &cells->root
+                                : &cells->nodes.items[place->parent].child[place->side]) = child;
 }
 
 static bool add_corners(corner_lists *corners, const polyhedron *shape, clv_vec3 centre)
@@ -61,9 +62,13 @@ static bool add_cell(divider *work, const region *place)
     clv_cells *cells = work->cells;
     const polyhedron *shape = &place->shape;
     polyhedron_measures size = polyhedron_measure(shape);
-    cell made = {.centre = size.centre, .volume = greater(size.volume, 0), .first_side = (uint32_t)cells->sides.count,
-                 .side_count = (uint32_t)shape->faces.count, .is_margin = place->is_margin,
-                 .is_thin = size.volume < 2 * NARROWEST_PORTAL_TOLERANCES * cells->tolerance * size.area};
+    cell made = {.centre = size.centre,
+                 .volume = greater(size.volume, 0),
+                 .first_side = (uint32_t)cells->sides.count,
+                 .side_count = (uint32_t)shape->faces.count,
+                 .is_margin = place->is_margin,
+                 .is_thin =
+                     size.volume < 2 * NARROWEST_PORTAL_TOLERANCES * cells->tolerance * size.area};
     link_child(cells, place, (uint32_t)cells->cells.count | CELL_BIT);
     bool done = ARRAY_PUSH(cells->cells, made) && add_corners(work->corners, shape, size.centre);
     for (size_t i = 0; done && i < shape->faces.count; i++) {
@@ -73,7 +78,8 @@ static bool add_cell(divider *work, const region *place)
 }
 
 // Sets `plane` to the region's next splitter, and `children` to what would follow on each side.
-static bool next_plane(const divider *work, const region *place, clv_plane *plane, region children[2])
+static bool next_plane(const divider *work, const region *place, clv_plane *plane,
+                       region children[2])
 {
     children[FRONT] = children[BACK] = *place;
     if (place->is_margin || (place->fences == 6 && place->source == NO_INDEX)) {
@@ -110,7 +116,9 @@ static bool split_region(divider *work, clv_plane plane, region children[2])
         *half = children[side];
         half->parent = place->node;
         half->side = side;
-        if (!polyhedron_clip(&place->shape, side == BACK ? plane : plane_flipped(plane), 2 * place->node + side, CELL_CUT_TOLERANCES * cells->tolerance, &half->shape)) {
+        if (!polyhedron_clip(&place->shape, side == BACK ? plane : plane_flipped(plane),
+                             2 * place->node + side, CELL_CUT_TOLERANCES * cells->tolerance,
+                             &half->shape)) {
             return false;
         }
     }
@@ -123,16 +131,18 @@ static bool split_region(divider *work, clv_plane plane, region children[2])
         face = face.count == 0 || polygon_area(ring) > polygon_area(face) ? ring : face;
     }
     place->shape.points.count = 0;
-    return ARRAY_APPEND(place->shape.points, face.points, face.count) && ARRAY_PUSH(cells->nodes, (cell_node){.plane = plane});
+    return ARRAY_APPEND(place->shape.points, face.points, face.count) &&
+           ARRAY_PUSH(cells->nodes, (cell_node){.plane = plane});
 }
 
-// A plane that would cut off no more than the tolerance is passed over, with all that is beyond it.
+// A plane that would cut off no more than a sliver is passed over, with all that is beyond it.
 static bool divide_region(divider *work)
 {
     region *place = &work->regions.items[work->region_count - 1], children[2];
     clv_plane plane;
     while (next_plane(work, place, &plane, children)) {
-        plane_side side = side_of_polyhedron(plane, &place->shape, work->cells->tolerance);
+        plane_side side =
+            side_of_polyhedron(plane, &place->shape, SURFACE_TOLERANCES * work->cells->tolerance);
         if (side == SIDE_BOTH) {
             return split_region(work, plane, children);
         }
@@ -146,7 +156,8 @@ static bool add_portal(clv_cells *cells, uint32_t node_index, const falling_face
 {
     winding shape = winding_of(face->points);
     double tolerance = cells->tolerance, width = polygon_width(shape);
-    portal made = {.cell = {face->at[FRONT] & ~CELL_BIT, face->at[BACK] & ~CELL_BIT}, .node = node_index & INT32_MAX,
+    portal made = {.cell = {face->at[FRONT] & ~CELL_BIT, face->at[BACK] & ~CELL_BIT},
+                   .node = node_index & INT32_MAX,
                    .is_narrow = width < NARROWEST_PORTAL_TOLERANCES * tolerance,
                    .area = (float)(polygon_area(shape) / tolerance / tolerance)};
     // Cells that were meant to meet only along an edge overlap by a hair after rounding.
@@ -163,12 +174,16 @@ static bool lower_face(divider *work, size_t *count)
     int subtree = face->at[FRONT] & CELL_BIT ? BACK : FRONT;
     const cell_node *split = &work->cells->nodes.items[face->at[subtree]];
     double tolerance = CELL_CUT_TOLERANCES * work->cells->tolerance;
-    plane_side side = side_of_points(split->plane, face->points.items, face->points.count, tolerance);
+    plane_side side =
+        side_of_points(split->plane, face->points.items, face->points.count, tolerance);
     if (side == SIDE_ON) {
-        side = plane_distance(split->plane, polygon_centre(winding_of(face->points))) > 0 ? SIDE_FRONT : SIDE_BACK;
+        side = plane_distance(split->plane, polygon_centre(winding_of(face->points))) > 0
+                   ? SIDE_FRONT
+                   : SIDE_BACK;
     }
     if (side == SIDE_BOTH) {
-        if (!polygon_split(winding_of(face->points), split->plane, tolerance, &face[1].points, &work->half)) {
+        if (!polygon_split(winding_of(face->points), split->plane, tolerance, &face[1].points,
+                           &work->half)) {
             return false;
         }
         SWAP(point_array, face->points, work->half);
@@ -203,17 +218,23 @@ static bool make_portals(divider *work, region *place)
 static bool start(divider *work)
 {
     clv_cells *cells = work->cells;
-    region all = {.source = work->tree->nodes.count > 0 ? 0 : NO_INDEX, .is_margin = box_is_empty(cells->scene->bounds), .parent = NO_INDEX, .node = NO_INDEX};
-    if (!ARRAY_PUSH(work->regions, all) || !polyhedron_from_box(&work->regions.items[0].shape, cells->bounds, 2) ||
+    region all = {.source = work->tree->nodes.count > 0 ? 0 : NO_INDEX,
+                  .is_margin = box_is_empty(cells->scene->bounds),
+                  .parent = NO_INDEX,
+                  .node = NO_INDEX};
+    if (!ARRAY_PUSH(work->regions, all) ||
+        !polyhedron_from_box(&work->regions.items[0].shape, cells->bounds, 2) ||
         !ARRAY_RESIZE(cells->nodes, BOUNDS_NODES)) {
         return false;
     }
     for (unsigned side = 0; side < BOUNDS_NODES; side++) {
         // Facing in, so that the labels above name their fronts.
-        cells->nodes.items[side] = (cell_node){.plane = plane_flipped(box_side_plane(cells->bounds, side))};
+        cells->nodes.items[side] =
+            (cell_node){.plane = plane_flipped(box_side_plane(cells->bounds, side))};
     }
     work->region_count = 1;
-    return ARRAY_PUSH(work->faces, (falling_face){.at = {0}}) && ARRAY_PUSH(work->corners->firsts, 0);
+    return ARRAY_PUSH(work->faces, (falling_face){.at = {0}}) &&
+           ARRAY_PUSH(work->corners->firsts, 0);
 }
 
 bool cells_divide(clv_cells *cells, const clv_tree *tree, corner_lists *corners)

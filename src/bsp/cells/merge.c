@@ -10,9 +10,9 @@
 
 // A cell and those that it has absorbed.
 typedef struct group {
-    uint32_t next, last;   // the list of its members
-    uint32_t changed_in;   // the pass
-    uint32_t *own_sides;   // in place of the cell's sides, once it has absorbed another
+    uint32_t next, last; // the list of its members
+    uint32_t changed_in; // the pass
+    uint32_t *own_sides; // in place of the cell's sides, once it has absorbed another
 } group;
 
 typedef struct merger {
@@ -39,11 +39,13 @@ static bool list_corners(merger *work, uint32_t index, clv_plane plane, int side
     all->count = shared->count = 0;
     for (uint32_t member = index; member != NO_INDEX; member = work->groups[member].next) {
         uint32_t first = corners->firsts.items[member], end = corners->firsts.items[member + 1];
-        if (!ARRAY_RESERVE(*all, all->count + end - first) || !ARRAY_RESERVE(*shared, shared->count + end - first)) {
+        if (!ARRAY_RESERVE(*all, all->count + end - first) ||
+            !ARRAY_RESERVE(*shared, shared->count + end - first)) {
             return false;
         }
         for (size_t i = first; i < end; i++) {
-            clv_vec3 point = vec3_add(work->cells->cells.items[member].centre, vec3_from_floats(corners->offsets.items + 3 * i));
+            clv_vec3 point = vec3_add(work->cells->cells.items[member].centre,
+                                      vec3_from_floats(corners->offsets.items + 3 * i));
             all->items[all->count++] = shared->items[shared->count] = point;
             shared->count += fabs(plane_distance(plane, point)) <= work->cells->tolerance;
         }
@@ -62,10 +64,13 @@ static bool reaches(clv_plane plane, const point_array *points, double distance)
 }
 
 // Adds the sides that the union keeps from one of the two. False if the other pokes through one.
-// Only a side that touches the shared plane can be poked through, which keeps large cells cheap.
+// Slivers aside, that can only be a side that touches the shared plane, which keeps large cells
+// cheap.
 static bool keep_sides(merger *work, uint32_t index, int side, clv_vec3 toward_other)
 {
-    enum { FEW_SIDES = 16 };
+    enum {
+        FEW_SIDES = 256
+    };
     const clv_cells *cells = work->cells;
     const uint32_t *sides = sides_of(work, index);
     uint32_t count = cells->cells.items[index].side_count;
@@ -116,7 +121,8 @@ static bool is_hinted_apart(merger *work, uint32_t a, uint32_t b)
 {
     for (size_t i = 0; i < work->hinted.count; i++) {
         const uint32_t *ends = work->cells->portals.items[work->hinted.items[i]].cell;
-        uint32_t front = sets_find(work->parents, ends[FRONT]), back = sets_find(work->parents, ends[BACK]);
+        uint32_t front = sets_find(work->parents, ends[FRONT]),
+                 back = sets_find(work->parents, ends[BACK]);
         if ((front == a && back == b) || (front == b && back == a)) {
             return true;
         }
@@ -135,7 +141,8 @@ static bool try_portal(merger *work, const portal *door, uint32_t pass, bool *me
         !ARRAY_RESERVE(work->sides, (size_t)all[front].side_count + all[back].side_count)) {
         return false;
     }
-    if (!keep_sides(work, front, FRONT, vec3_scale(plane.normal, -1)) || !keep_sides(work, back, BACK, plane.normal) || is_hinted_apart(work, front, back)) {
+    if (!keep_sides(work, front, FRONT, vec3_scale(plane.normal, -1)) ||
+        !keep_sides(work, back, BACK, plane.normal) || is_hinted_apart(work, front, back)) {
         return true;
     }
     *merged = true;
@@ -159,9 +166,11 @@ static bool merge_all(merger *work)
             portal *door = &cells->portals.items[i];
             name_groups(work, door);
             uint32_t front = door->cell[FRONT], back = door->cell[BACK];
-            bool is_fresh = work->groups[front].changed_in + 1 >= pass || work->groups[back].changed_in + 1 >= pass;
+            bool is_fresh = work->groups[front].changed_in + 1 >= pass ||
+                            work->groups[back].changed_in + 1 >= pass;
             bool is_repeat = i > 0 && door[-1].cell[FRONT] == front && door[-1].cell[BACK] == back;
-            if (front != back && is_fresh && !is_repeat && cells->cells.items[front].contents == cells->cells.items[back].contents &&
+            if (front != back && is_fresh && !is_repeat &&
+                cells->cells.items[front].contents == cells->cells.items[back].contents &&
                 !try_portal(work, door, pass, &merged)) {
                 return false;
             }
@@ -174,12 +183,14 @@ static bool lies_on_hint(const clv_cells *cells, clv_vec3 point, clv_vec3 normal
 {
     const brush_set *set = &cells->scene->brushwork;
     clv_box near = box_grown((clv_box){point, point}, cells->tolerance);
-    for (uint32_t cursor = 0, i; (i = box_index_next(&cells->brushes, near, &cursor)) != NO_INDEX;) {
+    for (uint32_t cursor = 0, i;
+         (i = box_index_next(&cells->brushes, near, &cursor)) != NO_INDEX;) {
         const brush *solid = &set->brushes.items[i];
         for (uint32_t k = 0; solid->role == BRUSH_HINT && k < solid->side_count; k++) {
             const brush_side *side = &set->sides.items[solid->first_side + k];
             if (side->is_hint && fabs(vec3_dot(side->plane.normal, normal)) > 1 - SAME_NORMAL &&
-                fabs(plane_distance(side->plane, point)) <= cells->tolerance && brush_contains(set, solid, point, cells->tolerance)) {
+                fabs(plane_distance(side->plane, point)) <= cells->tolerance &&
+                brush_contains(set, solid, point, cells->tolerance)) {
                 return true;
             }
         }
@@ -200,7 +211,10 @@ static bool find_hinted(merger *work)
         const portal *door = &cells->portals.items[i];
         if (contents_are_open(cells->cells.items[door->cell[FRONT]].contents)) {
             done = cells_portal_shape(cells, door, shape) &&
-                   (shape[0].count == 0 || !lies_on_hint(cells, polygon_centre(winding_of(shape[0])), cells->nodes.items[door->node].plane.normal) || ARRAY_PUSH(work->hinted, i));
+                   (shape[0].count == 0 ||
+                    !lies_on_hint(cells, polygon_centre(winding_of(shape[0])),
+                                  cells->nodes.items[door->node].plane.normal) ||
+                    ARRAY_PUSH(work->hinted, i));
         }
     }
     for (size_t i = 0; i < COUNT_OF(shape); i++) {
@@ -221,7 +235,8 @@ static bool compact_cells(merger *work)
             // A parent is never above its child, so it has moved already.
             cell *whole = &cells->cells.items[work->parents[i] = work->parents[work->parents[i]]];
             whole->volume += old.volume;
-            whole->centre = vec3_lerp(whole->centre, old.centre, old.volume > 0 ? old.volume / whole->volume : 0);
+            whole->centre = vec3_lerp(whole->centre, old.centre,
+                                      old.volume > 0 ? old.volume / whole->volume : 0);
             whole->is_thin &= old.is_thin;
             continue;
         }
@@ -255,15 +270,23 @@ static bool compact_portals(clv_cells *cells, const uint32_t *moved_to)
     bool done = true;
     for (size_t i = 0; done && i < cells->portals.count; i++) {
         portal door = cells->portals.items[i];
-        uint32_t front = door.cell[FRONT] = moved_to[door.cell[FRONT]], back = door.cell[BACK] = moved_to[door.cell[BACK]];
+        uint32_t front = door.cell[FRONT] = moved_to[door.cell[FRONT]],
+                 back = door.cell[BACK] = moved_to[door.cell[BACK]];
         index_search search = {.hash = hash_mix(0, front) + hash_mix(0, back)};
         portal *same = NULL;
         for (uint32_t at; !same && (at = index_table_next(&known, &search)) != NO_INDEX;) {
             portal *old = &cells->portals.items[at];
-            same = (old->cell[FRONT] == front || old->cell[BACK] == front) && portal_other_cell(old, front) == back ? old : NULL;
+            same = (old->cell[FRONT] == front || old->cell[BACK] == front) &&
+                           portal_other_cell(old, front) == back
+                       ? old
+                       : NULL;
         }
         if (same) {
-            float area = same->area + door.area;
+            // A sliver folded into a merged cell meets it on both faces, and those cancel.
+            bool is_aligned = vec3_dot(cells->nodes.items[same->node].plane.normal,
+                                       cells->nodes.items[door.node].plane.normal) > 0;
+            float area = is_aligned == (same->cell[FRONT] == front) ? same->area + door.area
+                                                                    : fabsf(same->area - door.area);
             *same = door.area > same->area ? door : *same;
             same->area = area;
         } else if (front != back) {
@@ -279,11 +302,15 @@ static bool compact_portals(clv_cells *cells, const uint32_t *moved_to)
 bool cells_merge(clv_cells *cells, const corner_lists *corners)
 {
     size_t count = cells->cells.count;
-    merger work = {.cells = cells, .corners = corners, .parents = sets_create(count), .groups = ALLOCATE(group, count)};
+    merger work = {.cells = cells,
+                   .corners = corners,
+                   .parents = sets_create(count),
+                   .groups = ALLOCATE(group, count)};
     for (uint32_t i = 0; work.groups && i < count; i++) {
         work.groups[i] = (group){.next = NO_INDEX, .last = i};
     }
-    bool done = work.parents && work.groups && find_hinted(&work) && merge_all(&work) && compact_cells(&work);
+    bool done = work.parents && work.groups && find_hinted(&work) && merge_all(&work) &&
+                compact_cells(&work);
     for (size_t i = 0; work.groups && i < count; i++) {
         free(work.groups[i].own_sides);
     }
