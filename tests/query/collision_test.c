@@ -124,8 +124,8 @@ static clv_vec3 some_point(trial *test)
 static void for_each_trial(void (*check)(trial *test))
 {
     // These seeds give a wedge that reaches past a block, two sides that nearly coincide, a cell
-    // centred on a seam, and a sliver folded into a cell.
-    const uint64_t awkward[] = {17, 47, 77, 219, 272};
+    // centred on a seam, a sliver folded into a cell, and a ray that ends on a face.
+    const uint64_t awkward[] = {17, 47, 77, 219, 272, 476};
     for (uint64_t i = 0; i < 2 * LAYOUT_COUNT + COUNT_OF(awkward); i++) {
         uint64_t seed = i < COUNT_OF(awkward) ? awkward[i] : i - COUNT_OF(awkward);
         trial test = set_up(seed % LAYOUT_COUNT, seed % 2, seed);
@@ -173,12 +173,15 @@ static void check_traces(trial *test)
         clv_vec3 start = some_point(test), end = random_point(&test->seed, 4);
         clv_hit found = clv_tree_trace(tree, start, end);
         double fraction = found.hit ? found.fraction : HUGE_VAL;
-        assert_true(fraction >= first_meeting(test, start, end, -margin) - margin);
+        double slack =
+            found.hit ? tree->scene->tolerance / fabs(vec3_dot(found.normal, vec3_sub(end, start)))
+                      : 0;
+        assert_true(fraction >= first_meeting(test, start, end, -margin) - slack);
         // Between brushes there are no faces to hit.
         bool sees_every_side =
             tree->scene->brushwork.brushes.count == 0 || !is_in_a_block(test, start, margin);
         assert_true(!sees_every_side ||
-                    fraction <= first_meeting(test, start, end, margin) + margin);
+                    fraction <= first_meeting(test, start, end, margin) + slack);
         assert_int_equal(clv_tree_sees(tree, start, end), !found.hit);
         assert_true(!found.hit || vec3_dot(found.normal, vec3_sub(end, start)) < 0);
 

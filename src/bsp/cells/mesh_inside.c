@@ -93,7 +93,7 @@ static int closed_winding(const winder *work, clv_vec3 point)
     const clv_vec3 heading = {1.4142135623e-5, 1.7320508075e-5, 1};
     double reach =
         work->closed.nodes.count > 0 ? work->closed.nodes.items[0].box.max.z - point.z : 0;
-    clv_box ray = {point, vec3_add_scaled(point, heading, greater(reach, 0))};
+    clv_box ray = {point, vec3_add_scaled(point, heading, greater(2 * reach, 0))};
     int turns = 0;
     for (uint32_t cursor = 0, i; (i = box_index_next(&work->closed, ray, &cursor)) != NO_INDEX;) {
         turns += crossing(winding_at(work, i), point, heading);
