@@ -81,6 +81,35 @@ bool junctions_mend(const junction_set *set, winding polygon, point_array *mende
     return true;
 }
 
+static bool is_flat(clv_vec3 a, clv_vec3 b, clv_vec3 c, double tolerance)
+{
+    return polygon_width((winding){(clv_vec3[]){a, b, c}, 3}) <= tolerance;
+}
+
+bool junctions_triangulate(point_array *points, index_array *ring, double tolerance,
+                           index_array *triangles)
+{
+    bool done = true;
+    for (size_t at = 1, misses = 0; done && ring->count >= 3;) {
+        size_t count = ring->count, before = (at + count - 1) % count, after = ring_next(at, count);
+        clv_vec3 *corner = points->items;
+        if (count > 3 && misses++ < count &&
+            (is_flat(corner[before], corner[at], corner[after], tolerance) ||
+             is_flat(corner[before], corner[after], corner[ring_next(after, count)], tolerance))) {
+            at = after;
+            continue;
+        }
+        uint32_t ear[] = {ring->items[before], ring->items[at], ring->items[after]};
+        done = ARRAY_APPEND(*triangles, ear, COUNT_OF(ear));
+        memmove(corner + at, corner + at + 1, (count - 1 - at) * sizeof *corner);
+        memmove(ring->items + at, ring->items + at + 1, (count - 1 - at) * sizeof *ring->items);
+        points->count = --ring->count;
+        at %= ring->count;
+        misses = 0;
+    }
+    return done;
+}
+
 void junctions_free(junction_set *set)
 {
     ARRAY_FREE(set->corners);

@@ -22,6 +22,12 @@ bool junctions_prepare(junction_set *set);
 // Replaces `mended` with the polygon, its corners welded to their neighbours' and with theirs added
 // along its edges. A polygon smaller than the tolerance is left with fewer than three.
 bool junctions_mend(const junction_set *set, winding polygon, point_array *mended);
+
+// Appends a mended polygon's triangles, none of which is flat: a driver may cull a flat one that
+// would have covered a pixel once rounded. `ring` names the corners, and is used up. With no corner
+// on an edge, the result is a fan round the first.
+bool junctions_triangulate(point_array *points, index_array *ring, double tolerance,
+                           index_array *triangles);
 void junctions_free(junction_set *set);
 
 #endif

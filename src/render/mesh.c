@@ -75,6 +75,10 @@ static bool add_polygon(mesh_builder *build, size_t index)
     index_array *triangles = &build->made->triangles;
     size_t first = triangles->count;
     bool done = list_corners(build, index);
+    if (done && build->scene->is_mended) {
+        done = junctions_triangulate(&build->points, &build->corners, build->scene->tolerance,
+                                     triangles);
+    }
     for (size_t k = 2; done && k < build->corners.count; k++) {
         uint32_t fan[] = {build->corners.items[0], build->corners.items[k - 1],
                           build->corners.items[k]};
@@ -99,7 +103,8 @@ static bool add_fragment(mesh_builder *build, const clv_tree *tree, size_t index
         }
         shape = build->points.count >= shape.count ? winding_of(build->points) : shape;
     }
-    if (tree_fragment_is_whole(tree, source) && shape.count == source->point_count) {
+    // An outline needs a fan, which a mended polygon is not.
+    if (tree_fragment_is_whole(tree, source) && !build->scene->is_mended) {
         return true;
     }
     dressed_part *dressed = &build->dressed;
