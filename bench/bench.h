@@ -11,6 +11,7 @@
 
 void bench_compile(void);
 void bench_frames(void);
+void bench_maps(void);
 void bench_pictures(void);
 void bench_terrain(void);
 
@@ -61,6 +62,7 @@ double milliseconds_in(drawing job, draw_mode mode);
 void print_table_head(const char *title);
 void row(const char *what, double value, const char *unit);
 void row_at_most(const char *what, double value, const char *unit, double target);
+void row_at_least(const char *what, double value, const char *unit, double target);
 void row_beside(const char *what, double value, const char *unit, const char *peer,
                 double peer_value);
 

@@ -9,9 +9,8 @@ typedef struct topic {
 } topic;
 
 static const topic topics[] = {
-    {"compile", "Compiling meshes", bench_compile},
-    {"frames", "One frame", bench_frames},
-    {"pictures", "File to PNG", bench_pictures},
+    {"compile", "Compiling meshes", bench_compile}, {"frames", "One frame", bench_frames},
+    {"pictures", "File to PNG", bench_pictures},    {"maps", "Quake maps", bench_maps},
     {"terrain", "Terrain", bench_terrain},
 };
 

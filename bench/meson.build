@@ -6,6 +6,7 @@ executable(
   'report.c',
   'compile.c',
   'frames.c',
+  'maps.c',
   'pictures.c',
   'terrain.c',
   build_by_default: false,

@@ -62,6 +62,13 @@ void row_at_most(const char *what, double value, const char *unit, double target
     print_row(what, figure(value, unit), "", judge(value, target, figure(target, unit)));
 }
 
+void row_at_least(const char *what, double value, const char *unit, double target)
+{
+    missed += value < target;
+    print_row(what, figure(value, unit), "",
+              named("at least %s: %s", figure(target, unit), value < target ? "MISSED" : "met"));
+}
+
 void row_beside(const char *what, double value, const char *unit, const char *peer,
                 double peer_value)
 {
