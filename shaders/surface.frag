@@ -255,6 +255,10 @@ void main()
     footprint pixel = footprint_of(texture_uv());
     color *= texture_color(pixel);
 #endif
+#ifdef OVERBRIGHT
+    // Dark colours gain the most, and white stays white.
+    lighting *= HAS(OVERBRIGHT) && !unlit ? 2.5 / (1.0 + 1.5 * color.rgb * lighting) : vec3(1.0);
+#endif
 #ifdef REFLECTS
     footprint mirrored = footprint_of(sphere_uv());
 #endif

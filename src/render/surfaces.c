@@ -58,6 +58,7 @@ static unsigned features_of(const material *look)
         [FEATURE_OVERHEAD] = look->overhead,
         [FEATURE_LIGHTMAPPED] = !look->sky && look->lightmap != NO_INDEX,
         [FEATURE_SECTOR_LIT] = !look->sky && look->sector_light,
+        [FEATURE_OVERBRIGHT] = look->overbright && !look->sky && look->lightmap == NO_INDEX,
         [FEATURE_GLOWS] = !look->sky && look->glow != NO_INDEX,
         [FEATURE_SPHERE_MAPPED] = look->sphere_mapped,
         [FEATURE_REFLECTS] = !look->sky && look->reflection != NO_INDEX,

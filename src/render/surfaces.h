@@ -26,12 +26,7 @@
     X(OVERHEAD)                                                                                    \
     X(LIGHTMAPPED)                                                                                 \
     X(SECTOR_LIT)                                                                                  \
-    X(GLOWS)                                                                                       \
-    X(SPHERE_MAPPED)                                                                               \
-    X(REFLECTS)                                                                                    \
-    X(DOME)                                                                                        \
-    X(PANORAMA)                                                                                    \
-    X(CUBE)
+    X(OVERBRIGHT) X(GLOWS) X(SPHERE_MAPPED) X(REFLECTS) X(DOME) X(PANORAMA) X(CUBE)
 
 #define FEATURE_ITEM(name) FEATURE_##name,
 typedef enum surface_feature {

@@ -57,11 +57,12 @@ typedef struct material {
     blend_mode blend;
     bool two_sided;
     bool unlit;
-    bool sky;      // the texture is drawn unlit, at infinity
-    bool thin;     // a sheet: it has no inside, unless such sheets make a closed shell
-    bool passable; // traces and sweeps go through it
-    bool nearest;  // a magnified texture shows square texels
-    bool overhead; // left out of the top view, as a ceiling is
+    bool overbright; // painted dark, for a game whose light can double a colour
+    bool sky;        // the texture is drawn unlit, at infinity
+    bool thin;       // a sheet: it has no inside, unless such sheets make a closed shell
+    bool passable;   // traces and sweeps go through it
+    bool nearest;    // a magnified texture shows square texels
+    bool overhead;   // left out of the top view, as a ceiling is
 
     // Light. Either kind takes the place of the renderer's own shading, even if `unlit` is set, and
     // --unlit turns it off.

@@ -31,6 +31,7 @@ liquid_looks looks_of_liquids(const entity *world)
 material look_of_entity(const entity *owner)
 {
     material look = material_plain();
+    look.overbright = true;
     look.opacity = opacity_from(owner, "alpha", 1);
     double mode = entity_number(owner, "rendermode");
     if (mode == RENDER_COLOR || mode == RENDER_TEXTURE || mode == RENDER_GLOW ||
@@ -78,6 +79,7 @@ void look_without_texture(material *look, substance kind)
         [SUBSTANCE_SLIME] = {0.4F, 0.9F, 0.2F},
         [SUBSTANCE_LAVA] = {1, 0.45F, 0.1F},
     };
+    look->overbright = false;
     if (kind == SUBSTANCE_SKY || substance_is_liquid(kind)) {
         memcpy(look->color, tints[kind], sizeof look->color);
     }
