@@ -52,8 +52,9 @@ static void summarise_subtrees(clv_tree *tree)
         unsigned holds = 0;
         for (uint32_t k = 0; k < at->fragment_count; k++) {
             const fragment *part = &tree->fragments.items[at->first_fragment + k];
-            box = box_union(
-                box, box_of_points(tree->points.items + part->first_point, part->point_count));
+            clv_box own = box_of_points(tree->points.items + part->first_point, part->point_count);
+            tree->fragment_boxes.items[at->first_fragment + k] = tree_compact_box(tree, own);
+            box = box_union(box, own);
             holds |= tree_polygon_holds(tree, part->polygon);
         }
         for (int side = FRONT; side <= BACK; side++) {
@@ -87,7 +88,8 @@ bool flatten_drafts(clv_tree *tree, const draft *root)
         }
     }
     done = done && ARRAY_APPEND(tree->points, cut_points.items, cut_points.count) &&
-           ARRAY_RESIZE(tree->boxes, tree->nodes.count);
+           ARRAY_RESIZE(tree->boxes, tree->nodes.count) &&
+           ARRAY_RESIZE(tree->fragment_boxes, tree->fragments.count);
     if (done) {
         summarise_subtrees(tree);
     }

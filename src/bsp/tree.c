@@ -10,6 +10,7 @@ void clv_tree_destroy(clv_tree *tree)
     ARRAY_FREE(tree->nodes);
     ARRAY_FREE(tree->boxes);
     ARRAY_FREE(tree->fragments);
+    ARRAY_FREE(tree->fragment_boxes);
     ARRAY_FREE(tree->cut_polygons);
     ARRAY_FREE(tree->planes);
     ARRAY_FREE(tree->points);

@@ -43,6 +43,12 @@ typedef struct fragment {
     uint32_t first_point, point_count;
 } fragment;
 
+// A box in floats, as offsets from the centre of the scene's bounds. It is good to far less than
+// the tolerance.
+typedef struct compact_box {
+    float min[3], max[3];
+} compact_box;
+
 struct clv_tree {
     const clv_scene *scene;
 
@@ -50,6 +56,7 @@ struct clv_tree {
     ARRAY(node) nodes;
     ARRAY(clv_box) boxes; // of each node's whole subtree
     ARRAY(fragment) fragments;
+    ARRAY(compact_box) fragment_boxes; // so that a trace need not fetch the points of most
     index_array cut_polygons;
     size_t depth;
 
@@ -66,6 +73,15 @@ static inline winding tree_polygon_winding(const clv_tree *tree, size_t polygon_
 {
     const polygon *face = &tree->scene->polygons.items[polygon_index];
     return (winding){tree->points.items + face->first_corner, face->corner_count};
+}
+
+static inline compact_box tree_compact_box(const clv_tree *tree, clv_box box)
+{
+    clv_vec3 centre = box_centre(tree->scene->bounds);
+    compact_box made;
+    vec3_to_floats(vec3_sub(box.min, centre), made.min);
+    vec3_to_floats(vec3_sub(box.max, centre), made.max);
+    return made;
 }
 
 static inline bool tree_fragment_is_whole(const clv_tree *tree, const fragment *part)

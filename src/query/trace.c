@@ -12,6 +12,7 @@ typedef struct span {
 typedef struct crossing {
     const node *at;
     span far;
+    double leaves_at;
 } crossing;
 
 typedef struct tracer {
@@ -22,11 +23,27 @@ typedef struct tracer {
     uint32_t polygon;
 } tracer;
 
-static void test_fragments(tracer *ray, uint32_t first, uint32_t end)
+static bool compact_boxes_overlap(const compact_box *a, const compact_box *b)
+{
+    int overlaps = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        overlaps &= (a->min[axis] <= b->max[axis]) & (b->min[axis] <= a->max[axis]);
+    }
+    return overlaps;
+}
+
+// Tests those that come near the part of the segment between two fractions.
+static void test_fragments(tracer *ray, uint32_t first, uint32_t end, double from, double to)
 {
     const clv_tree *tree = ray->tree;
-    for (const fragment *part = tree->fragments.items + first; part < tree->fragments.items + end;
-         part++) {
+    clv_vec3 ends[] = {vec3_lerp(ray->start, ray->end, from), vec3_lerp(ray->start, ray->end, to)};
+    compact_box near =
+        tree_compact_box(tree, box_grown(box_of_points(ends, 2), 2 * ray->tolerance));
+    for (uint32_t i = first; i < end; i++) {
+        if (!compact_boxes_overlap(&near, &tree->fragment_boxes.items[i])) {
+            continue;
+        }
+        const fragment *part = &tree->fragments.items[i];
         contact met = ray->first;
         if (segment_meets_polygon(ray->start, ray->end, tree_fragment_winding(tree, part),
                                   tree->planes.items[part->polygon], ray->tolerance, &met) &&
@@ -37,9 +54,11 @@ static void test_fragments(tracer *ray, uint32_t first, uint32_t end)
     }
 }
 
-static void test_node(tracer *ray, const node *at)
+static void test_node(tracer *ray, const node *at, double from, double to)
 {
-    test_fragments(ray, at->first_fragment, at->first_fragment + at->fragment_count);
+    if (at->fragment_count > 0) {
+        test_fragments(ray, at->first_fragment, at->first_fragment + at->fragment_count, from, to);
+    }
 }
 
 // Goes down the near sides until there is none. Returns the new number of crossings waiting.
@@ -51,7 +70,7 @@ static size_t descend(tracer *ray, span here, crossing *waiting, size_t count)
     while (here.node != NO_INDEX) {
         const node *at = &tree->nodes.items[here.node];
         if (at->kind != NODE_PLANE) {
-            test_node(ray, at);
+            test_node(ray, at, here.from, here.to);
             here.node = at->child[BACK];
             continue;
         }
@@ -64,14 +83,16 @@ static size_t descend(tracer *ray, span here, crossing *waiting, size_t count)
             continue;
         }
         if (count == WALK_STACK_SIZE) {
-            test_fragments(ray, at->first_fragment, subtree_fragment_end(tree, at));
+            test_fragments(ray, at->first_fragment, subtree_fragment_end(tree, at), here.from,
+                           here.to);
             break;
         }
-        double middle = rise != 0 ? -base / rise : 0,
-               half = rise != 0 ? thickness / fabs(rise) : HUGE_VAL;
-        waiting[count++] =
-            (crossing){at, {at->child[rise < 0], greater(here.from, middle - half), here.to}};
-        here = (span){at->child[rise >= 0], here.from, lesser(here.to, middle + half)};
+        double per_rise = rise != 0 ? 1 / rise : 0, middle = -base * per_rise;
+        double half = rise != 0 ? thickness * fabs(per_rise) : HUGE_VAL;
+        double leaves_at = lesser(here.to, middle + half);
+        waiting[count++] = (crossing){
+            at, {at->child[rise < 0], greater(here.from, middle - half), here.to}, leaves_at};
+        here = (span){at->child[rise >= 0], here.from, leaves_at};
     }
     return count;
 }
@@ -84,7 +105,7 @@ static tracer trace(const clv_tree *tree, clv_vec3 start, clv_vec3 end, bool any
     while (count > 0 && !(any_will_do && ray.polygon != NO_INDEX)) {
         crossing next = waiting[--count];
         if (next.far.from < ray.first.fraction) {
-            test_node(&ray, next.at);
+            test_node(&ray, next.at, next.far.from, next.leaves_at);
             next.far.to = lesser(next.far.to, ray.first.fraction);
             count = descend(&ray, next.far, waiting, count);
         }

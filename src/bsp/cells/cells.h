@@ -57,6 +57,7 @@ struct clv_cells {
 
     ARRAY(cell_node) nodes;
     uint32_t root;
+    uint32_t inner_root; // for a point that is clearly within the scene's bounds, or 0
     ARRAY(cell) cells;
     index_array sides; // for each, twice a node, plus FRONT or BACK for where the cell lies
     ARRAY(portal) portals;
@@ -64,7 +65,7 @@ struct clv_cells {
 
     box_index brushes;
     leak leak;
-    bool has_no_seed;     // there are brushes, but no entity in open space to fill from
+    bool has_no_seed;       // there are brushes, but no entity in open space to fill from
     const char *mesh_doubt; // why the polygons have no exact inside, or NULL
 };
 
@@ -90,7 +91,8 @@ static inline bool contents_are_open(unsigned contents)
     return contents != CLV_CONTENTS_SOLID && contents != CLV_CONTENTS_OUTSIDE;
 }
 
-// The cell that the point is in. Of those that it is on the surface of, the one of densest contents.
+// The cell that the point is in. Of those that it is on the surface of, the one of densest
+// contents.
 uint32_t cells_find(const clv_cells *cells, clv_vec3 point);
 
 // All that follow are false when out of memory.

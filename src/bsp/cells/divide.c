@@ -109,6 +109,9 @@ static bool split_region(divider *work, clv_plane plane, region children[2])
     }
     region *place = &work->regions.items[work->region_count - 1];
     place->node = (uint32_t)cells->nodes.count;
+    if (place->fences == 6 && cells->inner_root == 0) {
+        cells->inner_root = place->node;
+    }
     link_child(cells, place, place->node);
     for (uint32_t side = FRONT; side <= BACK; side++) {
         region *half = place + 1 + side;

@@ -254,11 +254,17 @@ static bool compact_cells(merger *work)
     return true;
 }
 
+// A node with one cell on both sides is passed over from now on. It stays for its plane.
 static void relink_nodes(clv_cells *cells, const uint32_t *moved_to)
 {
-    for (size_t i = 2 * BOUNDS_NODES; i < 2 * cells->nodes.count; i++) {
+    for (size_t i = 2 * cells->nodes.count; i-- > 2 * BOUNDS_NODES;) {
         uint32_t *child = &cells->nodes.items[i / 2].child[i % 2];
-        *child = *child & CELL_BIT ? moved_to[*child & ~CELL_BIT] | CELL_BIT : *child;
+        if (*child & CELL_BIT) {
+            *child = moved_to[*child & ~CELL_BIT] | CELL_BIT;
+        } else if (cells->nodes.items[*child].child[FRONT] ==
+                   cells->nodes.items[*child].child[BACK]) {
+            *child = cells->nodes.items[*child].child[FRONT];
+        }
     }
 }
 
