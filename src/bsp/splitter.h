@@ -12,6 +12,7 @@ typedef struct splitter_context {
     body_set bodies;
     tree_purpose purpose;
     clv_effort effort;
+    float visit_cost;
     float n_log_n[2 * BATCH_CAPACITY + 1];
 } splitter_context;
 

@@ -14,8 +14,10 @@ enum {
 #define ENOUGH_BITS_WHEN_SMALL 0.5F
 
 // What passing through a node costs a piece, where being cut costs 1. It favours balance among
-// planes that cut equally little.
+// planes that cut equally little. Cells and game levels are asked many questions, which a shallow
+// tree answers sooner.
 #define VISIT_COST 0.01F
+#define VISIT_COST_FOR_QUESTIONS 0.1F
 
 // How many candidates of each kind a node tries, and on how many pieces.
 typedef struct recipe {
@@ -39,6 +41,9 @@ bool splitter_tuned_prepare(splitter_context *context)
         context->n_log_n[n] = (float)((double)n * log2((double)n));
     }
     const clv_scene *scene = context->tree->scene;
+    context->visit_cost = context->purpose == TREE_FOR_CELLS || scene->is_mended
+                              ? VISIT_COST_FOR_QUESTIONS
+                              : VISIT_COST;
     return edge_graph_build(&context->edges, scene) &&
            (context->purpose == TREE_FOR_CELLS ||
             bodies_find(&context->bodies, scene, &context->edges));
@@ -75,7 +80,8 @@ static void consider(contest *round, choice candidate)
         return;
     }
     float bits = entropy(round->context, sides);
-    float score = ((float)sides.split + VISIT_COST * (float)round->sample->count) / (bits + 1e-3F);
+    float score = ((float)sides.split + round->context->visit_cost * (float)round->sample->count) /
+                  (bits + 1e-3F);
     if (score < round->best_score) {
         round->best = candidate;
         round->best_score = score;
