@@ -110,39 +110,54 @@ static bool wraps_once(examiner *work, const uint32_t *polygons, const body *sol
     return fabs(turns - 1) < 0.01;
 }
 
-static bool add_if_convex(body_set *set, examiner *work, const uint32_t *polygons, uint32_t count)
+// A body of no polygons if the shell is not convex.
+static body examine(const clv_scene *scene, const edge_graph *graph, const uint32_t *polygons,
+                    uint32_t count)
 {
-    bool is_hollow = !bends_one_way(work, polygons, count, 1);
-    if (is_hollow && !bends_one_way(work, polygons, count, -1)) {
-        return true;
+    examiner work = {.scene = scene, .graph = graph};
+    body made = {0};
+    bool is_hollow = !bends_one_way(&work, polygons, count, 1);
+    if (!is_hollow || bends_one_way(&work, polygons, count, -1)) {
+        made = measure(&work, polygons, count);
+        made.is_hollow = is_hollow;
+        made.polygon_count = wraps_once(&work, polygons, &made) ? count : 0;
     }
-    body made = measure(work, polygons, count);
-    made.is_hollow = is_hollow;
-    if (!wraps_once(work, polygons, &made)) {
-        return true;
+    ARRAY_FREE(work.points);
+    return made;
+}
+
+static void examine_all(body *bodies, const shell_set *found, const clv_scene *scene,
+                        const edge_graph *graph)
+{
+#pragma omp taskloop num_tasks(64)
+    for (size_t i = 0; i < found->shells.count; i++) {
+        shell each = found->shells.items[i];
+        bodies[i] = each.is_closed && each.count >= 4
+                        ? examine(scene, graph, found->polygons + each.first, each.count)
+                        : (body){0};
     }
-    for (uint32_t i = 0; i < count; i++) {
-        set->body_of_polygon[polygons[i]] = (uint32_t)set->bodies.count;
-    }
-    return ARRAY_PUSH(set->bodies, made);
 }
 
 bool bodies_find(body_set *set, const clv_scene *scene, const edge_graph *graph)
 {
     *set = (body_set){.body_of_polygon = ALLOCATE(uint32_t, scene->polygons.count)};
     shell_set found;
-    examiner work = {.scene = scene, .graph = graph};
-    bool done = shells_find(&found, scene, graph) && set->body_of_polygon;
+    bool done = shells_find(&found, scene, graph) && set->body_of_polygon &&
+                ARRAY_RESERVE(set->bodies, found.shells.count);
     if (done) {
-        memset(set->body_of_polygon, 0xff, scene->polygons.count * sizeof(uint32_t));
+        examine_all(set->bodies.items, &found, scene, graph);
     }
     for (size_t i = 0; done && i < found.shells.count; i++) {
         shell each = found.shells.items[i];
-        done = !each.is_closed || each.count < 4 ||
-               add_if_convex(set, &work, found.polygons + each.first, each.count);
+        body made = set->bodies.items[i];
+        for (uint32_t k = 0; k < each.count; k++) {
+            set->body_of_polygon[found.polygons[each.first + k]] =
+                made.polygon_count > 0 ? (uint32_t)set->bodies.count : NO_INDEX;
+        }
+        set->bodies.items[set->bodies.count] = made;
+        set->bodies.count += made.polygon_count > 0;
     }
     shells_free(&found);
-    ARRAY_FREE(work.points);
     return done;
 }
 

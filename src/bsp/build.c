@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 
 enum {
-    FEWEST_PIECES_FOR_A_JOB = 512,
+    FEWEST_PIECES_FOR_A_JOB = 256,
     MOST_THREADS = 256,
 };
 
@@ -193,7 +193,7 @@ static void build_drafts(builder *build, clv_tree *tree, draft **root)
         stop(build, OUT_OF_MEMORY);
         return;
     }
-#pragma omp parallel num_threads(build->options.threads) if (count >= FEWEST_PIECES_FOR_A_JOB / 8)
+#pragma omp parallel num_threads(build->options.threads) if (count >= FEWEST_PIECES_FOR_A_JOB)
     {
 #pragma omp single nowait
         if (build->options.splitter == CLV_SPLITTER_TUNED &&
@@ -259,7 +259,7 @@ static bool build_tree(clv_tree *tree, tree_purpose purpose, clv_tree_options op
     for (int i = 0; i < options.threads; i++) {
         partition_free(&build.workers[i].parts);
     }
-    if (build.stopped_by == NO_SETBACK && !flatten_drafts(tree, root)) {
+    if (build.stopped_by == NO_SETBACK && !flatten_drafts(tree, root, options.threads)) {
         stop(&build, OUT_OF_MEMORY);
     }
     for (int i = 0; i < options.threads; i++) {

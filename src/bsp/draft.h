@@ -36,6 +36,6 @@ typedef struct draft {
 } draft;
 
 // Fills in the tree's nodes, boxes and fragments. False when out of memory.
-bool flatten_drafts(clv_tree *tree, const draft *root);
+bool flatten_drafts(clv_tree *tree, const draft *root, int threads);
 
 #endif
