@@ -6,6 +6,8 @@
 #include "viewer/viewer.h"
 #include "write/png.h"
 
+#include <malloc.h>
+
 bool command_view(level *opened, const arguments *given, clv_error *error)
 {
     clv_error refusal = {0};
@@ -29,6 +31,8 @@ static bool draw_to_file(const level *opened, const arguments *given, clv_error 
         camera_resolve(opened->scene, &given->camera, (double)frame.width / frame.height);
     frame_stats stats = {0};
     renderer *drawer = renderer_create(opened->scene, opened->tree, error);
+    // Compiling and loading leave much freed memory behind, which the driver cannot use.
+    malloc_trim(0);
     uint8_t *pixels = drawer && renderer_draw(drawer, &frame, &stats, error)
                           ? renderer_read(drawer, error)
                           : NULL;

@@ -3,6 +3,8 @@
 #define GLAD_GL_IMPLEMENTATION
 #include <glad/gl.h>
 
+#include <string.h>
+
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 #endif
@@ -80,6 +82,34 @@ GLuint gl_program(embedded vertex_source, embedded fragment_source, const char *
         return 0;
     }
     return program;
+}
+
+size_t gl_draw_indices(GLenum primitive, size_t first, size_t end)
+{
+    // Mesa's software renderer holds some 400 bytes for each triangle that it has yet to draw. So
+    // it gets a long list in batches, and prepares one while it draws the one before.
+    enum {
+        SOFTWARE_BATCH = 3 * 32768
+    };
+    if (end - first <= 2 * SOFTWARE_BATCH || !strstr(gl_renderer_name(), "llvmpipe")) {
+        glDrawElements(primitive, (GLsizei)(end - first), GL_UNSIGNED_INT,
+                       gl_offset(first * sizeof(uint32_t)));
+        return 1;
+    }
+    size_t calls = 0;
+    GLsync previous = NULL;
+    for (; first < end; first += SOFTWARE_BATCH, calls++) {
+        size_t count = end - first < SOFTWARE_BATCH ? end - first : SOFTWARE_BATCH;
+        glDrawElements(primitive, (GLsizei)count, GL_UNSIGNED_INT,
+                       gl_offset(first * sizeof(uint32_t)));
+        if (previous) {
+            glClientWaitSync(previous, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
+            glDeleteSync(previous);
+        }
+        previous = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    }
+    glDeleteSync(previous);
+    return calls;
 }
 
 GLuint gl_texture(GLenum target, GLint filter)

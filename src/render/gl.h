@@ -33,6 +33,9 @@ bool gl_check(const char *task, clv_error *error);
 GLuint gl_program(embedded vertex_source, embedded fragment_source, const char *defines,
                   clv_error *error);
 
+// Draws from the bound index buffer, and returns the number of draw calls that it took.
+size_t gl_draw_indices(GLenum primitive, size_t first, size_t end);
+
 // A texture without mipmaps or wrapping, left bound to the active unit.
 GLuint gl_texture(GLenum target, GLint filter);
 

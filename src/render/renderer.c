@@ -171,9 +171,8 @@ static void draw_indices(renderer *drawer, list_name name, size_t first, size_t 
     }
     glBindVertexArray(drawer->geometry.vertex_array);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, drawer->lists[name].buffer);
-    glDrawElements(name == LIST_OUTLINES ? GL_LINES : GL_TRIANGLES, (GLsizei)(end - first),
-                   GL_UNSIGNED_INT, gl_offset(first * sizeof(uint32_t)));
-    drawer->stats.draw_calls++;
+    drawer->stats.draw_calls +=
+        gl_draw_indices(name == LIST_OUTLINES ? GL_LINES : GL_TRIANGLES, first, end);
 }
 
 static void draw(renderer *drawer, list_name name)
