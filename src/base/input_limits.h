@@ -22,6 +22,15 @@
 #define LIMIT_MAP_TEXTURES 16384U
 #define LIMIT_MAP_TEXTURE_PIXELS 250000000U
 
+// Control points along one side of a curved patch. Editors stop at 31.
+#define LIMIT_PATCH_SIDE 255
+
+// What a compiled level may make of its lumps, whose records can be used many times over.
+#define LIMIT_QUAKE_CORNERS 12000000U
+#define LIMIT_LIGHTMAP_PIXELS 64000000U
+#define LIMIT_BSP_MODELS 16384U
+#define LIMIT_BSP_DEPTH 4096U
+
 // Pixels along one side of an image that is read or drawn.
 #define LIMIT_IMAGE_SIDE 16384
 

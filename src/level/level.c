@@ -58,6 +58,7 @@ bool level_carve(level *opened, const clv_tree_options *options, clv_error *erro
 {
     double start = seconds_now();
     bool done = opened->scene->brushwork.brushes.count == 0 ||
+                opened->scene->brushwork.is_compiled ||
                 (level_need_cells(opened, options, error) &&
                  scene_carve(opened->scene, opened->cells, error));
     opened->compile_seconds += seconds_now() - start;

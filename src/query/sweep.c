@@ -108,8 +108,10 @@ clv_hit clv_tree_sweep(const clv_tree *tree, const clv_cells *cells, clv_vec3 ha
     if (clv_cells_locate(cells, start).contents == CLV_CONTENTS_SOLID) {
         sweep.first = (contact){.fraction = -1};
     }
-    sweep_brushes(&sweep);
-    sweep_polygons(&sweep);
+    // Of two that are met at once the first stands, and a compiled level counts only its polygons.
+    bool is_compiled = tree->scene->brushwork.is_compiled;
+    (is_compiled ? sweep_polygons : sweep_brushes)(&sweep);
+    (is_compiled ? sweep_brushes : sweep_polygons)(&sweep);
     if (tree->scene->ground) {
         uint32_t triangle =
             terrain_sweep(tree->scene->ground, &sweep.box, sweep.tolerance, &sweep.first);

@@ -51,7 +51,7 @@ GBytes *file_map(const char *path, clv_error *error)
     return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-static GBytes *text_of(GBytes *bytes, clv_error *error)
+GBytes *bytes_as_text(GBytes *bytes, clv_error *error)
 {
     if (!bytes) {
         return NULL;
@@ -71,7 +71,7 @@ static GBytes *text_of(GBytes *bytes, clv_error *error)
 GBytes *file_read_text(const char *path, clv_error *error)
 {
     g_autoptr(GBytes) bytes = file_read(path, error);
-    return text_of(bytes, error);
+    return bytes_as_text(bytes, error);
 }
 
 GBytes *reader_bytes(const reader *in)
@@ -82,7 +82,7 @@ GBytes *reader_bytes(const reader *in)
 GBytes *reader_text(const reader *in)
 {
     g_autoptr(GBytes) bytes = reader_bytes(in);
-    return text_of(bytes, in->error);
+    return bytes_as_text(bytes, in->error);
 }
 
 bool file_has_extension(const char *name, const char *extensions)

@@ -18,6 +18,9 @@ GBytes *file_map(const char *path, clv_error *error);
 // As file_read, less a byte-order mark. The text holds no NUL.
 GBytes *file_read_text(const char *path, clv_error *error);
 
+// The same for what file_read gave, which may be NULL.
+GBytes *bytes_as_text(GBytes *bytes, clv_error *error);
+
 // As file_read and file_read_text, for the reader's own file, which may lie inside an archive.
 GBytes *reader_bytes(const reader *in);
 GBytes *reader_text(const reader *in);

@@ -21,6 +21,7 @@ enum {
 static const format formats[] = {
     {"level", ".json", read_level, Z_UP, NULL},
     {"obj", ".obj", read_obj, Y_UP, NULL},
+    {"bsp", ".bsp", read_quake_bsp, Z_UP, NULL},
     {"map", ".map", read_quake_map, Z_UP, NULL},
     {"archive", ARCHIVE_EXTENSIONS, read_archive, Z_UP, list_archive},
     {"heightmap", HEIGHTMAP_EXTENSIONS, read_heightmap, Z_UP, NULL},
@@ -55,7 +56,8 @@ static const format *format_of(const char *path, clv_error *error)
     g_autofree char *name = g_path_get_basename(path);
     const char *extension = strrchr(name, '.');
     error_set(error, CLV_ERROR_FORMAT,
-              "%s%s; Cleave reads .level.json, .map, .obj, .gltf, .glb, .stl, .ply, .fbx, .ifc and "
+              "%s%s; Cleave reads .level.json, .map, .bsp, .pk3, .obj, .gltf, .glb, .stl, .ply, "
+              ".fbx, .ifc and "
               "the other formats in docs/formats.md",
               extension ? "unknown extension " : "no extension to tell the format by",
               extension ? extension : "");

@@ -49,6 +49,7 @@ bool read_archive(reader *in);
 bool read_heightmap(reader *in);
 bool read_level(reader *in);
 bool read_obj(reader *in);
+bool read_quake_bsp(reader *in);
 bool read_quake_map(reader *in);
 
 // assimp gives these in the file's own axes.

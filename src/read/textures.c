@@ -21,14 +21,14 @@ static bool allocate_pixels(image *picture, int width, int height, clv_error *er
     return picture->pixels || FAIL_MEMORY(error);
 }
 
-static bool size_is_allowed(int width, int height, clv_error *error)
+bool image_size_is_allowed(int width, int height, clv_error *error)
 {
     return (width > 0 && height > 0 && width <= LIMIT_IMAGE_SIDE && height <= LIMIT_IMAGE_SIDE) ||
            FAIL(error, CLV_ERROR_LIMIT, "it is %d x %d pixels, and a side may have from 1 to %d",
                 width, height, LIMIT_IMAGE_SIDE);
 }
 
-static bool decode(const uint8_t *bytes, size_t size, image *picture, clv_error *error)
+bool image_decode(const uint8_t *bytes, size_t size, image *picture, clv_error *error)
 {
     // stb gives too few bytes for a 16-bit PGM or PPM, so it is shown none of that family.
     bool is_netpbm = size > 1 && bytes[0] == 'P' && g_ascii_isdigit(bytes[1]);
@@ -36,7 +36,7 @@ static bool decode(const uint8_t *bytes, size_t size, image *picture, clv_error 
     if (is_netpbm || !stbi_info_from_memory(bytes, length, &width, &height, NULL)) {
         return FAIL(error, CLV_ERROR_FORMAT, "it is not a PNG, JPEG, TGA, BMP, GIF or PSD image");
     }
-    if (!size_is_allowed(width, abs(height), error)) { // a top-down BMP has a negative height
+    if (!image_size_is_allowed(width, abs(height), error)) { // a top-down BMP has a negative height
         return false;
     }
     picture->pixels =
@@ -48,7 +48,8 @@ static bool decode(const uint8_t *bytes, size_t size, image *picture, clv_error 
 static bool copy_raw(const image_source *source, image *picture, clv_error *error)
 {
     int width = source->raw_width, height = (int)(source->size / 4 / (size_t)width);
-    if (!size_is_allowed(width, height, error) || !allocate_pixels(picture, width, height, error)) {
+    if (!image_size_is_allowed(width, height, error) ||
+        !allocate_pixels(picture, width, height, error)) {
         return false;
     }
     memcpy(picture->pixels, source->bytes, 4 * pixel_count(picture));
@@ -73,13 +74,14 @@ static bool load(const image_source *source, const char *place, image *picture, 
 {
     if (source->bytes) {
         return source->raw_width > 0 ? copy_raw(source, picture, error)
-                                     : decode(source->bytes, source->size, picture, error);
+                                     : image_decode(source->bytes, source->size, picture, error);
     }
     if (!place) {
         return FAIL(error, CLV_ERROR_FILE, "it was not found");
     }
     g_autoptr(GBytes) bytes = file_read(place, error);
-    return bytes && decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), picture, error);
+    return bytes &&
+           image_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), picture, error);
 }
 
 // Leaves the picture without pixels if there is none to be had.
@@ -94,7 +96,7 @@ static bool load_or_warn(reader *in, const image_source *source, const char *pla
     return scene_note_missing_texture(in->scene, source->name, in->error);
 }
 
-static alpha_use alpha_of(const image *picture)
+alpha_use image_alpha(const image *picture)
 {
     alpha_use use = ALPHA_NONE;
     for (size_t i = 0; i < pixel_count(picture) && use != ALPHA_GRADED; i++) {
@@ -104,8 +106,7 @@ static alpha_use alpha_of(const image *picture)
     return use;
 }
 
-// The pixel of `picture` that lies under pixel (x, y) of `frame`.
-static const uint8_t *pixel_under(const image *picture, const image *frame, int x, int y)
+const uint8_t *image_pixel_under(const image *picture, const image *frame, int x, int y)
 {
     size_t column = (size_t)(x * picture->width / frame->width);
     size_t row = (size_t)(y * picture->height / frame->height);
@@ -121,12 +122,12 @@ static bool apply_mask(image *picture, const image *mask, clv_error *error)
         return false;
     }
     static const uint8_t white[] = {255, 255, 255};
-    bool has_alpha = alpha_of(mask) != ALPHA_NONE;
+    bool has_alpha = image_alpha(mask) != ALPHA_NONE;
     uint8_t *out = masked.pixels;
     for (int y = 0; y < masked.height; y++) {
         for (int x = 0; x < masked.width; x++, out += 4) {
-            const uint8_t *cover = pixel_under(mask, &masked, x, y);
-            memcpy(out, picture->pixels ? pixel_under(picture, &masked, x, y) : white, 3);
+            const uint8_t *cover = image_pixel_under(mask, &masked, x, y);
+            memcpy(out, picture->pixels ? image_pixel_under(picture, &masked, x, y) : white, 3);
             out[3] = has_alpha ? cover[3] : (uint8_t)((cover[0] + cover[1] + cover[2]) / 3);
         }
     }
@@ -151,7 +152,7 @@ static void remember(reader *in, const char *key, const texture *loaded)
 
 static bool add_image(reader *in, image picture, texture *added)
 {
-    *added = (texture){(uint32_t)in->scene->images.count, alpha_of(&picture)};
+    *added = (texture){(uint32_t)in->scene->images.count, image_alpha(&picture)};
     return scene_add_image(in->scene, picture, in->error);
 }
 

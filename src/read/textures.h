@@ -28,6 +28,15 @@ typedef struct texture {
     alpha_use alpha;
 } texture;
 
+bool image_size_is_allowed(int width, int height, clv_error *error);
+
+// Sets the picture's size and pixels from the contents of an image file.
+bool image_decode(const uint8_t *bytes, size_t size, image *picture, clv_error *error);
+alpha_use image_alpha(const image *picture);
+
+// The pixel of `picture` that lies under pixel (x, y) of `frame`.
+const uint8_t *image_pixel_under(const image *picture, const image *frame, int x, int y);
+
 // Adds the image to the scene, once however often it is asked for. A `mask` replaces its alpha, by
 // the mask's own alpha if it has any, else by its brightness. An image that is missing or broken
 // gets a warning and a placeholder, so this fails only when out of memory.

@@ -148,7 +148,7 @@ bool scene_add_brush(clv_scene *scene, brush solid, const brush_side *sides, siz
     solid.first_side = (uint32_t)set->sides.count;
     const char *fault = NULL;
     bool done = shape_brush(&work, &solid, &fault) && (fault || ARRAY_PUSH(set->brushes, solid));
-    if (fault) {
+    if (fault && !set->is_compiled) {
         scene_warn_of_fault(scene, solid.line, solid.position, "line %u: left out a brush that %s",
                             solid.line, fault);
     }

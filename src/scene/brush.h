@@ -69,6 +69,9 @@ typedef struct brush_set {
     ARRAY(occupant) occupants;
     index_array link_of_face; // for each polygon that carving added; those come last in the scene
     ARRAY(side_link) links;
+    // The level was compiled before: the polygons are all its faces, and the brushes only fill
+    // space. They are not carved or counted, and the level neither leaks nor has faults to mend.
+    bool is_compiled;
 } brush_set;
 
 static inline winding brush_side_winding(const brush_set *set, const brush_side *side)

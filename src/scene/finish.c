@@ -165,7 +165,8 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
     if (scene->ground && !terrain_finish(scene->ground, error)) {
         return false;
     }
-    const brush_set *brushwork = &scene->brushwork;
+    const brush_set none = {0},
+                    *brushwork = scene->brushwork.is_compiled ? &none : &scene->brushwork;
     scene->bounds = box_of_points(brushwork->points.items, brushwork->points.count);
     scene->tolerance = tolerance_for_bounds(box_union(scene->bounds, bounds_of_faces(scene)));
     scene->area = 0;
@@ -176,7 +177,7 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
     scene->finished = divide_all(&work);
     if (scene->finished) {
         report(scene, work.unusable, "a coordinate that is not a number or is beyond 1e30");
-        report(scene, work.empty, "no area");
+        report(scene, scene->brushwork.is_compiled ? (dropped_faces){0} : work.empty, "no area");
         SWAP(index_array, scene->corners, work.corners);
         SWAP(polygon_array, scene->polygons, work.polygons);
         take_in_terrain(scene);

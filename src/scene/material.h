@@ -56,6 +56,7 @@ typedef struct material {
     wrap_mode wrap[2];
     blend_mode blend;
     bool two_sided;
+    bool front_only; // even if translucent, unless it is two-sided
     bool unlit;
     bool overbright; // painted dark, for a game whose light can double a colour
     bool sky;        // the texture is drawn unlit, at infinity
@@ -118,7 +119,7 @@ static inline bool material_is_translucent(const material *look)
 
 static inline bool material_shows_back(const material *look)
 {
-    return look->two_sided || material_is_translucent(look);
+    return look->two_sided || (material_is_translucent(look) && !look->front_only);
 }
 
 static inline bool material_scrolls(const material *look)

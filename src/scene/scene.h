@@ -113,7 +113,8 @@ static inline size_t scene_loose_count(const clv_scene *scene)
 
 static inline size_t scene_source_count(const clv_scene *scene)
 {
-    return scene_loose_count(scene) + scene->brushwork.sides.count;
+    return scene_loose_count(scene) +
+           (scene->brushwork.is_compiled ? 0 : scene->brushwork.sides.count);
 }
 
 // The one that a point of one of the scene's polygons came from.

@@ -25,8 +25,9 @@ static bool gather_boundaries(const clv_cells *cells, clv_scene *boundaries, clv
         done = clv_scene_add_face(boundaries, shape.points, shape.count, error);
     }
     for (size_t i = 0; done && i < scene_loose_count(scene); i++) {
-        done = (scene_polygon_points(scene, i, &points) || FAIL_MEMORY(error)) &&
-               clv_scene_add_face(boundaries, points.items, points.count, error);
+        done = scene_material_of(scene, i)->thin ||
+               ((scene_polygon_points(scene, i, &points) || FAIL_MEMORY(error)) &&
+                clv_scene_add_face(boundaries, points.items, points.count, error));
     }
     face_list_free(&faces);
     ARRAY_FREE(points);
@@ -91,9 +92,11 @@ clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *optio
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    clv_box bounds =
-        box_is_empty(scene->bounds) ? box_grown((clv_box){.min.x = 0}, 1) : scene->bounds;
+    const point_array *points = &scene->brushwork.points;
+    clv_box filled = box_union(scene->bounds, box_of_points(points->items, points->count));
+    clv_box bounds = box_is_empty(filled) ? box_grown((clv_box){.min.x = 0}, 1) : filled;
     *cells = (clv_cells){.scene = scene,
+                         .filled = filled,
                          .bounds = box_grown(bounds, MARGIN_OF_RADIUS * box_radius(bounds)),
                          .tolerance = greater(scene->tolerance, tolerance_for_bounds(bounds) / 2)};
     clv_tree_options given = options ? *options : (clv_tree_options){0};

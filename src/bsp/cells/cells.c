@@ -105,8 +105,8 @@ uint32_t cells_find(const clv_cells *cells, clv_vec3 point)
     size_t count = 0;
     double margin = SURFACE_TOLERANCES * cells->tolerance;
     point = vec3_min(vec3_max(point, cells->bounds.min), cells->bounds.max);
-    bool is_inner = cells->inner_root && boxes_overlap(box_grown(cells->scene->bounds, -2 * margin),
-                                                       (clv_box){point, point});
+    bool is_inner = cells->inner_root &&
+                    boxes_overlap(box_grown(cells->filled, -2 * margin), (clv_box){point, point});
     for (uint32_t at = is_inner ? cells->inner_root : cells->root;; at = waiting[--count]) {
         while (!(at & CELL_BIT)) {
             const cell_node *split = &cells->nodes.items[at];

@@ -52,6 +52,7 @@ typedef struct leak {
 
 struct clv_cells {
     const clv_scene *scene;
+    clv_box filled; // the scene's bounds, and those of brushes that it does not count
     clv_box bounds;
     double tolerance;
 

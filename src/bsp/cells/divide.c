@@ -86,7 +86,7 @@ static bool next_plane(const divider *work, const region *place, clv_plane *plan
         return false;
     }
     if (place->fences < 6) {
-        *plane = box_side_plane(work->cells->scene->bounds, place->fences);
+        *plane = box_side_plane(work->cells->filled, place->fences);
         children[FRONT].is_margin = true;
         children[BACK].fences++;
     } else {
@@ -222,7 +222,7 @@ static bool start(divider *work)
 {
     clv_cells *cells = work->cells;
     region all = {.source = work->tree->nodes.count > 0 ? 0 : NO_INDEX,
-                  .is_margin = box_is_empty(cells->scene->bounds),
+                  .is_margin = box_is_empty(cells->filled),
                   .parent = NO_INDEX,
                   .node = NO_INDEX};
     if (!ARRAY_PUSH(work->regions, all) ||

@@ -16,7 +16,8 @@ typedef enum flood_rule {
 static void reach(flood *water, uint32_t index, uint32_t steps, flood_rule rule)
 {
     const cell *at = &water->cells->cells.items[index];
-    if (water->steps[index] == 0 && !(rule == PAST_DETAIL ? at->seals : at->is_opaque) && (rule != INTO_SLIVERS || at->is_thin)) {
+    if (water->steps[index] == 0 && !(rule == PAST_DETAIL ? at->seals : at->is_opaque) &&
+        (rule != INTO_SLIVERS || at->is_thin)) {
         water->steps[index] = steps;
         water->queue.items[water->queue.count++] = index;
     }
@@ -84,10 +85,11 @@ static void fill_unreached(flood *water)
 bool cells_fill_outside(clv_cells *cells)
 {
     flood water = {.cells = cells, .steps = ALLOCATE(uint32_t, cells->cells.count)};
-    bool done = water.steps && ARRAY_RESERVE(water.queue, cells->cells.count) && cells_link_portals(cells);
+    bool done =
+        water.steps && ARRAY_RESERVE(water.queue, cells->cells.count) && cells_link_portals(cells);
     const occupant *exposed = done ? find_exposed(&water) : NULL;
     if (exposed) {
-        done = cells_describe_leak(cells, exposed);
+        done = cells->scene->brushwork.is_compiled || cells_describe_leak(cells, exposed);
     } else if (done) {
         fill_unreached(&water);
     }

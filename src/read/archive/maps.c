@@ -11,6 +11,7 @@ typedef struct member_format {
 
 // Of two members that differ only in their extension, the earlier format is taken.
 static const member_format member_formats[] = {
+    {".bsp", read_quake_bsp},
     {".map", read_quake_map},
 };
 

@@ -126,24 +126,45 @@ void search_path_close(search_path *places)
     }
 }
 
-GBytes *search_path_read(search_path *places, const char *name)
+// Sets `found` to the file's path if it is loose, and else to its key.
+static const place *place_of(const search_path *places, const char *name, char **found)
 {
     g_autofree char *key = archive_key(name);
-    for (size_t i = places->places->len; i-- > 0;) {
+    // A level does not get to read outside the game's folders.
+    bool climbs = g_str_has_prefix(key, "../") || strstr(key, "/../");
+    for (size_t i = climbs ? 0 : places->places->len; i-- > 0;) {
         const place *spot = place_at(places, i);
-        g_autofree char *path = spot->packed ? NULL : file_find_under(spot->path, name);
-        if (!path && !(spot->packed && archive_has(spot->packed, key))) {
-            continue;
+        *found = !spot->packed                    ? file_find_under(spot->path, name)
+                 : archive_has(spot->packed, key) ? g_strdup(key)
+                                                  : NULL;
+        if (*found) {
+            return spot;
         }
-        clv_error cause = {0};
-        GBytes *bytes = path ? file_read(path, &cause) : archive_read(spot->packed, key, &cause);
-        if (!bytes) {
-            scene_warn(places->scene, WARNING_MISSING_FILE, "cannot use %s in %s: %s", name,
-                       spot->path, cause.message);
-        }
-        return bytes;
     }
     return NULL;
+}
+
+bool search_path_has(const search_path *places, const char *name)
+{
+    g_autofree char *found = NULL;
+    return place_of(places, name, &found) != NULL;
+}
+
+GBytes *search_path_read(search_path *places, const char *name)
+{
+    g_autofree char *found = NULL;
+    const place *spot = place_of(places, name, &found);
+    if (!spot) {
+        return NULL;
+    }
+    clv_error cause = {0};
+    GBytes *bytes =
+        spot->packed ? archive_read(spot->packed, found, &cause) : file_read(found, &cause);
+    if (!bytes) {
+        scene_warn(places->scene, WARNING_MISSING_FILE, "cannot use %s in %s: %s", name, spot->path,
+                   cause.message);
+    }
+    return bytes;
 }
 
 // In the order of the alphabet.

@@ -15,6 +15,8 @@ search_path *search_path_open(reader *in);
 void search_path_close(search_path *places);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(search_path, search_path_close)
 
+bool search_path_has(const search_path *places, const char *name);
+
 // The contents, with a NUL after their end. NULL if the file is nowhere, or with a warning if it
 // cannot be read.
 GBytes *search_path_read(search_path *places, const char *name);

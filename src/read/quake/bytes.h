@@ -36,4 +36,17 @@ static inline uint32_t u32_at(const uint8_t *bytes)
     return GUINT32_FROM_LE(value);
 }
 
+static inline uint32_t u16_at(const uint8_t *bytes)
+{
+    return bytes[0] | (uint32_t)bytes[1] << 8;
+}
+
+static inline double f32_at(const uint8_t *bytes)
+{
+    uint32_t bits = u32_at(bytes);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 #endif

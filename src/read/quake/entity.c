@@ -51,6 +51,11 @@ double entity_number(const entity *thing, const char *key)
     return entity_vector(thing, key).x;
 }
 
+const char *entity_wads(const entity *world)
+{
+    return entity_text(world, *entity_text(world, "_wad") ? "_wad" : "wad");
+}
+
 bool name_matches(const char *name, const char *pattern)
 {
     return g_str_has_suffix(pattern, "...")

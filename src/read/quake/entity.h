@@ -28,6 +28,9 @@ clv_vec3 entity_vector(const entity *thing, const char *key);
 // Whether the value is three finite numbers and nothing else.
 bool entity_has_vector(const entity *thing, const char *key);
 
+// The world's list of WADs.
+const char *entity_wads(const entity *world);
+
 // `pattern` is as for name_matches.
 bool entity_is(const entity *thing, const char *pattern);
 

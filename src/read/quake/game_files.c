@@ -1,16 +1,9 @@
 #include "read/quake/game_files.h"
 
+#include "read/archive/archive.h"
 #include "read/files.h"
 
 #define PALETTE_NAME "gfx/palette.lmp"
-
-// A .pak starts with "PACK" and its directory's offset and size. An entry is a name, an offset
-// and a size.
-enum {
-    PAK_HEADER_BYTES = 12,
-    PAK_NAME_BYTES = 56,
-    PAK_ENTRY_BYTES = 64,
-};
 
 // The level's own path, then each folder above it but the root. file_find looks beside each.
 static GStrv places_above(const char *path)
@@ -33,45 +26,36 @@ char *game_file_find(const reader *in, const char *name)
     return path;
 }
 
-static byte_span pak_find(byte_span pak, const char *name)
+static bool use_palette(reader *in, GBytes *file, const char *place, uint8_t palette[PALETTE_BYTES])
 {
-    byte_span entries = pak.size < PAK_HEADER_BYTES
-                            ? (byte_span){0}
-                            : span_part(pak, u32_at(pak.start + 4), u32_at(pak.start + 8));
-    for (size_t i = 0; i < entries.size / PAK_ENTRY_BYTES; i++) {
-        const uint8_t *entry = entries.start + i * PAK_ENTRY_BYTES;
-        if (g_ascii_strncasecmp((const char *)entry, name, PAK_NAME_BYTES) == 0) {
-            return span_part(pak, u32_at(entry + PAK_NAME_BYTES),
-                             u32_at(entry + PAK_NAME_BYTES + 4));
-        }
+    bool fits = file && g_bytes_get_size(file) == PALETTE_BYTES;
+    if (fits) {
+        memcpy(palette, span_of(file).start, PALETTE_BYTES);
+    } else if (file) {
+        scene_warn(in->scene, WARNING_MISSING_FILE,
+                   "cannot use the palette in %s: it is not 768 bytes long", place);
     }
-    return (byte_span){0};
+    return fits;
 }
 
 static bool load_palette(reader *in, const char *path, uint8_t palette[PALETTE_BYTES])
 {
     clv_error cause = {0};
-    g_autoptr(GBytes) file = file_map(path, &cause);
-    byte_span colors = file ? span_of(file) : (byte_span){0};
-    if (span_starts_with(colors, "PACK")) {
-        colors = pak_find(colors, PALETTE_NAME);
-        if (!colors.start) {
-            return false;
-        }
-    }
-    if (colors.size != PALETTE_BYTES) {
+    g_autoptr(archive) packed = archive_is_named(path) ? archive_open(path, NULL) : NULL;
+    g_autoptr(GBytes) file = !archive_is_named(path) ? file_map(path, &cause)
+                             : packed && archive_has(packed, PALETTE_NAME)
+                                 ? archive_read(packed, PALETTE_NAME, &cause)
+                                 : NULL;
+    if (cause.message[0]) {
         scene_warn(in->scene, WARNING_MISSING_FILE, "cannot use the palette in %s: %s", path,
-                   file ? "it is not 768 bytes long" : cause.message);
-        return false;
+                   cause.message);
     }
-    memcpy(palette, colors.start, PALETTE_BYTES);
-    return true;
+    return use_palette(in, file, path, palette);
 }
 
 bool game_palette_may_be_in(const char *path)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(lower, ".lmp") || g_str_has_suffix(lower, ".pak");
+    return file_has_extension(path, ".lmp " ARCHIVE_EXTENSIONS);
 }
 
 static bool find_palette_in(reader *in, const char *folder, uint8_t palette[PALETTE_BYTES])
@@ -88,15 +72,18 @@ static bool find_palette_in(reader *in, const char *folder, uint8_t palette[PALE
     return false;
 }
 
-bool game_palette_find(reader *in, uint8_t palette[PALETTE_BYTES])
+bool game_palette_find(reader *in, search_path *game, uint8_t palette[PALETTE_BYTES])
 {
     const read_options *options = &in->job->options;
     bool found = false;
-    for (size_t i = 0; !found && i < options->data_path_count; i++) {
+    for (size_t i = options->data_path_count; !found && i-- > 0;) {
         const char *path = options->data_paths[i];
         found = game_palette_may_be_in(path) ? load_palette(in, path, palette)
                                              : find_palette_in(in, path, palette);
     }
+    g_autoptr(GBytes) file = found ? NULL : search_path_read(game, PALETTE_NAME);
+    found = found || (file && g_bytes_get_size(file) == PALETTE_BYTES &&
+                      use_palette(in, file, PALETTE_NAME, palette));
     g_auto(GStrv) places = places_above(in->path);
     for (size_t i = 0; !found && places[i]; i++) {
         g_autofree char *folder = g_path_get_dirname(places[i]);

@@ -2,15 +2,15 @@
 #ifndef READ_QUAKE_GAME_FILES_H
 #define READ_QUAKE_GAME_FILES_H
 
+#include "read/archive/search_path.h"
 #include "read/quake/miptex.h"
-#include "read/reader.h"
 
 // As file_find_moved, and then in each folder above the level's.
 char *game_file_find(const reader *in, const char *name);
 
-// Looks for gfx/palette.lmp, loose or in a .pak, among the data paths and then in the level's
-// folder and each above it. False if there is none.
-bool game_palette_find(reader *in, uint8_t palette[PALETTE_BYTES]);
+// Looks for gfx/palette.lmp, loose or in a .pak, among the data paths from the last, then in the
+// level's game, then in its folder and each above it. False if there is none.
+bool game_palette_find(reader *in, search_path *game, uint8_t palette[PALETTE_BYTES]);
 
 // Whether a file that is given as a data path is one that game_palette_find reads.
 bool game_palette_may_be_in(const char *path);

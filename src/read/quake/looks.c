@@ -84,3 +84,13 @@ void look_without_texture(material *look, substance kind)
         memcpy(look->color, tints[kind], sizeof look->color);
     }
 }
+
+void look_with_image(material *look, const map_image *picture, substance kind)
+{
+    look->texture = picture->image;
+    look->glow = picture->has_glow ? picture->image + 1 : NO_INDEX;
+    look->cutoff = picture->has_holes && look->blend == BLEND_OPAQUE ? 0.5F : 0;
+    if (picture->is_missing) {
+        look_without_texture(look, kind);
+    }
+}

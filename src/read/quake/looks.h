@@ -3,6 +3,7 @@
 #define READ_QUAKE_LOOKS_H
 
 #include "read/quake/entity.h"
+#include "read/quake/images.h"
 #include "read/quake/surface.h"
 
 // The opacity of each liquid, which the world's entity may set.
@@ -17,6 +18,9 @@ material look_of_entity(const entity *owner);
 
 // Adds what the surface says. The name, the texture and its holes are left to the caller.
 material look_of_surface(material owner, surface side, const liquid_looks *liquids);
+
+// Gives the look its texture, with its holes and its glow.
+void look_with_image(material *look, const map_image *picture, substance kind);
 
 // Tints skies and liquids whose texture is missing, so that they can be told from walls.
 void look_without_texture(material *look, substance kind);

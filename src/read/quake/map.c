@@ -1,10 +1,12 @@
 // Quake .map files: from the parsed source to the scene's brushes, materials and occupants.
 #include "base/hash.h"
 #include "base/index_table.h"
-#include "read/quake/images.h"
+#include "read/files.h"
 #include "read/quake/looks.h"
+#include "read/quake/patch.h"
 #include "read/quake/projection.h"
 #include "read/quake/roles.h"
+#include "read/quake/shader_look.h"
 #include "read/quake/source.h"
 
 // qbsp takes an entity this near the origin as having no place.
@@ -12,6 +14,7 @@
 
 typedef struct map_texture {
     surface named;
+    bool has_shader;
     map_image images[MIPTEX_SKY + 1]; // by use
 } map_texture;
 
@@ -19,6 +22,7 @@ typedef struct builder {
     reader *in;
     const map_source *source;
     image_store store;
+    shader_looks shaders;
     map_texture *textures; // one for each name
     liquid_looks liquids;
     index_table materials;
@@ -37,16 +41,16 @@ typedef struct builder {
 
 static uint64_t bits_of(const material *look)
 {
-    return (uint64_t)look->blend << 4 | (uint64_t)look->two_sided << 3 |
+    return (uint64_t)look->blend << 5 | (uint64_t)look->thin << 4 | (uint64_t)look->two_sided << 3 |
            (uint64_t)look->unlit << 2 | (uint64_t)look->sky << 1 | (uint64_t)look->passable;
 }
 
-// `texture` numbers the look's name.
-static bool share_material(builder *work, material look, uint32_t texture, uint32_t *index)
+// `number` is that of the look's name.
+static bool share_material(builder *work, material look, uint32_t number, uint32_t *index)
 {
     clv_scene *scene = work->in->scene;
     index_search search = {
-        .hash = hash_double(hash_mix(bits_of(&look) << 32, texture), (double)look.opacity)};
+        .hash = hash_double(hash_mix(bits_of(&look) << 32, number), (double)look.opacity)};
     while ((*index = index_table_next(&work->materials, &search)) != NO_INDEX) {
         const material *held = &scene->materials.items[*index];
         if (bits_of(held) == bits_of(&look) && held->opacity == look.opacity &&
@@ -63,36 +67,89 @@ static bool share_material(builder *work, material look, uint32_t texture, uint3
 static void place_texture(builder *work, const map_side *given, const map_image *picture,
                           texture_axis uv[2])
 {
+    bool is_in_repeats = given->is_in_repeats;
     memcpy(uv, given->uv, sizeof given->uv);
     if (!projection_is_usable(given->plane.normal, uv)) {
+        is_in_repeats = false;
         uv[0].offset = uv[1].offset = 0;
         projection_standard(given->plane.normal, 0, uv);
         if (work->smeared_count++ == 0) {
             work->first_smeared_line = given->line;
         }
     }
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; !is_in_repeats && i < 2; i++) {
         double texels = i == 0 ? picture->width : picture->height;
         uv[i] = (texture_axis){vec3_scale(uv[i].axis, 1 / texels), uv[i].offset / texels};
     }
 }
 
-static bool dress_side(builder *work, const map_side *given, surface kind, brush_side *side)
+static char *shader_name(const builder *work, uint32_t number)
+{
+    return g_strconcat("textures/", work->source->texture_names.items[number], NULL);
+}
+
+// Sets `shown`, of which the look is whole and the rest is as a Quake III shader would have it.
+static bool dress(builder *work, uint32_t number, surface kind, shader_look *shown)
 {
     material look = look_of_surface(work->look, kind, &work->liquids);
-    look.name = work->source->texture_names.items[given->texture];
+    look.name = work->source->texture_names.items[number];
+    map_texture *used = &work->textures[number];
+    if (used->has_shader) {
+        g_autofree char *name = shader_name(work, number);
+        const shader_look *found = shader_looks_find(&work->shaders, name);
+        if (found) {
+            *shown = *found;
+            shown->look.name = look.name;
+            shown->look.passable = look.passable;
+            shown->look.unlit = !found->takes_lightmap && !found->has_vertex_color;
+            shown->look.front_only = true;
+        }
+        return found != NULL;
+    }
     miptex_use use = look.sky ? MIPTEX_SKY : kind.is_fence ? MIPTEX_FENCE : MIPTEX_PLAIN;
-    map_image *picture = &work->textures[given->texture].images[use];
-    if (picture->width == 0 && !image_store_load(&work->store, look.name, use, picture)) {
+    map_image *picture = &used->images[use];
+    if (picture->width == 0 &&
+        !image_store_load(&work->store, (image_request){.name = look.name, .use = use}, picture)) {
         return false;
     }
-    look.texture = picture->image;
-    look.cutoff = picture->has_holes && look.blend == BLEND_OPAQUE ? 0.5F : 0;
-    if (picture->is_missing) {
-        look_without_texture(&look, kind.substance);
+    look_with_image(&look, picture, kind.substance);
+    *shown = (shader_look){.look = look, .picture = *picture, .uv_scale = {1, 1}};
+    return true;
+}
+
+static bool dress_side(builder *work, const map_side *given, surface kind, brush_side *side)
+{
+    shader_look shown;
+    if (!dress(work, given->texture, kind, &shown)) {
+        return false;
     }
-    place_texture(work, given, picture, side->uv);
-    return share_material(work, look, given->texture, &side->material);
+    place_texture(work, given, &shown.picture, side->uv);
+    for (size_t i = 0; i < 2; i++) {
+        side->uv[i] = (texture_axis){vec3_scale(side->uv[i].axis, shown.uv_scale[i]),
+                                     side->uv[i].offset * shown.uv_scale[i]};
+    }
+    return shown.is_hidden || share_material(work, shown.look, given->texture, &side->material);
+}
+
+static bool add_patch(builder *work, const map_brush *given)
+{
+    surface kind = work->textures[given->texture].named;
+    shader_look shown;
+    if (kind.is_hidden || work->kind == ENTITY_TRIGGER) {
+        return true;
+    }
+    if (!dress(work, given->texture, kind, &shown)) {
+        return false;
+    }
+    vertex *controls = work->source->controls.items + given->first_control;
+    for (size_t i = 0; i < (size_t)given->columns * given->rows; i++) {
+        controls[i].uv[0] *= shown.uv_scale[0];
+        controls[i].uv[1] *= shown.uv_scale[1];
+    }
+    patch curved = {controls, given->columns, given->rows, 0, given->line, shown.is_inside_out};
+    shown.look.thin = true;
+    return shown.is_hidden || (share_material(work, shown.look, given->texture, &curved.material) &&
+                               scene_add_patch(work->in->scene, &curved, work->in->error));
 }
 
 static bool add_brush(builder *work, const map_brush *given)
@@ -166,7 +223,8 @@ static bool add_entity(builder *work, const entity *thing)
     work->model = entity_kind_is_model(work->kind) ? ++work->last_model : WORLD_MODEL;
     bool done = true;
     for (size_t i = 0; done && i < thing->brush_count; i++) {
-        done = add_brush(work, &work->source->brushes.items[thing->first_brush + i]);
+        const map_brush *given = &work->source->brushes.items[thing->first_brush + i];
+        done = given->columns > 0 ? add_patch(work, given) : add_brush(work, given);
     }
     return done;
 }
@@ -195,16 +253,6 @@ static void drop_omitted_layers(entity_array *entities, const entity *world)
     entities->count = kept;
 }
 
-static entity world_of(const map_source *source)
-{
-    for (size_t i = 0; i < source->entities.count; i++) {
-        if (entity_is(&source->entities.items[i], "worldspawn")) {
-            return source->entities.items[i];
-        }
-    }
-    return source->entities.count > 0 ? source->entities.items[0] : (entity){0};
-}
-
 static bool build(reader *in, const map_source *source, const entity *world)
 {
     builder work = {.in = in,
@@ -214,11 +262,16 @@ static bool build(reader *in, const map_source *source, const entity *world)
     if (!work.textures) {
         return FAIL_MEMORY(in->error);
     }
-    for (size_t i = 0; i < source->texture_names.count; i++) {
-        work.textures[i].named = surface_of_name(source->texture_names.items[i]);
+    bool done = image_store_open(&work.store, in, entity_wads(world));
+    shader_looks_open(&work.shaders, &work.store);
+    for (uint32_t i = 0; i < source->texture_names.count; i++) {
+        g_autofree char *name = shader_name(&work, i);
+        shader script;
+        map_texture *used = &work.textures[i];
+        used->has_shader = shader_scripts_find(&work.shaders.scripts, name, &script);
+        used->named =
+            used->has_shader ? script.kind : surface_of_name(source->texture_names.items[i]);
     }
-    const char *wad_key = *entity_text(world, "_wad") ? "_wad" : "wad";
-    bool done = image_store_open(&work.store, in, entity_text(world, wad_key));
     for (size_t i = 0; done && i < source->entities.count; i++) {
         done = add_entity(&work, &source->entities.items[i]);
     }
@@ -228,6 +281,7 @@ static bool build(reader *in, const map_source *source, const entity *world)
                    work.smeared_count, work.smeared_count == 1 ? "side" : "sides",
                    work.smeared_count == 1 ? "" : "the first: ", work.first_smeared_line);
     }
+    shader_looks_close(&work.shaders);
     image_store_close(&work.store);
     index_table_free(&work.materials);
     free(work.textures);
@@ -240,9 +294,10 @@ bool read_quake_map(reader *in)
 {
     in->scene->format = "map";
     map_source source = {0};
-    bool done = map_source_parse(in, &source);
+    g_autoptr(GBytes) text = reader_text(in);
+    bool done = text && map_source_parse(in, text, &source);
     if (done) {
-        entity world = world_of(&source);
+        entity world = map_source_world(&source);
         drop_omitted_layers(&source.entities, &world);
         in->scene->start = entities_start(source.entities.items, source.entities.count);
         done = source.brushes.count == 0 || build(in, &source, &world);

@@ -13,6 +13,7 @@ enum {
 
 #define FENCE_HOLE 255
 #define CLEAR_SKY 0
+#define FIRST_FULLBRIGHT 224
 
 bool miptex_parse(byte_span lump, bool has_palette, miptex *stored, clv_error *error)
 {
@@ -56,4 +57,35 @@ bool miptex_decode(const miptex *stored, miptex_use use, image *picture)
         }
     }
     return picture->pixels != NULL;
+}
+
+bool miptex_split_glow(const miptex *stored, image *picture, image *glow)
+{
+    size_t count = (size_t)stored->width * (size_t)stored->height;
+    glow->width = stored->width;
+    glow->height = stored->height;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *texel = picture->pixels + 4 * i;
+        if (stored->indices[i] >= FIRST_FULLBRIGHT && texel[3] > 0) {
+            if (!glow->pixels && !(glow->pixels = ALLOCATE(uint8_t, 4 * count))) {
+                return false;
+            }
+            memcpy(glow->pixels + 4 * i, texel, 3);
+            memset(texel, 0, 3);
+        }
+    }
+    for (size_t i = 0; glow->pixels && i < count; i++) {
+        glow->pixels[4 * i + 3] = 255;
+    }
+    return true;
+}
+
+void miptex_size(byte_span lump, int *width, int *height)
+{
+    uint32_t across = lump.size < HEADER_BYTES ? 0 : u32_at(lump.start + WIDTH_AT);
+    uint32_t down = lump.size < HEADER_BYTES ? 0 : u32_at(lump.start + HEIGHT_AT);
+    if (MIN(across, down) > 0 && MAX(across, down) <= LIMIT_IMAGE_SIDE) {
+        *width = (int)across;
+        *height = (int)down;
+    }
 }

@@ -27,4 +27,11 @@ bool miptex_parse(byte_span lump, bool has_palette, miptex *stored, clv_error *e
 // Sets the picture's size and pixels. The palette must be set. False when out of memory.
 bool miptex_decode(const miptex *stored, miptex_use use, image *picture);
 
+// Moves the fullbright texels of a decoded wall or fence into `glow`, which gets no pixels if there
+// are none. False when out of memory.
+bool miptex_split_glow(const miptex *stored, image *picture, image *glow);
+
+// Sets the size if the lump has a header that gives a usable one, with pixels or without.
+void miptex_size(byte_span lump, int *width, int *height);
+
 #endif

@@ -30,6 +30,18 @@ void projection_from_points(clv_vec3 origin, clv_vec3 across, clv_vec3 up, textu
     }
 }
 
+texture_axis projection_from_matrix(clv_vec3 normal, const double row[3])
+{
+    // The matrix works on a level axis in the side and one that runs down it. On a floor, the
+    // level one is Y.
+    const double noise = 1e-6;
+    clv_vec3 level = {fabs(normal.y) < noise ? 0 : -normal.y, fabs(normal.x) < noise ? 0 : normal.x,
+                      0};
+    clv_vec3 across = vec3_is_zero(level) ? vec3_axis(1) : vec3_normalize(level);
+    clv_vec3 down = vec3_cross(across, normal);
+    return (texture_axis){vec3_add_scaled(vec3_scale(across, row[0]), down, row[1]), row[2]};
+}
+
 bool projection_is_usable(clv_vec3 normal, const texture_axis uv[2])
 {
     // Below this cosine between the side and the texture's own plane, qbsp starts afresh too.

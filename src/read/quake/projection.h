@@ -13,6 +13,9 @@ void projection_scale(const double scale[2], texture_axis uv[2]);
 // QuArK's: the texture starts at `origin`, and has run 128 texels at `across` and at `up`.
 void projection_from_points(clv_vec3 origin, clv_vec3 across, clv_vec3 up, texture_axis uv[2]);
 
+// One row of a brushDef's matrix, which gives repeats, not texels.
+texture_axis projection_from_matrix(clv_vec3 normal, const double row[3]);
+
 // False if the texture would be smeared into stripes or a single colour.
 bool projection_is_usable(clv_vec3 normal, const texture_axis uv[2]);
 

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/index_table.h"
 #include "base/input_limits.h"
-#include "read/files.h"
 #include "read/quake/projection.h"
 #include "read/quake/tokens.h"
 
@@ -14,7 +13,7 @@ typedef struct parser {
     index_table textures;
     ARRAY(entity_pair) pairs; // of the entity in hand
 
-    // Blocks such as patchDef2.
+    // Blocks such as terrainDef.
     size_t unknown_count;
     word first_unknown;
     uint32_t first_unknown_line;
@@ -113,10 +112,33 @@ static void follow_quark_comment(scanner *scan, const clv_vec3 points[3], map_si
     }
 }
 
-static bool parse_side(parser *work)
+// "( a b c ... )"
+static bool parse_row(scanner *scan, double *numbers, size_t count)
+{
+    bool done = token_mark(scan, '(');
+    for (size_t i = 0; done && i < count; i++) {
+        done = token_number(scan, &numbers[i]);
+    }
+    return done && token_mark(scan, ')');
+}
+
+static bool parse_matrix(scanner *scan, map_side *side)
+{
+    double rows[2][3];
+    if (!token_mark(scan, '(') || !parse_row(scan, rows[0], 3) || !parse_row(scan, rows[1], 3) ||
+        !token_mark(scan, ')')) {
+        return false;
+    }
+    for (size_t i = 0; i < 2; i++) {
+        side->uv[i] = projection_from_matrix(side->plane.normal, rows[i]);
+    }
+    return true;
+}
+
+static bool parse_side(parser *work, bool has_matrix)
 {
     scanner *scan = &work->scan;
-    map_side side = {.line = scan->line};
+    map_side side = {.line = scan->line, .is_in_repeats = has_matrix};
     clv_vec3 points[3];
     for (size_t i = 0; i < 3; i++) {
         if (!token_mark(scan, '(') || !parse_vector(scan, &points[i]) || !token_mark(scan, ')')) {
@@ -127,8 +149,8 @@ static bool parse_side(parser *work)
     // The points run clockwise, seen from outside.
     side.plane = plane_through(
         points[1], vec3_cross(vec3_sub(points[0], points[1]), vec3_sub(points[2], points[1])));
-    if (!parse_texture_name(work, &side.texture) || !parse_projection(scan, &side) ||
-        !parse_flags(scan, &side)) {
+    if ((has_matrix && !parse_matrix(scan, &side)) || !parse_texture_name(work, &side.texture) ||
+        (!has_matrix && !parse_projection(scan, &side)) || !parse_flags(scan, &side)) {
         return false;
     }
     follow_quark_comment(scan, points, &side);
@@ -165,22 +187,80 @@ static bool skip_block(parser *work)
     return true;
 }
 
+static bool parse_sides(parser *work, bool has_matrix)
+{
+    scanner *scan = &work->scan;
+    while (!token_take(scan, '}')) {
+        if (!(*scan->at == '(' ? parse_side(work, has_matrix)
+                               : TOKEN_FAIL(scan, "a side, or \"}\" to end the brush"))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_patch_size(double count)
+{
+    return count >= 3 && count <= LIMIT_PATCH_SIDE && fmod(count, 2) == 1;
+}
+
+// A texture, "( columns rows 0 0 0 )", and a list of columns, each a list of "( x y z u v )".
+static bool parse_patch(parser *work, map_brush *curved)
+{
+    scanner *scan = &work->scan;
+    map_source *source = work->source;
+    double row[5];
+    if (!parse_texture_name(work, &curved->texture) || !parse_row(scan, row, 5)) {
+        return false;
+    }
+    if (!is_patch_size(row[0]) || !is_patch_size(row[1])) {
+        return SCANNER_FAIL(scan, "a patch's sizes must be odd, and from 3 to %d",
+                            LIMIT_PATCH_SIDE);
+    }
+    size_t columns = curved->columns = (uint32_t)row[0], rows = curved->rows = (uint32_t)row[1];
+    size_t first = curved->first_control = source->controls.count;
+    bool done =
+        (ARRAY_RESIZE(source->controls, first + columns * rows) || FAIL_MEMORY(scan->error)) &&
+        token_mark(scan, '(');
+    for (size_t c = 0; done && c < columns; c++) {
+        done = token_mark(scan, '(');
+        for (size_t r = 0; done && r < rows; r++) {
+            done = parse_row(scan, row, 5);
+            vertex *control = &source->controls.items[first + r * columns + c];
+            *control = vertex_at((clv_vec3){row[0], row[1], row[2]});
+            control->uv[0] = (float)row[3];
+            control->uv[1] = (float)row[4];
+        }
+        done = done && token_mark(scan, ')');
+    }
+    return done && token_mark(scan, ')') && token_mark(scan, '}');
+}
+
+static bool take_name(scanner *scan, const char *name)
+{
+    bool found = g_ascii_strncasecmp(scan->at, name, strlen(name)) == 0 &&
+                 !g_ascii_isalnum(scan->at[strlen(name)]);
+    scan->at += found ? strlen(name) : 0;
+    return found;
+}
+
 static bool parse_brush(parser *work)
 {
     scanner *scan = &work->scan;
     map_source *source = work->source;
     map_brush solid = {.first_side = source->sides.count, .line = scan->line};
-    if (g_ascii_isalpha(token_peek(scan))) {
+    bool done = false;
+    if (!g_ascii_isalpha(token_peek(scan))) {
+        done = parse_sides(work, false);
+    } else if (take_name(scan, "brushDef")) {
+        done = token_mark(scan, '{') && parse_sides(work, true) && token_mark(scan, '}');
+    } else if (take_name(scan, "patchDef2")) {
+        done = token_mark(scan, '{') && parse_patch(work, &solid) && token_mark(scan, '}');
+    } else {
         return skip_block(work);
     }
-    while (!token_take(scan, '}')) {
-        if (!(*scan->at == '(' ? parse_side(work)
-                               : TOKEN_FAIL(scan, "a side, or \"}\" to end the brush"))) {
-            return false;
-        }
-    }
     solid.side_count = source->sides.count - solid.first_side;
-    return ARRAY_PUSH(source->brushes, solid) || FAIL_MEMORY(work->in->error);
+    return done && (ARRAY_PUSH(source->brushes, solid) || FAIL_MEMORY(work->in->error));
 }
 
 static bool parse_pair(parser *work)
@@ -226,12 +306,8 @@ static bool parse_entity(parser *work)
            FAIL_MEMORY(work->in->error);
 }
 
-bool map_source_parse(reader *in, map_source *source)
+bool map_source_parse(reader *in, GBytes *text, map_source *source)
 {
-    g_autoptr(GBytes) text = reader_text(in);
-    if (!text) {
-        return false;
-    }
     parser work = {.in = in, .source = source, .scan = tokens_start(text, in->error)};
     bool done = true;
     while (done && token_peek(&work.scan)) {
@@ -250,11 +326,22 @@ bool map_source_parse(reader *in, map_source *source)
     return done;
 }
 
+entity map_source_world(const map_source *source)
+{
+    for (size_t i = 0; i < source->entities.count; i++) {
+        if (entity_is(&source->entities.items[i], "worldspawn")) {
+            return source->entities.items[i];
+        }
+    }
+    return source->entities.count > 0 ? source->entities.items[0] : (entity){0};
+}
+
 void map_source_free(map_source *source)
 {
     ARRAY_FREE(source->entities);
     ARRAY_FREE(source->brushes);
     ARRAY_FREE(source->sides);
+    ARRAY_FREE(source->controls);
     ARRAY_FREE(source->texture_names);
     arena_free(&source->memory);
 }

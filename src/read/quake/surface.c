@@ -54,6 +54,24 @@ surface surface_of_name(const char *name)
         {"areaportal", SUBSTANCE_HINT, true}, {"origin", SUBSTANCE_ORIGIN, false},
         {"nodraw", SUBSTANCE_NOTHING, false},
     };
+    // Quake III's other tools, for when the script that describes them is not at hand.
+    static const struct {
+        const char *name;
+        substance substance;
+    } common[] = {
+        {"fullclip", SUBSTANCE_CLIP},         {"full_clip", SUBSTANCE_CLIP},
+        {"weapclip", SUBSTANCE_CLIP},         {"metalclip", SUBSTANCE_CLIP},
+        {"slick", SUBSTANCE_SOLID},           {"cushion", SUBSTANCE_SOLID},
+        {"watercaulk", SUBSTANCE_WATER},      {"botclip", SUBSTANCE_NOTHING},
+        {"donotenter", SUBSTANCE_NOTHING},    {"nodr...", SUBSTANCE_NOTHING},
+        {"clusterportal", SUBSTANCE_NOTHING}, {"antiportal", SUBSTANCE_NOTHING},
+        {"lightgrid", SUBSTANCE_NOTHING},     {"skip", SUBSTANCE_NOTHING},
+    };
+    for (size_t i = 0; i < COUNT_OF(common) && name_matches(name, "common/..."); i++) {
+        if (name_matches(name + strlen("common/"), common[i].name)) {
+            return (surface){common[i].substance, .opacity = 1, .is_hidden = true};
+        }
+    }
     const char *slash = strrchr(name, '/');
     name = slash ? slash + 1 : name;
     for (size_t i = 0; i < COUNT_OF(tools); i++) {

@@ -1,0 +1,91 @@
+#include "read/quake/loose.h"
+
+#include "read/files.h"
+#include "read/quake/game_files.h"
+#include "read/textures.h"
+
+enum {
+    // A .wal has a name, its size, the offsets of four ever smaller levels, and more.
+    WAL_WIDTH_AT = 32,
+    WAL_HEIGHT_AT = 36,
+    WAL_FIRST_LEVEL_AT = 40,
+    WAL_HEADER_BYTES = 100,
+};
+
+// A PCX file ends with its palette.
+static const uint8_t *palette_of(loose_images *loose)
+{
+    if (!loose->has_palette) {
+        g_autoptr(GBytes) file = search_path_read(loose->places, "pics/colormap.pcx");
+        if (file && span_of(file).size > PALETTE_BYTES) {
+            memcpy(loose->palette, span_of(file).start + span_of(file).size - PALETTE_BYTES,
+                   PALETTE_BYTES);
+        } else {
+            game_palette_stand_in(loose->palette);
+            scene_warn(loose->scene, WARNING_MISSING_FILE,
+                       "textures are grey because pics/colormap.pcx was not found; give the "
+                       "game's folder or its pak0.pak with --data");
+        }
+    }
+    loose->has_palette = true;
+    return loose->palette;
+}
+
+static bool decode_wal(loose_images *loose, byte_span file, image *picture, clv_error *error)
+{
+    if (file.size < WAL_HEADER_BYTES) {
+        return FAIL(error, CLV_ERROR_FORMAT, "it is cut short");
+    }
+    miptex stored = {.width = (int)u32_at(file.start + WAL_WIDTH_AT),
+                     .height = (int)u32_at(file.start + WAL_HEIGHT_AT)};
+    if (!image_size_is_allowed(stored.width, stored.height, error)) {
+        return false;
+    }
+    stored.indices = span_part(file, u32_at(file.start + WAL_FIRST_LEVEL_AT),
+                               (uint64_t)stored.width * (uint64_t)stored.height)
+                         .start;
+    if (!stored.indices) {
+        return FAIL(error, CLV_ERROR_FORMAT, "its pixels lie outside it");
+    }
+    stored.palette = palette_of(loose);
+    return miptex_decode(&stored, MIPTEX_FENCE, picture) || FAIL_MEMORY(error);
+}
+
+// The name of the first file that is there, or NULL.
+static char *find_file(const loose_images *loose, const char *name)
+{
+    bool has_extension = file_has_extension(name, ".wal .tga .jpg .png .jpeg .bmp .pcx .dds");
+    const char *dot = has_extension ? strrchr(name, '.') : name + strlen(name);
+    const char *const extensions[] = {dot, ".wal", ".tga", ".jpg", ".png", ".jpeg", ".bmp"};
+    for (size_t i = !has_extension; i < COUNT_OF(extensions); i++) {
+        g_autofree char *path = g_strdup_printf("%.*s%s", (int)(dot - name), name, extensions[i]);
+        if (search_path_has(loose->places, path)) {
+            return g_steal_pointer(&path);
+        }
+    }
+    return NULL;
+}
+
+bool loose_image_exists(const loose_images *loose, const char *name)
+{
+    g_autofree char *path = find_file(loose, name);
+    return path != NULL;
+}
+
+bool loose_image_read(loose_images *loose, const char *name, image *picture)
+{
+    g_autofree char *path = find_file(loose, name);
+    g_autoptr(GBytes) file = path ? search_path_read(loose->places, path) : NULL;
+    if (!file) {
+        return false;
+    }
+    clv_error cause = {0};
+    byte_span bytes = span_of(file);
+    bool done = file_has_extension(path, ".wal")
+                    ? decode_wal(loose, bytes, picture, &cause)
+                    : image_decode(bytes.start, bytes.size, picture, &cause);
+    if (!done) {
+        scene_warn(loose->scene, WARNING_MISSING_TEXTURE, "cannot use %s: %s", path, cause.message);
+    }
+    return done;
+}

@@ -1,0 +1,61 @@
+// Quake III's shader scripts, as far as they decide how a surface looks from afar.
+#ifndef READ_QUAKE_SHADER_SCRIPT_H
+#define READ_QUAKE_SHADER_SCRIPT_H
+
+#include "read/archive/search_path.h"
+#include "read/quake/surface.h"
+#include "read/scanner.h"
+
+// The game's own limits.
+#define SHADER_STAGES 8
+#define STAGE_FRAMES 8
+
+// With c the stage's colour, a its alpha and b what is behind.
+typedef enum stage_blend {
+    STAGE_REPLACE,       // c
+    STAGE_ALPHA,         // c a + b (1 - a)
+    STAGE_PREMULTIPLIED, // c + b (1 - a)
+    STAGE_ADD,           // c + b
+    STAGE_ADD_BY_ALPHA,  // c a + b
+    STAGE_MULTIPLY,      // c b
+    STAGE_DOUBLE,        // 2 c b
+    STAGE_BRIGHTEN,      // c b + b
+    STAGE_DARKEN,        // (1 - c) b
+    STAGE_KEEP,          // b
+} stage_blend;
+
+typedef struct shader_stage {
+    word frames[STAGE_FRAMES]; // none for a plain white stage
+    size_t frame_count;
+    float frames_a_second;
+    stage_blend blend;
+    float cutoff;
+    alpha_test test;
+    float color[3], opacity; // a wave counts as its mean
+    float scroll[2], scale[2];
+    bool is_lightmap, is_clamped, is_environment, is_detail, moves, writes_depth;
+    bool has_vertex_color, has_vertex_alpha;
+} shader_stage;
+
+typedef struct shader {
+    shader_stage stages[SHADER_STAGES];
+    size_t stage_count;
+    surface kind; // by its surfaceparms
+    word sky_box; // the stem of its six images, or empty
+    float fog_color[3];
+    bool is_fog, is_two_sided, is_inside_out, is_decal, is_portal;
+} shader;
+
+// All of a game's scripts/*.shader. Of two shaders with one name, the later file's wins.
+typedef struct shader_scripts {
+    GPtrArray *texts;
+    GHashTable *starts; // name to a scanner after its opening brace
+} shader_scripts;
+
+void shader_scripts_open(shader_scripts *scripts, search_path *places, clv_scene *scene);
+void shader_scripts_close(shader_scripts *scripts);
+
+// False if no script has it. Its words point into the scripts.
+bool shader_scripts_find(const shader_scripts *scripts, const char *name, shader *found);
+
+#endif
