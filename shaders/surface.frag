@@ -274,6 +274,11 @@ void main()
         discard;
     }
 #endif
+#ifdef FRONT_ONLY
+    if (HAS(FRONT_ONLY) && !gl_FrontFacing && xray_opacity < 0.0) {
+        discard;
+    }
+#endif
 #ifdef PEELING
     if (gl_FragCoord.z >= texelFetch(last_depth, ivec2(gl_FragCoord.xy), 0).r) {
         discard;

@@ -56,6 +56,7 @@ static unsigned features_of(const material *look)
         [FEATURE_NEAREST] = look->nearest,
         [FEATURE_SCROLLS] = material_scrolls(look),
         [FEATURE_OVERHEAD] = look->overhead,
+        [FEATURE_FRONT_ONLY] = material_is_translucent(look) && !material_shows_back(look),
         [FEATURE_LIGHTMAPPED] = !look->sky && look->lightmap != NO_INDEX,
         [FEATURE_SECTOR_LIT] = !look->sky && look->sector_light,
         [FEATURE_OVERBRIGHT] = look->overbright && !look->sky && look->lightmap == NO_INDEX,

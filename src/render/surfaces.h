@@ -24,9 +24,9 @@
     X(NEAREST)                                                                                     \
     X(SCROLLS)                                                                                     \
     X(OVERHEAD)                                                                                    \
-    X(LIGHTMAPPED)                                                                                 \
-    X(SECTOR_LIT)                                                                                  \
-    X(OVERBRIGHT) X(GLOWS) X(SPHERE_MAPPED) X(REFLECTS) X(DOME) X(PANORAMA) X(CUBE)
+    X(FRONT_ONLY)                                                                                  \
+    X(LIGHTMAPPED) X(SECTOR_LIT) X(OVERBRIGHT) X(GLOWS) X(SPHERE_MAPPED) X(REFLECTS) X(DOME)       \
+        X(PANORAMA) X(CUBE)
 
 #define FEATURE_ITEM(name) FEATURE_##name,
 typedef enum surface_feature {

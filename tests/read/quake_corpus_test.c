@@ -47,13 +47,15 @@ TEST(the_maps_of_other_tools_lack_only_their_textures)
     assert_true(count >= 25);
 }
 
-TEST(quake_3_maps_open_as_far_as_their_plain_brushes_go)
+TEST(quake_3_maps_open_with_their_patches)
 {
     g_autoptr(clv_scene) scene = read_path(corpus_path("quake-map/q3/plat23.map"));
     assert_int_equal(scene->brushwork.brushes.count, 3735 - 189);
-    assert_warning(scene, 0, WARNING_UNKNOWN_NAME, "189 blocks");
-    assert_refused(corpus_path("quake-map/q3/tiny_structural_brush.map"), CLV_ERROR_FORMAT,
-                   "\"brushDef\" on line 8");
+    assert_true(scene->polygons.count > 189);
+    assert_warning(scene, 0, WARNING_MISSING_TEXTURE, "missing");
+    assert_int_equal(scene->warnings.count, 1);
+    g_autoptr(clv_scene) tiny = read_path(corpus_path("quake-map/q3/tiny_structural_brush.map"));
+    assert_int_equal(tiny->brushwork.brushes.count, 7);
 }
 
 static double float_at(const uint8_t *bytes)
@@ -115,7 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_librequake_map_opens_whole),
         cmocka_unit_test(the_maps_of_other_tools_lack_only_their_textures),
-        cmocka_unit_test(quake_3_maps_open_as_far_as_their_plain_brushes_go),
+        cmocka_unit_test(quake_3_maps_open_with_their_patches),
         cmocka_unit_test(textures_lie_as_in_the_level_that_qbsp_compiled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -114,7 +114,7 @@ TEST(a_mistake_is_given_with_its_line_and_column)
         {"{{\n( 0 0 0 0 )", "line 2, column 9: expected \")\", but found \"0\""},
         {"{{\n( 0 0", "line 2, column 6: expected a number, but the file ends"},
         {"{{\nwall 0 0", "line 2, column 1: expected \"(\" to start a side"},
-        {"{{\npatchDef2 { (", "line 2, column 14: expected \"}\", but the file ends"},
+        {"{{\npatchDef3 { (", "line 2, column 14: expected \"}\", but the file ends"},
         {WORLD(CUBE_OF("a 0 0 0 1")), "line 5, column 1: expected a number, but found \"(\""},
         {WORLD(CUBE_OF("a" PLAIN " 0 1,5")), "line 4, column 45: \"1,5\" has a decimal comma"},
         {WORLD(""), "the file has no faces to draw"},
@@ -153,11 +153,11 @@ TEST(unknown_blocks_are_skipped_with_one_warning)
 {
     g_autoptr(clv_scene) scene = read_text(
         "blocks.map",
-        WORLD("{\npatchDef2\n{\n{grate\n( ( 0 0 ) )\n}\n}\n" CUBE("skip") "{ brushDef { } }"));
+        WORLD("{\npatchDef3\n{\n{grate\n( ( 0 0 ) )\n}\n}\n" CUBE("skip") "{ brushDef3 { } }"));
     assert_is_the_cube(scene);
     assert_int_equal(scene->warnings.count, 1);
     assert_warning(scene, 0, WARNING_UNKNOWN_NAME,
-                   "2 blocks of a kind that is not read (the first: \"patchDef2\" on line 4)");
+                   "2 blocks of a kind that is not read (the first: \"patchDef3\" on line 4)");
 }
 
 TEST(the_view_starts_at_the_players_eyes)

@@ -145,7 +145,7 @@ TEST(only_placed_point_entities_are_occupants)
                   WORLD(PLACED) ENTITY("light", PLACED) ENTITY("info_null", KEY("origin", "0 0 0"))
                       ENTITY("trigger_relay", "") ENTITY("light", PLACED KEY("_nofill", "1"))
                           ENTITY("func_door", PLACED CUBE("a"))
-                              ENTITY("func_door", PLACED "{ patchDef2 { } }"));
+                              ENTITY("func_door", PLACED "{ patchDef3 { } }"));
     assert_int_equal(scene->brushwork.occupants.count, 1);
     const occupant *light = &scene->brushwork.occupants.items[0];
     assert_string_equal(light->name, "light");

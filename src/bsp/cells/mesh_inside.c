@@ -112,7 +112,9 @@ static bool select_polygons(const clv_scene *scene, bool thin, clv_scene *select
         polygon face = scene->polygons.items[i];
         const uint32_t *corners = scene->corners.items + face.first_corner;
         face.first_corner = (uint32_t)selected->corners.count;
+        // Among brushes, sheets divide no cells.
         if (scene_material_of(scene, i)->thin == thin &&
+            !(thin && (scene->brushwork.brushes.count > 0 || scene->brushwork.is_compiled)) &&
             (!ARRAY_APPEND(selected->corners, corners, (size_t)face.corner_count) ||
              !ARRAY_PUSH(selected->polygons, face) || !ARRAY_PUSH(*originals, i))) {
             return false;

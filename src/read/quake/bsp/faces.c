@@ -139,6 +139,7 @@ static bool material_for(face_reader *work, const placed_model *owner, const fac
     look.name = *used->name ? used->name : number;
     look.two_sided = false; // the file holds a face for each side that shows
     look.unlit |= work->light.samples.size > 0 && !is_lit;
+    look.overbright = work->light.samples.size == 0;
     look.lightmap = is_lit ? LIGHTMAP_TO_COME : NO_INDEX;
     map_image picture;
     if (!dress(work, used, &look, &picture) ||
