@@ -129,13 +129,19 @@ static body examine(const clv_scene *scene, const edge_graph *graph, const uint3
 static void examine_all(body *bodies, const shell_set *found, const clv_scene *scene,
                         const edge_graph *graph)
 {
-#pragma omp taskloop num_tasks(64)
-    for (size_t i = 0; i < found->shells.count; i++) {
-        shell each = found->shells.items[i];
-        bodies[i] = each.is_closed && each.count >= 4
-                        ? examine(scene, graph, found->polygons + each.first, each.count)
-                        : (body){0};
+    enum {
+        TASKS = 32
+    };
+    for (size_t first = 0; first < TASKS; first++) {
+#pragma omp task
+        for (size_t i = first; i < found->shells.count; i += TASKS) {
+            shell each = found->shells.items[i];
+            bodies[i] = each.is_closed && each.count >= 4
+                            ? examine(scene, graph, found->polygons + each.first, each.count)
+                            : (body){0};
+        }
     }
+#pragma omp taskwait
 }
 
 bool bodies_find(body_set *set, const clv_scene *scene, const edge_graph *graph)

@@ -23,11 +23,14 @@
 // two nearly equal planes would miss the walls that it crosses, and carry a leak through them.
 #define BOUNDARY_CUT_TOLERANCES 1e-3
 
-// Cells follow the faces this closely, a point this near a surface is on it, and cells this near to
-// convex merge.
+// Cells follow the faces this closely, and a point this near a surface is on it.
 #define SURFACE_TOLERANCES 0.2
 
-// The least half-size of a swept box, which keeps its centre clear of twice the above.
+// Cells this near to convex merge. It is several times the above, so that the cells of a convex
+// body always do.
+#define MERGE_TOLERANCES 1.0
+
+// The least half-size of a swept box, which keeps its centre clear of the surface and its cells.
 #define LEAST_BOX_TOLERANCES 0.75
 
 // A portal narrower than this may be no more than the gap between two faces that count as meeting,

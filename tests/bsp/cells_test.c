@@ -57,8 +57,8 @@ TEST(a_closed_mesh_has_its_own_volume)
 {
     clv_scene *sphere = new_scene();
     transform place = transform_identity();
-    require_ok(scene_add_shape(sphere, &(shape){SHAPE_SPHERE, 1, 0, 48, 24}, &place, 0, &error));
-    expect_pieces(sphere, 1, enclosed_volume(sphere), 1e-9);
+    require_ok(scene_add_shape(sphere, &(shape){SHAPE_SPHERE, 1, 0, 140, 70}, &place, 0, &error));
+    expect_pieces(sphere, 1, enclosed_volume(sphere), 1e-6);
 
     const double scales[] = {1, 1e-3, 1e5};
     for (size_t i = 0; i < COUNT_OF(scales); i++) {

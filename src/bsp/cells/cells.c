@@ -72,7 +72,7 @@ static bool is_sliver_at(const clv_cells *cells, uint32_t index, clv_vec3 point)
     for (size_t i = 0; i < cells->cells.items[index].side_count && count < COUNT_OF(near); i++) {
         clv_plane plane = clv_cells_plane(cells, index, i);
         double distance = plane_distance(plane, point) / cells->tolerance;
-        if (distance > 2 * SURFACE_TOLERANCES) {
+        if (distance > MERGE_TOLERANCES + SURFACE_TOLERANCES) {
             return true;
         }
         if (distance < -2 * SURFACE_TOLERANCES) {

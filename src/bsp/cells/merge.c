@@ -80,7 +80,7 @@ static bool keep_sides(merger *work, uint32_t index, int side, clv_vec3 toward_o
             continue;
         }
         if ((count <= FEW_SIDES || reaches(plane, &work->shared[side], -2 * cells->tolerance)) &&
-            reaches(plane, &work->points[!side], SURFACE_TOLERANCES * cells->tolerance)) {
+            reaches(plane, &work->points[!side], MERGE_TOLERANCES * cells->tolerance)) {
             return false;
         }
         work->sides.items[work->sides.count++] = sides[i];
