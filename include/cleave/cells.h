@@ -26,6 +26,7 @@ typedef struct clv_portal {
 typedef struct clv_location {
     uint32_t cell; // UINT32_MAX under terrain, which is solid and is not divided into cells
     clv_contents contents;
+    uint32_t sector; // of a floor plan, also above and below it; else UINT32_MAX
 } clv_location;
 
 // "empty", "water", "slime", "lava", "sky", "solid" or "outside".

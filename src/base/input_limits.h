@@ -31,6 +31,10 @@
 #define LIMIT_BSP_MODELS 16384U
 #define LIMIT_BSP_DEPTH 4096U
 
+// Lines, sides, sectors, vertices or things in a floor plan, and the size of any number in it.
+#define LIMIT_PLAN_ITEMS 1000000U
+#define LIMIT_PLAN_NUMBER 1e9
+
 // Pixels along one side of an image that is read or drawn.
 #define LIMIT_IMAGE_SIDE 16384
 
@@ -56,6 +60,10 @@
 // The default fragment budget is the base plus so many for each polygon.
 #define BUDGET_BASE_FRAGMENTS 2000000U
 #define BUDGET_FRAGMENTS_PER_POLYGON 4U
+
+// The cuts that a floor plan may take, likewise.
+#define BUDGET_BASE_PLAN_NODES 200000U
+#define BUDGET_PLAN_NODES_PER_LINE 4U
 
 // Polygon-against-plane tests that a textbook splitter rule may spend.
 #define BUDGET_TEXTBOOK_TESTS 10000000000U

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/input_limits.h"
 #include "bsp/partition.h"
+#include "bsp/plan/plan.h"
 
 #include <assert.h>
 #include <omp.h>
@@ -191,6 +192,17 @@ static void build_drafts(builder *build, clv_tree *tree, draft **root)
         !(count == 0 || ARRAY_PUSH(first.waiting, (subtree){root, count, 0}))) {
         job_free(&first);
         stop(build, OUT_OF_MEMORY);
+        return;
+    }
+    if (build->options.splitter == CLV_SPLITTER_TUNED && plan_holds_all_polygons(tree->scene)) {
+        for (size_t i = 0; i < count; i++) {
+            measure_polygon(tree, i, &first.pieces.items[i]);
+        }
+        if (!plan_make_drafts(&tree->scene->plan->layout, first.pieces.items,
+                              &build->workers[0].memory, root)) {
+            stop(build, OUT_OF_MEMORY);
+        }
+        job_free(&first);
         return;
     }
 #pragma omp parallel num_threads(build->options.threads) if (count >= FEWEST_PIECES_FOR_A_JOB)

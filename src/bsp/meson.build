@@ -23,4 +23,13 @@ core_sources += files(
   'cells/merge.c',
   'cells/mesh_inside.c',
   'cells/validate.c',
+  'plan/band.c',
+  'plan/cells.c',
+  'plan/drafts.c',
+  'plan/edges.c',
+  'plan/partition.c',
+  'plan/raise.c',
+  'plan/sectors.c',
+  'plan/splitter.c',
+  'plan/surfaces.c',
 )

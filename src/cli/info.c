@@ -53,6 +53,9 @@ static void describe_cells(json_t *result, const clv_cells *cells)
                         contents_are_open(all[ends[BACK]].contents);
     }
     set_count(result, "cells", open_cells);
+    if (cells->scene->plan) {
+        set_count(result, "plan_cells", cells->scene->plan->layout.cell_count);
+    }
     set_count(result, "portals", open_portals);
     json_object_set_new(result, "solid_volume", json_real(solid_volume));
 }

@@ -32,7 +32,13 @@ static json_t *answer_locate(const asking *ask)
 {
     clv_location found = clv_cells_locate(ask->opened->cells, point_at(ask, 0));
     json_t *index = found.cell == NO_INDEX ? json_null() : json_integer(found.cell);
-    return json_pack("{so ss}", "cell", index, "contents", clv_contents_name(found.contents));
+    json_t *answer =
+        json_pack("{so ss}", "cell", index, "contents", clv_contents_name(found.contents));
+    if (ask->opened->scene->plan) {
+        json_object_set_new(answer, "sector",
+                            found.sector == NO_INDEX ? json_null() : json_integer(found.sector));
+    }
+    return answer;
 }
 
 static json_t *describe_hit(clv_hit found)

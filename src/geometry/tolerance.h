@@ -37,6 +37,9 @@
 // so nothing leaks through it.
 #define NARROWEST_PORTAL_TOLERANCES 2.0
 
+// Floor plans are cut nearly as exactly as cells. Lines drawn in one straight run count as one.
+#define PLAN_CUT_TOLERANCES 4e-3
+
 // In the scene's units.
 static inline double tolerance_for_bounds(clv_box bounds)
 {

@@ -2,6 +2,7 @@
 
 #include "bsp/brushes/carve.h"
 #include "bsp/cells/cells.h"
+#include "bsp/plan/plan.h"
 
 #include <glib.h>
 
@@ -61,6 +62,10 @@ bool level_carve(level *opened, const clv_tree_options *options, clv_error *erro
                 opened->scene->brushwork.is_compiled ||
                 (level_need_cells(opened, options, error) &&
                  scene_carve(opened->scene, opened->cells, error));
+    if (done && opened->scene->plan && !scene_raise_plan(opened->scene, error)) {
+        error_prefix(error, "%s: ", opened->path);
+        done = false;
+    }
     opened->compile_seconds += seconds_now() - start;
     return done;
 }

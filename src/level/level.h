@@ -17,7 +17,7 @@ typedef struct level {
 // The level is to be closed even if one of these fails. One that fails to compile keeps its scene.
 bool level_read(level *opened, const char *path, const read_options *options, clv_error *error);
 
-// Turns brushes into polygons, if there are any. Call it once, before drawing or compiling.
+// Turns any brushes or floor plan into polygons. Call it once, before drawing or compiling.
 bool level_carve(level *opened, const clv_tree_options *options, clv_error *error);
 
 // Builds the cells unless they are there, and adds to the scene's warnings what they show.

@@ -5,10 +5,11 @@
 clv_location clv_cells_locate(const clv_cells *cells, clv_vec3 point)
 {
     if (cells->scene->ground && terrain_contains(cells->scene->ground, point)) {
-        return (clv_location){NO_INDEX, CLV_CONTENTS_SOLID};
+        return (clv_location){NO_INDEX, CLV_CONTENTS_SOLID, NO_INDEX};
     }
     uint32_t index = cells_find(cells, point);
-    return (clv_location){index, cells->cells.items[index].contents};
+    return (clv_location){index, cells->cells.items[index].contents,
+                          index < cells->sectors.count ? cells->sectors.items[index] : NO_INDEX};
 }
 
 // A part of the query's volume on its way down the tree. A popped slot keeps its memory.

@@ -105,7 +105,9 @@ clv_hit clv_tree_sweep(const clv_tree *tree, const clv_cells *cells, clv_vec3 ha
     double tolerance = tree->scene->tolerance, least = LEAST_BOX_TOLERANCES * tolerance;
     moving_box box = {vec3_max(vec3_abs(half_size), (clv_vec3){least, least, least}), start, end};
     sweeper sweep = {tree, cells, box, tolerance, NO_CONTACT, NO_INDEX};
-    if (clv_cells_locate(cells, start).contents == CLV_CONTENTS_SOLID) {
+    // No surface parts the void round a floor plan from the ground under it.
+    clv_contents contents = clv_cells_locate(cells, start).contents;
+    if (contents == CLV_CONTENTS_SOLID || (contents == CLV_CONTENTS_OUTSIDE && tree->scene->plan)) {
         sweep.first = (contact){.fraction = -1};
     }
     // Of two that are met at once the first stands, and a compiled level counts only its polygons.

@@ -23,6 +23,7 @@ static const format formats[] = {
     {"obj", ".obj", read_obj, Y_UP, NULL},
     {"bsp", ".bsp", read_quake_bsp, Z_UP, NULL},
     {"map", ".map", read_quake_map, Z_UP, NULL},
+    {"doom", ".wad .iwad", read_doom_wad, Z_UP, list_doom_wad},
     {"archive", ARCHIVE_EXTENSIONS, read_archive, Z_UP, list_archive},
     {"heightmap", HEIGHTMAP_EXTENSIONS, read_heightmap, Z_UP, NULL},
     {"gltf", ".gltf .glb", read_with_assimp, Y_UP, NULL},
@@ -55,18 +56,20 @@ static const format *format_of(const char *path, clv_error *error)
     }
     g_autofree char *name = g_path_get_basename(path);
     const char *extension = strrchr(name, '.');
-    error_set(error, CLV_ERROR_FORMAT,
-              "%s%s; Cleave reads .level.json, .map, .bsp, .pk3, .obj, .gltf, .glb, .stl, .ply, "
-              ".fbx, .ifc and "
-              "the other formats in docs/formats.md",
-              extension ? "unknown extension " : "no extension to tell the format by",
-              extension ? extension : "");
+    error_set(
+        error, CLV_ERROR_FORMAT,
+        "%s%s; Cleave reads .level.json, .map, .bsp, .pk3, .wad, .obj, .gltf, .glb, .stl, .ply, "
+        ".fbx, .ifc and "
+        "the other formats in docs/formats.md",
+        extension ? "unknown extension " : "no extension to tell the format by",
+        extension ? extension : "");
     return NULL;
 }
 
 static bool has_geometry(const clv_scene *scene, clv_error *error)
 {
-    if (scene->polygons.count > 0 || scene->ground || scene->brushwork.brushes.count > 0) {
+    if (scene->polygons.count > 0 || (scene->plan && !box_is_empty(scene->bounds)) ||
+        scene->ground || scene->brushwork.brushes.count > 0) {
         return true;
     }
     // A failed read shows no warnings, and the last one is the likeliest cause.

@@ -44,8 +44,10 @@ static inline void warn_of_lines_and_points(reader *in, size_t count)
 
 // Adds the names of a file's maps, in order.
 bool list_archive(const char *path, GStrvBuilder *names, clv_error *error);
+bool list_doom_wad(const char *path, GStrvBuilder *names, clv_error *error);
 
 bool read_archive(reader *in);
+bool read_doom_wad(reader *in);
 bool read_heightmap(reader *in);
 bool read_level(reader *in);
 bool read_obj(reader *in);

@@ -168,6 +168,9 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
     const brush_set none = {0},
                     *brushwork = scene->brushwork.is_compiled ? &none : &scene->brushwork;
     scene->bounds = box_of_points(brushwork->points.items, brushwork->points.count);
+    if (scene->plan) {
+        scene->bounds = box_union(scene->bounds, plan_finish(scene->plan));
+    }
     scene->tolerance = tolerance_for_bounds(box_union(scene->bounds, bounds_of_faces(scene)));
     scene->area = 0;
     for (size_t i = 0; i < brushwork->sides.count; i++) {

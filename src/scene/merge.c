@@ -74,6 +74,9 @@ static void move_vertices(vertex *vertices, size_t count, const transform *place
 bool scene_merge(clv_scene *scene, const clv_scene *other, const transform *place,
                  uint32_t material_index, clv_error *error)
 {
+    if (other->plan) {
+        return FAIL(error, CLV_ERROR_FORMAT, "a floor plan cannot be placed inside another level");
+    }
     for (size_t i = 0; i < other->warnings.count; i++) {
         scene_warn(scene, other->warnings.items[i].code, "%s", other->warnings.items[i].message);
     }

@@ -39,6 +39,7 @@ void clv_scene_destroy(clv_scene *scene)
     ARRAY_FREE(scene->sprites);
     ARRAY_FREE(scene->sprite_views);
     brush_set_free(&scene->brushwork);
+    plan_destroy(scene->plan);
     terrain_destroy(scene->ground);
     ARRAY_FREE(scene->warnings);
     ARRAY_FREE(scene->missing_textures);

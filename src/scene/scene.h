@@ -8,6 +8,7 @@
 #include "geometry/transform.h"
 #include "scene/brush.h"
 #include "scene/material.h"
+#include "scene/plan.h"
 #include "scene/sprite.h"
 #include "scene/terrain.h"
 
@@ -75,7 +76,8 @@ struct clv_scene {
     ARRAY(sprite) sprites;
     ARRAY(sprite_view) sprite_views;
     brush_set brushwork;
-    terrain *ground; // or NULL
+    floor_plan *plan; // or NULL
+    terrain *ground;  // or NULL
 
     ARRAY(warning) warnings;
     ARRAY(const char *) missing_textures;

@@ -1,6 +1,7 @@
 // Building cells, stage by stage.
 #include "bsp/brushes/csg.h"
 #include "bsp/cells/cells.h"
+#include "bsp/plan/plan.h"
 
 // The margin round the scene, as a share of its radius.
 #define MARGIN_OF_RADIUS 0.25
@@ -102,11 +103,15 @@ clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *optio
     clv_tree_options given = options ? *options : (clv_tree_options){0};
     corner_lists corners = {0};
     bool done = (scene->finished || FAIL(error, CLV_ERROR_ARGUMENT, "the scene is not finished")) &&
-                (index_brushes(cells) || FAIL_MEMORY(error)) &&
-                divide(cells, given, &corners, error) &&
-                ((mark_contents(cells, tree_resolve_options(scene, options).threads) &&
-                  cells_merge(cells, &corners)) ||
-                 FAIL_MEMORY(error));
+                (index_brushes(cells) || FAIL_MEMORY(error));
+    if (scene->plan) {
+        done = done && (plan_make_cells(cells) || FAIL_MEMORY(error));
+    } else {
+        done = done && divide(cells, given, &corners, error) &&
+               ((mark_contents(cells, tree_resolve_options(scene, options).threads) &&
+                 cells_merge(cells, &corners)) ||
+                FAIL_MEMORY(error));
+    }
     ARRAY_FREE(corners.offsets);
     ARRAY_FREE(corners.firsts);
     if (!done) {

@@ -18,6 +18,7 @@ void clv_cells_destroy(clv_cells *cells)
     ARRAY_FREE(cells->sides);
     ARRAY_FREE(cells->portals);
     ARRAY_FREE(cells->cell_portals);
+    ARRAY_FREE(cells->sectors);
     ARRAY_FREE(cells->leak.path);
     ARRAY_FREE(cells->leak.brush_lines);
     box_index_free(&cells->brushes);

@@ -63,6 +63,7 @@ struct clv_cells {
     index_array sides; // for each, twice a node, plus FRONT or BACK for where the cell lies
     ARRAY(portal) portals;
     index_array cell_portals;
+    index_array sectors; // for each cell of a floor plan; NO_INDEX in the void
 
     box_index brushes;
     leak leak;

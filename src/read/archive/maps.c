@@ -13,6 +13,7 @@ typedef struct member_format {
 static const member_format member_formats[] = {
     {".bsp", read_quake_bsp},
     {".map", read_quake_map},
+    {".wad", read_doom_wad},
 };
 
 // Quake keeps its health and ammunition boxes among the maps, and they go last.

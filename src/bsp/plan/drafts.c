@@ -1,0 +1,78 @@
+// The plan's partition as a drawing tree. Walls lie in its nodes and flats in its leaves already,
+// so nothing is chosen or cut.
+#include "bsp/plan/plan.h"
+
+// Each of a leaf's flats gets a node, in front of the one before.
+static void stack_flats(const plan_layout *layout, const piece *wholes, draft *drafts,
+                        draft **of_leaf)
+{
+    for (uint32_t i = (uint32_t)layout->homes.count; i-- > 0;) {
+        if (layout->homes.items[i] & PLAN_LEAF_BIT) {
+            draft **top = &of_leaf[layout->homes.items[i] & ~PLAN_LEAF_BIT];
+            *drafts = (draft){
+                .child[FRONT] = *top, .pieces = &wholes[i], .plane_polygon = i, .piece_count = 1};
+            *top = drafts++;
+        }
+    }
+}
+
+// Gives each node's draft its walls, in the order of their polygons.
+static void deal_walls(const plan_layout *layout, const piece *wholes, draft *drafts, piece *walls)
+{
+    const uint32_t *homes = layout->homes.items;
+    for (size_t i = 0, used = 0; i < layout->nodes.count; i++) {
+        drafts[i].pieces = walls + used;
+        used += drafts[i].piece_count;
+        drafts[i].piece_count = 0;
+    }
+    for (size_t i = 0; i < layout->homes.count; i++) {
+        if (!(homes[i] & PLAN_LEAF_BIT)) {
+            draft *home = &drafts[homes[i]];
+            walls[(size_t)(home->pieces - walls) + home->piece_count++] = wholes[i];
+        }
+    }
+}
+
+static draft *subtree_of(const plan_layout *layout, draft **subtrees, uint32_t child)
+{
+    return subtrees[child & PLAN_LEAF_BIT ? layout->nodes.count + (child & ~PLAN_LEAF_BIT) : child];
+}
+
+bool plan_make_drafts(const plan_layout *layout, const piece *polygons, arena *memory, draft **root)
+{
+    size_t node_count = layout->nodes.count, count = layout->homes.count, flat_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        flat_count += (layout->homes.items[i] & PLAN_LEAF_BIT) != 0;
+    }
+    const piece *wholes = arena_copy(memory, polygons, count * sizeof(piece));
+    piece *walls = arena_take(memory, (count - flat_count) * sizeof(piece));
+    draft *drafts = arena_take(memory, (node_count + flat_count) * sizeof(draft));
+    draft **subtrees = ALLOCATE(draft *, node_count + layout->leaves.count);
+    if (!wholes || !walls || !drafts || !subtrees) {
+        free(subtrees);
+        return false;
+    }
+    for (size_t i = 0; i < node_count; i++) {
+        drafts[i] = (draft){.free_plane = &layout->nodes.items[i].line, .plane_polygon = NO_INDEX};
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!(layout->homes.items[i] & PLAN_LEAF_BIT)) {
+            drafts[layout->homes.items[i]].piece_count++;
+        }
+    }
+    deal_walls(layout, wholes, drafts, walls);
+    stack_flats(layout, wholes, drafts + node_count, subtrees + node_count);
+    // Children come after their parents. A node that orders nothing is left out.
+    for (size_t i = node_count; i-- > PLAN_FRAME_NODES;) {
+        draft *front = subtree_of(layout, subtrees, layout->nodes.items[i].child[FRONT]);
+        draft *back = subtree_of(layout, subtrees, layout->nodes.items[i].child[BACK]);
+        drafts[i].child[FRONT] = front;
+        drafts[i].child[BACK] = back;
+        subtrees[i] = drafts[i].piece_count > 0 || (front && back) ? &drafts[i]
+                      : front                                      ? front
+                                                                   : back;
+    }
+    *root = subtree_of(layout, subtrees, layout->root);
+    free(subtrees);
+    return true;
+}

@@ -1,0 +1,137 @@
+#include "bsp/plan/sectors.h"
+
+#include "bsp/plan/edges.h"
+
+bool sector_index_build(sector_index *index, const floor_plan *plan)
+{
+    size_t count = plan->sectors.count;
+    uint32_t side_count = 2 * (uint32_t)plan->lines.count;
+    *index = (sector_index){plan, ALLOCATE(uint32_t, count + 1), ALLOCATE(uint32_t, side_count),
+                            ALLOCATE(clv_box, count)};
+    if (!index->firsts || !index->sides || !index->boxes) {
+        return false;
+    }
+    for (uint32_t side = 0; side < side_count; side++) {
+        uint32_t sector = plan_side_of(plan, side)->sector;
+        if (sector != NO_INDEX) {
+            index->firsts[sector]++;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        index->firsts[i + 1] += index->firsts[i];
+        index->boxes[i] = box_empty();
+    }
+    for (uint32_t side = 0; side < side_count; side++) {
+        uint32_t sector = plan_side_of(plan, side)->sector;
+        if (sector != NO_INDEX) {
+            index->sides[--index->firsts[sector]] = side;
+            const plan_point *ends = plan->lines.items[side / 2].ends;
+            index->boxes[sector] = box_with_point(
+                box_with_point(index->boxes[sector], plan_at(ends[0], 0)), plan_at(ends[1], 0));
+        }
+    }
+    return true;
+}
+
+void sector_index_free(sector_index *index)
+{
+    free(index->firsts);
+    free(index->sides);
+    free(index->boxes);
+}
+
+// With the same sector on both sides, a line says nothing of where that sector ends.
+static bool is_inner(const plan_line *line)
+{
+    return line->sides[0].sector == line->sides[1].sector;
+}
+
+// How far east of the point the line is, or infinity.
+static double distance_east(const plan_line *line, plan_point point)
+{
+    plan_point a = line->ends[0], b = line->ends[1];
+    if ((a.y > point.y) == (b.y > point.y)) {
+        return HUGE_VAL;
+    }
+    double distance = a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y) - point.x;
+    return distance > 0 ? distance : HUGE_VAL;
+}
+
+// Whether the sector's inner lines, or else its others, go round the point.
+static bool encloses(const sector_index *index, uint32_t sector, bool inner, plan_point point)
+{
+    if (box_distance(index->boxes[sector], plan_at(point, 0)) > 0) {
+        return false;
+    }
+    bool inside = false;
+    for (uint32_t i = index->firsts[sector]; i < index->firsts[sector + 1]; i++) {
+        const plan_line *line = &index->plan->lines.items[index->sides[i] / 2];
+        inside ^= is_inner(line) == inner && !(inner && index->sides[i] % 2) &&
+                  distance_east(line, point) < HUGE_VAL;
+    }
+    return inside;
+}
+
+static uint32_t surrounding_sector(const floor_plan *plan, plan_point point)
+{
+    uint32_t sector = NO_INDEX;
+    double nearest = HUGE_VAL;
+    for (const plan_line *line = plan->lines.items; line < plan->lines.items + plan->lines.count;
+         line++) {
+        double distance = is_inner(line) ? HUGE_VAL : distance_east(line, point);
+        if (distance < nearest) {
+            nearest = distance;
+            sector = line->sides[plan_distance(line->plane, point) < 0].sector;
+        }
+    }
+    return sector;
+}
+
+// A sector outlined by inner lines is a mapper's trick: no edge of it is drawn, so the floor and
+// the ceiling around it seem to run on across it.
+static plan_leaf among_inner_lines(const sector_index *index, uint32_t edge, uint32_t sector)
+{
+    plan_point centre = edges_measure_face(&index->plan->layout, edge).centre;
+    if (encloses(index, sector, false, centre)) {
+        return (plan_leaf){.edge = edge, .sector = sector, .shown = sector};
+    }
+    uint32_t host = surrounding_sector(index->plan, centre);
+    sector = encloses(index, sector, true, centre) ? sector : host;
+    return (plan_leaf){.edge = edge, .sector = sector, .shown = host == NO_INDEX ? sector : host};
+}
+
+static plan_leaf under_last_outline(const sector_index *index, uint32_t edge)
+{
+    plan_point centre = edges_measure_face(&index->plan->layout, edge).centre;
+    uint32_t sector = (uint32_t)index->plan->sectors.count - 1;
+    while (sector != NO_INDEX && !encloses(index, sector, true, centre)) {
+        sector--;
+    }
+    return (plan_leaf){.edge = edge, .sector = sector, .shown = sector};
+}
+
+plan_leaf sector_of_face(const sector_index *index, uint32_t edge)
+{
+    const floor_plan *plan = index->plan;
+    const plan_layout *layout = &plan->layout;
+    if (plan->sectors_are_outlines) {
+        return under_last_outline(index, edge);
+    }
+    // A vote by length, in which each sector's length cancels the others'.
+    uint32_t leader = NO_INDEX, inner = NO_INDEX;
+    double lead = 0;
+    FOR_EACH_EDGE (layout, edge, at) {
+        uint32_t side = layout->edges.items[at].side;
+        uint32_t sector = side == NO_INDEX ? NO_INDEX : plan_side_of(plan, side)->sector;
+        if (sector != NO_INDEX && is_inner(&plan->lines.items[side / 2])) {
+            inner = sector;
+        } else if (sector != NO_INDEX) {
+            lead += (sector == leader ? 1 : -1) * plan_edge_length(layout, at);
+            leader = lead < 0 ? sector : leader;
+            lead = fabs(lead);
+        }
+    }
+    return leader == NO_INDEX && inner != NO_INDEX
+               ? among_inner_lines(index, edge, inner)
+               : (plan_leaf){.edge = edge, .sector = leader, .shown = leader};
+}

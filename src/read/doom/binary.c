@@ -1,0 +1,145 @@
+// Maps in Doom's format, and in Hexen's, which has longer lines and things.
+#include "read/doom/map.h"
+
+enum {
+    NO_SIDE = 0xFFFF,
+    LINE_UPPER_UNPEGGED = 8,
+    LINE_LOWER_UNPEGGED = 16,
+    THING_MEDIUM_SKILL = 2,
+    DOOM_THING_MULTIPLAYER = 16,
+    HEXEN_THING_SINGLE_PLAY = 256,
+    HEXEN_LINE_SET_ID = 121,
+    HEXEN_TRANSLUCENT_LINE = 208,
+};
+
+bool map_owns_lump(const char *name)
+{
+    static const char *const names[] = {"THINGS",   "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS",
+                                        "SSECTORS", "NODES",    "SECTORS",  "REJECT",   "BLOCKMAP",
+                                        "BEHAVIOR", "SCRIPTS",  NULL};
+    return g_strv_contains(names, name);
+}
+
+static const char *name_at(doom_map *map, const uint8_t *field)
+{
+    char name[LUMP_NAME_LENGTH + 1];
+    lump_name_from(field, name);
+    return map_hold_name(map, name);
+}
+
+static bool add_vertex(doom_map *map, const uint8_t *record)
+{
+    map_vertex point = DEFAULT_VERTEX;
+    point.x = i16_at(record);
+    point.y = i16_at(record + 2);
+    return ARRAY_PUSH(map->vertices, point);
+}
+
+// Indices are unsigned, so that a map may have more than 32,767 of anything.
+static bool add_line(doom_map *map, const uint8_t *record)
+{
+    map_line line = DEFAULT_LINE;
+    const uint8_t *sides = record + (map->has_hexen_specials ? 12 : 10);
+    for (size_t k = 0; k < 2; k++) {
+        line.vertices[k] = u16_at(record + 2 * k);
+        line.sides[k] = u16_at(sides + 2 * k) == NO_SIDE ? -1 : u16_at(sides + 2 * k);
+    }
+    line.unpegged[LOWER] = u16_at(record + 4) & LINE_LOWER_UNPEGGED;
+    line.unpegged[UPPER] = u16_at(record + 4) & LINE_UPPER_UNPEGGED;
+    if (map->has_hexen_specials) {
+        line.special = record[6];
+        for (size_t k = 0; k < COUNT_OF(line.arguments); k++) {
+            line.arguments[k] = record[7 + k];
+        }
+        line.id = record[6] == HEXEN_LINE_SET_ID        ? record[7] + 256 * record[11]
+                  : record[6] == HEXEN_TRANSLUCENT_LINE ? record[7]
+                                                        : 0;
+    } else {
+        line.special = u16_at(record + 6);
+        line.id = line.arguments[0] = u16_at(record + 8);
+    }
+    return ARRAY_PUSH(map->lines, line);
+}
+
+static bool add_side(doom_map *map, const uint8_t *record)
+{
+    map_side side = DEFAULT_SIDE;
+    side.offset[0] = i16_at(record);
+    side.offset[1] = i16_at(record + 2);
+    side.textures[UPPER] = name_at(map, record + 4);
+    side.textures[LOWER] = name_at(map, record + 12);
+    side.textures[MIDDLE] = name_at(map, record + 20);
+    side.sector = u16_at(record + 28);
+    return ARRAY_PUSH(map->sides, side);
+}
+
+static bool add_sector(doom_map *map, const uint8_t *record)
+{
+    map_sector sector = DEFAULT_SECTOR;
+    for (size_t which = FLOOR; which <= CEILING; which++) {
+        sector.flats[which].height = i16_at(record + 2 * which);
+        sector.flats[which].texture = name_at(map, record + 4 + LUMP_NAME_LENGTH * which);
+    }
+    sector.light = i16_at(record + 20);
+    sector.id = u16_at(record + 24);
+    return ARRAY_PUSH(map->sectors, sector);
+}
+
+static bool add_thing(doom_map *map, const uint8_t *record)
+{
+    bool is_hexen = map->has_hexen_specials;
+    const uint8_t *place = record + (is_hexen ? 2 : 0), *rest = record + (is_hexen ? 8 : 4);
+    unsigned flags = u16_at(rest + 4);
+    map_thing thing = {.x = i16_at(place),
+                       .y = i16_at(place + 2),
+                       .height = is_hexen ? i16_at(place + 4) : 0,
+                       .degrees = i16_at(rest),
+                       .type = u16_at(rest + 2),
+                       .argument = is_hexen ? record[15] : 0,
+                       .in_medium_skill = flags & THING_MEDIUM_SKILL,
+                       .in_single_play = is_hexen ? flags & HEXEN_THING_SINGLE_PLAY
+                                                  : !(flags & DOOM_THING_MULTIPLAYER)};
+    return ARRAY_PUSH(map->things, thing);
+}
+
+static const lump *lump_named(const lump *lumps, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count && map_owns_lump(lumps[i].name); i++) {
+        if (strcmp(lumps[i].name, name) == 0) {
+            return &lumps[i];
+        }
+    }
+    return NULL;
+}
+
+bool map_read_binary(doom_map *map, const lump *lumps, size_t count, clv_error *error)
+{
+    static const struct {
+        const char *name;
+        size_t sizes[2]; // of a record in Doom's format and in Hexen's
+        bool (*add)(doom_map *map, const uint8_t *record);
+    } tables[] = {{"VERTEXES", {4, 4}, add_vertex},
+                  {"LINEDEFS", {14, 16}, add_line},
+                  {"SIDEDEFS", {30, 30}, add_side},
+                  {"SECTORS", {26, 26}, add_sector},
+                  {"THINGS", {10, 20}, add_thing}};
+    map->has_hexen_specials = lump_named(lumps, count, "BEHAVIOR") != NULL;
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        const lump *table = lump_named(lumps, count, tables[i].name);
+        size_t size = tables[i].sizes[map->has_hexen_specials];
+        if (!table) {
+            return FAIL(error, CLV_ERROR_FORMAT, "the map has no %s lump", tables[i].name);
+        }
+        if (table->bytes.size / size > LIMIT_PLAN_ITEMS) {
+            return FAIL(error, CLV_ERROR_LIMIT, "%s has more than %u entries", tables[i].name,
+                        LIMIT_PLAN_ITEMS);
+        }
+        // The games ignore a part of a record at the end.
+        for (size_t at = 0; at + size <= table->bytes.size; at += size) {
+            if (!tables[i].add(map, table->bytes.start + at)) {
+                return FAIL_MEMORY(error);
+            }
+        }
+    }
+    return true;
+}
