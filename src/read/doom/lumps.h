@@ -57,11 +57,6 @@ const lump *lump_find(const lump_stack *stack, lump_space space, const char *nam
 // Empty for NULL, and with a warning for a member that cannot be read.
 byte_span lump_bytes(lump_stack *stack, const lump *found);
 
-static inline uint16_t u16_at(const uint8_t *bytes)
-{
-    return (uint16_t)(bytes[0] | bytes[1] << 8);
-}
-
 static inline int i16_at(const uint8_t *bytes)
 {
     return (int16_t)u16_at(bytes);
