@@ -10,6 +10,7 @@
 #include <glib.h>
 
 void bench_compile(void);
+void bench_doom(void);
 void bench_frames(void);
 void bench_maps(void);
 void bench_pictures(void);

@@ -9,8 +9,11 @@ typedef struct topic {
 } topic;
 
 static const topic topics[] = {
-    {"compile", "Compiling meshes", bench_compile}, {"frames", "One frame", bench_frames},
-    {"pictures", "File to PNG", bench_pictures},    {"maps", "Quake maps", bench_maps},
+    {"compile", "Compiling meshes", bench_compile},
+    {"frames", "One frame", bench_frames},
+    {"doom", "Doom maps", bench_doom},
+    {"pictures", "File to PNG", bench_pictures},
+    {"maps", "Quake maps", bench_maps},
     {"terrain", "Terrain", bench_terrain},
 };
 

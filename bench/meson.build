@@ -5,6 +5,7 @@ executable(
   'models.c',
   'report.c',
   'compile.c',
+  'doom.c',
   'frames.c',
   'maps.c',
   'pictures.c',

@@ -29,6 +29,7 @@ readers = declare_dependency(
     'level/level.c',
     'level/materials.c',
     'level/objects.c',
+    'level/plan.c',
     'level/terrain.c',
     'obj/build.c',
     'obj/mtl.c',

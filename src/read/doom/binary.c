@@ -42,7 +42,7 @@ static bool add_line(doom_map *map, const uint8_t *record)
     const uint8_t *sides = record + (map->has_hexen_specials ? 12 : 10);
     for (size_t k = 0; k < 2; k++) {
         line.vertices[k] = u16_at(record + 2 * k);
-        line.sides[k] = u16_at(sides + 2 * k) == NO_SIDE ? -1 : u16_at(sides + 2 * k);
+        line.sides[k] = u16_at(sides + 2 * k) == NO_SIDE ? -1.0 : u16_at(sides + 2 * k);
     }
     line.unpegged[LOWER] = u16_at(record + 4) & LINE_LOWER_UNPEGGED;
     line.unpegged[UPPER] = u16_at(record + 4) & LINE_UPPER_UNPEGGED;

@@ -10,8 +10,8 @@ enum {
     ROTATIONS = 8,
 };
 
-// The game shows 90 degrees across a picture of 4 by 3.
-#define GAME_FOV 73.74
+// The game shows 90 degrees across a picture of 320 by 200.
+#define GAME_FOV 64.0
 #define SPECTRE_OPACITY 0.4F
 
 // A sprite's four letters and its frame, then * if it lights itself.

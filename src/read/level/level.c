@@ -8,6 +8,7 @@ static bool check_version(const field *top)
     field version = field_member(top, "cleave");
     if (!version.json) {
         return json_object_get(top->json, "objects") || json_object_get(top->json, "terrain") ||
+               json_object_get(top->json, "plan") ||
                FIELD_FAIL(top, "not a level file, which starts with {\"cleave\": 1");
     }
     return json_number_value(version.json) == 1 ||
@@ -41,13 +42,15 @@ static bool read_objects(const field *objects, level_materials *materials)
 
 static bool read_top(const field *top)
 {
-    field_check_keys(top, "cleave camera materials objects terrain");
+    field_check_keys(top, "cleave camera materials objects plan terrain");
     field camera = field_member(top, "camera"), looks = field_member(top, "materials"),
-          objects = field_member(top, "objects"), ground = field_member(top, "terrain");
+          objects = field_member(top, "objects"), ground = field_member(top, "terrain"),
+          plan = field_member(top, "plan");
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     level_materials materials = {.by_name = by_name};
     return check_version(top) && read_camera(&camera) && level_read_materials(&looks, &materials) &&
-           level_read_terrain(&ground) && read_objects(&objects, &materials);
+           level_read_terrain(&ground) && level_read_plan(&plan, &materials) &&
+           read_objects(&objects, &materials);
 }
 
 bool read_level(reader *in)

@@ -26,6 +26,7 @@ typedef struct level_object {
 } level_object;
 
 bool level_read_materials(const field *list, level_materials *materials);
+bool level_read_plan(const field *list, level_materials *materials);
 bool level_read_terrain(const field *object);
 bool level_add_object(const field *item, level_materials *materials);
 bool level_add_file(const level_object *object);

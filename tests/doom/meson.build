@@ -1,0 +1,1 @@
+test_programs += {'doom/freedoom': [level]}
