@@ -1,1 +1,1 @@
-test_programs += {'doom/freedoom': [level]}
+test_programs += {'doom/freedoom': [level], 'doom/wad': [level]}
