@@ -50,7 +50,9 @@ static bool read_top(const field *top)
     level_materials materials = {.by_name = by_name};
     return check_version(top) && read_camera(&camera) && level_read_materials(&looks, &materials) &&
            level_read_terrain(&ground) && level_read_plan(&plan, &materials) &&
-           read_objects(&objects, &materials);
+           read_objects(&objects, &materials) &&
+           (!plan.json || top->in->scene->brushwork.brushes.count == 0 ||
+            FIELD_FAIL(&plan, "a floor plan cannot share a level with the brushes of a .map"));
 }
 
 bool read_level(reader *in)
