@@ -9,6 +9,7 @@
 #include <cleave/tree.h>
 #include <glib.h>
 
+void bench_archives(void);
 void bench_compile(void);
 void bench_doom(void);
 void bench_frames(void);

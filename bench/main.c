@@ -14,6 +14,7 @@ static const topic topics[] = {
     {"doom", "Doom maps", bench_doom},
     {"pictures", "File to PNG", bench_pictures},
     {"maps", "Quake maps", bench_maps},
+    {"archives", "Compiled Quake levels", bench_archives},
     {"terrain", "Terrain", bench_terrain},
 };
 

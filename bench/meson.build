@@ -4,6 +4,7 @@ executable(
   'measure.c',
   'models.c',
   'report.c',
+  'archives.c',
   'compile.c',
   'doom.c',
   'frames.c',

@@ -41,6 +41,7 @@ readers = declare_dependency(
     'quake/bsp/light.c',
     'quake/bsp/lightmaps.c',
     'quake/bsp/surfaces.c',
+    'quake/clouds.c',
     'quake/entity.c',
     'quake/game_files.c',
     'quake/images.c',

@@ -3,3 +3,4 @@ foreach name : ['info', 'render', 'usage']
 endforeach
 test_programs += {'cli/terrain': []}
 test_programs += {'cli/cells': [readers]}
+test_programs += {'cli/compiled': [level]}

@@ -1,7 +1,7 @@
-foreach name : ['assimp', 'files', 'level', 'obj', 'real_files', 'scanner']
+foreach name : ['archive', 'assimp', 'files', 'level', 'obj', 'real_files', 'scanner']
   test_programs += {'read/' + name: readers}
 endforeach
-foreach name : ['corpus', 'map', 'roles', 'wad']
+foreach name : ['bsp', 'corpus', 'map', 'roles', 'shader', 'wad']
   test_programs += {'read/quake_' + name: readers}
 endforeach
 test_programs += {'read/heightmap': [readers, dependency('libpng')], 'read/terrain': readers}

@@ -72,3 +72,9 @@ const char *assimp_model_path(const char *name)
 {
     return path_or_skip("/usr/share/assimp/models", name, "install assimp-testmodels");
 }
+
+const char *openarena_maps_path(void)
+{
+    return path_or_skip("/", OPENARENA_MAPS,
+                        "install openarena-data, openarena-081-maps and openarena-081-textures");
+}

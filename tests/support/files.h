@@ -17,4 +17,8 @@ const char *source_path(const char *name);
 const char *corpus_path(const char *name);
 const char *assimp_model_path(const char *name);
 
+// The archive of Debian's openarena-081-maps. Where it is absent, the test is skipped.
+#define OPENARENA_MAPS "/usr/share/games/openarena/baseoa/pak1-maps.pk3"
+const char *openarena_maps_path(void);
+
 #endif

@@ -1,4 +1,5 @@
 // Each key, judged by the title and by what `cleave render` draws with the matching option.
+#include "read/bsp_builder.h"
 #include "viewer/desktop.h"
 
 // X11's codes for positions, named by what a US keyboard prints there.
@@ -136,6 +137,24 @@ TEST(dvorak_keys_go_by_their_letters)
     close_window();
 }
 
+TEST(page_up_and_down_go_round_an_archive_and_past_a_broken_map)
+{
+    const char *path = scratch_archive("game/maps.pak", "maps/a.bsp",
+                                       scratch_floor("a.bsp", (floor_level){.color = 15}),
+                                       "maps/b.bsp", scratch_text("b.bsp", "broken"), "maps/c.bsp",
+                                       scratch_floor("c.bsp", (floor_level){.color = 1}));
+    open_window(path, "--size 240x160 --samples 1");
+    assert_true(wrong_pixels(screenshot(), rendered("--map c")) > 1000);
+    xdotool("key Next Next");
+    assert_draws_as("--map c");
+    assert_true(title_has("maps.pak: c - hybrid"));
+    xdotool("key Next");
+    assert_draws_as("--map a");
+    xdotool("key Prior");
+    assert_draws_as("--map c");
+    assert_contains(close_window(), "maps/b.bsp");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +165,7 @@ int main(void)
         window_test(a_german_z_is_where_it_is_printed),
         window_test(a_french_z_moves_so_the_depth_key_goes_by_position),
         window_test(russian_keys_go_by_position),
+        window_test(page_up_and_down_go_round_an_archive_and_past_a_broken_map),
         window_test(dvorak_keys_go_by_their_letters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-desktop = declare_dependency(sources: files('desktop.c'), dependencies: dependency('x11'))
+desktop = declare_dependency(sources: files('desktop.c'), dependencies: [dependency('x11'), readers])
 foreach name : ['keys', 'navigation', 'window']
   test_programs += {'viewer/' + name: desktop}
 endforeach

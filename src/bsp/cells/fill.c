@@ -82,14 +82,34 @@ static void fill_unreached(flood *water)
     }
 }
 
+// Quake III's compiler leaves parts of the void open, so there it is the player's start that says
+// whether the level is sealed. Follows find_exposed.
+static void fill_void_if_sealed(flood *water)
+{
+    clv_cells *cells = water->cells;
+    uint32_t start =
+        cells->scene->start.given ? cells_find(cells, cells->scene->start.eye) : NO_INDEX;
+    if (start == NO_INDEX || water->steps[start] > 0 || cells->cells.items[start].is_opaque) {
+        return;
+    }
+    for (size_t i = 0; i < cells->cells.count; i++) {
+        cell *at = &cells->cells.items[i];
+        if (water->steps[i] > 0 && at->contents < CLV_CONTENTS_SKY) {
+            at->contents = CLV_CONTENTS_OUTSIDE;
+        }
+    }
+}
+
 bool cells_fill_outside(clv_cells *cells)
 {
     flood water = {.cells = cells, .steps = ALLOCATE(uint32_t, cells->cells.count)};
     bool done =
         water.steps && ARRAY_RESERVE(water.queue, cells->cells.count) && cells_link_portals(cells);
     const occupant *exposed = done ? find_exposed(&water) : NULL;
-    if (exposed) {
-        done = cells->scene->brushwork.is_compiled || cells_describe_leak(cells, exposed);
+    if (exposed && cells->scene->brushwork.is_compiled) {
+        fill_void_if_sealed(&water);
+    } else if (exposed) {
+        done = cells_describe_leak(cells, exposed);
     } else if (done) {
         fill_unreached(&water);
     }

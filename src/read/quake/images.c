@@ -94,8 +94,7 @@ static void decode_loose(image_store *store, const image_request *wanted, image 
     }
 }
 
-// Takes the pixels, even when it fails.
-static bool add_picture(image_store *store, image picture)
+bool image_store_add(image_store *store, image picture)
 {
     store->pixel_count += (size_t)picture.width * (size_t)picture.height;
     if (store->pixel_count > LIMIT_MAP_TEXTURE_PIXELS) {
@@ -138,11 +137,11 @@ static bool load(image_store *store, const image_request *wanted, map_image *loa
                           .has_glow = pictures[1].pixels != NULL};
     // A finer image may stand for one whose size the level gives.
     miptex_size(wanted->stored, &loaded->width, &loaded->height);
-    if (!add_picture(store, pictures[0])) {
+    if (!image_store_add(store, pictures[0])) {
         free(pictures[1].pixels);
         return false;
     }
-    return !loaded->has_glow || add_picture(store, pictures[1]);
+    return !loaded->has_glow || image_store_add(store, pictures[1]);
 }
 
 bool image_store_load(image_store *store, image_request wanted, map_image *loaded)

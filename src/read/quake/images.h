@@ -54,6 +54,9 @@ bool image_store_open(image_store *store, reader *in, const char *wad_names);
 // A texture that is missing or damaged is listed as missing, and gets a placeholder.
 bool image_store_load(image_store *store, image_request wanted, map_image *loaded);
 
+// As scene_add_image, within the limit on all the textures' pixels.
+bool image_store_add(image_store *store, image picture);
+
 // Makes the look a sky box if there are images named `stem` and then rt, lf, bk, ft, up and dn.
 bool image_store_load_sky_box(image_store *store, const char *stem, material *look);
 

@@ -1,11 +1,12 @@
 #include "read/quake/shader_look.h"
 
+#include "read/quake/clouds.h"
 #include "read/quake/looks.h"
 
 // The surface of a fog stands for all of its depth.
 #define FOG_OPACITY 0.5F
 
-// What is behind a stage that brightens it is taken to be this light.
+// What is multiplied by an image, or multiplies one, is taken to be this light.
 #define USUAL_BRIGHTNESS 0.35F
 
 #define BIT(blend) (1U << (blend))
@@ -31,7 +32,7 @@ static int worth_of(const shader_stage *stage, bool is_opaque)
     int by_blend = bit & COVERING                           ? (is_opaque && is_faint ? 1 : 4)
                    : stage->blend == STAGE_REPLACE          ? (stage->cutoff > 0 ? 4 : 3)
                    : is_opaque && bit & BIT(STAGE_MULTIPLY) ? 3
-                   : is_opaque && bit & ADDING              ? 0
+                   : bit & ADDING                           ? (is_opaque ? 0 : 3)
                                                             : 1;
     return 1 + 2 * by_blend + 3 * !stage->moves + 8 * !stage->is_environment +
            8 * !stage->is_detail + 16 * (stage->frame_count > 0);
@@ -91,17 +92,29 @@ static bool load_main_images(dresser *work)
     image_request how = {.change = work->is_opaque ? IMAGE_AS_STORED : change_for(stage->blend),
                          .underlay = underlay};
     uint32_t frames[STAGE_FRAMES] = {NO_INDEX};
-    size_t count = stage->frames_a_second > 0 ? stage->frame_count : MIN(stage->frame_count, 1U);
-    for (size_t i = count; i-- > 0;) {
-        if (!load_frame(work, stage, i, how, &work->made->picture)) {
+    size_t wanted = stage->frames_a_second > 0 ? stage->frame_count : MIN(stage->frame_count, 1U);
+    size_t count = 0;
+    for (size_t i = 0; i < wanted; i++) {
+        map_image loaded;
+        if (!load_frame(work, stage, i, how, &loaded)) {
             return false;
         }
-        frames[i] = work->made->picture.image;
+        // A placeholder would flash among the frames that are there.
+        if (i == 0 || !loaded.is_missing) {
+            frames[count++] = loaded.image;
+        }
+        work->made->picture = i == 0 ? loaded : work->made->picture;
     }
     look->texture = frames[0];
     look->frame_seconds = count > 1 ? 1 / stage->frames_a_second : 0;
     reader *in = work->store->in;
     return count < 2 || scene_add_frames(in->scene, look, frames, count, in->error);
+}
+
+static bool darkens_first(const dresser *work)
+{
+    const shader_stage *first = work->script->stages;
+    return first < work->main && first->blend == STAGE_MULTIPLY && first->frame_count > 0;
 }
 
 static void choose_blend(dresser *work)
@@ -125,6 +138,11 @@ static void choose_blend(dresser *work)
         made->has_vertex_alpha = stage->has_vertex_alpha;
     }
     look->opacity = stage->blend == STAGE_BRIGHTEN ? USUAL_BRIGHTNESS : look->opacity;
+    // Water often darkens what is behind it, and then adds its ripples.
+    if (look->blend == BLEND_ADDITIVE && stage->blend != STAGE_BRIGHTEN && darkens_first(work)) {
+        look->blend = BLEND_PREMULTIPLIED;
+        look->opacity = 1 - USUAL_BRIGHTNESS;
+    }
     // A grate that blends only at the edges of its holes is drawn, far faster, as a cut-out.
     if (look->blend == BLEND_ALPHA && look->opacity == 1 && !made->has_vertex_alpha &&
         (made->picture.alpha != ALPHA_GRADED || (stage->cutoff >= 0.5F && stage->writes_depth))) {
@@ -192,22 +210,36 @@ material shader_look_of_missing_sky(const char *name)
     return look;
 }
 
-// The box if there is one, else the lowest layer of clouds.
+static bool hides_its_box(const shader *sky)
+{
+    bool hides = false;
+    for (size_t i = 0; i < sky->stage_count; i++) {
+        hides |= sky->stages[i].blend == STAGE_REPLACE || sky->stages[i].blend == STAGE_MULTIPLY;
+    }
+    return hides;
+}
+
+// The box if there is one and it shows, else the clouds.
 static bool dress_sky(dresser *work)
 {
     material *look = &work->made->look;
-    const shader_stage *clouds = work->script->stages;
     g_autofree char *stem =
         g_strdup_printf("%.*s_", (int)work->script->sky_box.length,
                         work->script->sky_box.length ? work->script->sky_box.start : "");
     look->sky = true;
     work->made->takes_lightmap = false;
-    bool done = image_store_load_sky_box(work->store, stem, look);
-    if (done && look->texture == NO_INDEX && clouds->frame_count > 0) {
-        done =
-            load_frame(work, clouds, 0, (image_request){.use = MIPTEX_SKY}, &work->made->picture);
-        look->texture = work->made->picture.image;
-        memcpy(look->scroll, clouds->scroll, sizeof look->scroll);
+    bool done = hides_its_box(work->script) || image_store_load_sky_box(work->store, stem, look);
+    if (done && look->texture == NO_INDEX) {
+        reader *in = work->store->in;
+        image painted = {.name = look->name};
+        done = clouds_paint(&work->store->loose, work->script, &painted) || FAIL_MEMORY(in->error);
+        if (painted.pixels) {
+            look->texture = (uint32_t)in->scene->images.count;
+            for (size_t i = 0; work->main && i < 2; i++) {
+                look->scroll[i] = work->main->scroll[i];
+            }
+            done = image_store_add(work->store, painted);
+        }
     }
     if (look->texture == NO_INDEX) {
         *look = shader_look_of_missing_sky(look->name);
@@ -221,6 +253,8 @@ static bool dress(image_store *store, const shader *script, shader_look *made)
     choose_main_stage(&work);
     made->look.two_sided = script->is_two_sided;
     made->is_inside_out = script->is_inside_out;
+    made->is_sprite = script->is_sprite;
+    made->shift = script->shift;
     made->is_decal = script->is_decal;
     if (script->kind.substance == SUBSTANCE_SKY) {
         return dress_sky(&work);

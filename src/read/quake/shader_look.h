@@ -9,7 +9,8 @@ typedef struct shader_look {
     material look; // without its light
     map_image picture;
     float uv_scale[2];
-    bool is_hidden, is_decal, is_inside_out;
+    clv_vec3 shift;
+    bool is_sprite, is_hidden, is_decal, is_inside_out;
     bool takes_lightmap, has_vertex_color, has_vertex_alpha;
 } shader_look;
 

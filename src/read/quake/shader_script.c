@@ -215,6 +215,24 @@ static void parse_surface(scanner *scan, shader *found)
     found->kind.is_splitter |= choice(name, "hint areaportal") >= 0;
 }
 
+static void parse_deformation(scanner *scan, shader *found)
+{
+    word kind = argument(scan);
+    found->is_sprite |= word_is(kind, "autosprite");
+    found->is_two_sided |= choice(kind, "autosprite autosprite2") >= 0;
+    if (word_is(kind, "move")) {
+        float way[3];
+        for (size_t i = 0; i < 3; i++) {
+            way[i] = number(scan);
+        }
+        // Particles differ only in the phase of a sawtooth.
+        bool is_saw = word_is(argument(scan), "sawtooth");
+        double base = number(scan), amplitude = number(scan), phase = number(scan);
+        found->shift = vec3_add_scaled(found->shift, vec3_from_floats(way),
+                                       base + (is_saw ? amplitude * (phase - floor(phase)) : 0));
+    }
+}
+
 static shader parse_shader(scanner *scan)
 {
     shader found = {.kind.opacity = 1};
@@ -239,8 +257,7 @@ static shader parse_shader(scanner *scan)
                 found.fog_color[i] = (float)clamp(number(scan), 0, 1);
             }
         } else if (word_is(key, "deformvertexes")) {
-            // A sprite would turn to the eye.
-            found.is_two_sided |= choice(argument(scan), "autosprite autosprite2") >= 0;
+            parse_deformation(scan, &found);
         }
         found.is_decal |= word_is(key, "polygonoffset");
         found.is_portal |= word_is(key, "portal");

@@ -43,6 +43,8 @@ typedef struct shader {
     surface kind; // by its surfaceparms
     word sky_box; // the stem of its six images, or empty
     float fog_color[3];
+    clv_vec3 shift; // how far it has been moved at the start
+    bool is_sprite; // each quad turns to face the eye
     bool is_fog, is_two_sided, is_inside_out, is_decal, is_portal;
 } shader;
 

@@ -35,7 +35,8 @@ bool level_may_go_on(const bsp_level *level)
 {
     const clv_scene *scene = level->in->scene;
     return !level->file.is_damaged &&
-           (MAX(scene->vertices.count, scene->corners.count) <= LIMIT_QUAKE_CORNERS ||
+           (MAX(scene->vertices.count, scene->corners.count) + 4 * scene->sprites.count <=
+                LIMIT_QUAKE_CORNERS ||
             FAIL(level->in->error, CLV_ERROR_LIMIT, "the faces have more than %u million corners",
                  LIMIT_QUAKE_CORNERS / 1000000));
 }

@@ -167,6 +167,33 @@ static bool add_triangles(surface_reader *work, const uint8_t *record, uint32_t 
     return done;
 }
 
+// Every four vertices are a square, of which only the middle and the size count.
+static bool add_sprites(surface_reader *work, uint32_t material_index, clv_vec3 shift)
+{
+    reader *in = work->level->in;
+    bool done = true;
+    for (size_t i = 0; done && i + 4 <= work->vertices.count; i += 4) {
+        const vertex *corners = work->vertices.items + i;
+        clv_vec3 points[] = {corners[0].position, corners[1].position, corners[2].position,
+                             corners[3].position};
+        clv_vec3 middle = polygon_centre((winding){points, 4});
+        double half = vec3_distance(points[0], middle) / sqrt(2);
+        if (!(half > 0 && half < LIMIT_BRUSH_COORDINATE)) {
+            continue;
+        }
+        sprite added = {.position = vec3_add(middle, shift),
+                        .first_view = (uint32_t)in->scene->sprite_views.count,
+                        .view_count = 1,
+                        .tilts = true};
+        memcpy(added.color, corners->color, sizeof added.color);
+        float side = (float)(2 * half);
+        sprite_view view = {material_index, -side / 2, -side / 2, side, side, false};
+        done = scene_add_sprite_views(in->scene, &view, 1, in->error) &&
+               scene_add_sprite(in->scene, added, in->error);
+    }
+    return done;
+}
+
 static bool add_surface(surface_reader *work, const placed_model *owner, const uint8_t *record)
 {
     bsp_level *level = work->level;
@@ -181,7 +208,9 @@ static bool add_surface(surface_reader *work, const placed_model *owner, const u
     if (!shown || shown->is_hidden) {
         return shown != NULL;
     }
-    if (shown->takes_lightmap && !find_lightmap(work, u32_at(record + LIGHTMAP_AT), &mapped)) {
+    bool is_sprite = shown->is_sprite && type != TYPE_PATCH;
+    if (shown->takes_lightmap && !is_sprite &&
+        !find_lightmap(work, u32_at(record + LIGHTMAP_AT), &mapped)) {
         return false;
     }
     lighting light = mapped != NO_INDEX                                   ? LIGHT_MAPPED
@@ -193,6 +222,9 @@ static bool add_surface(surface_reader *work, const placed_model *owner, const u
     if (!material_for(work, owner, number, shown, light, &material_index) ||
         !gather_vertices(work, record, shown, light, owner->origin)) {
         return false;
+    }
+    if (is_sprite) {
+        return add_sprites(work, material_index, shown->shift);
     }
     patch curved = {work->vertices.items, u32_at(record + PATCH_SIZE_AT),
                     u32_at(record + PATCH_SIZE_AT + 4), .material = material_index,

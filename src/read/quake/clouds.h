@@ -1,0 +1,12 @@
+// A Quake III sky's layers of clouds as one image.
+#ifndef READ_QUAKE_CLOUDS_H
+#define READ_QUAKE_CLOUDS_H
+
+#include "read/quake/loose.h"
+#include "read/quake/shader_script.h"
+
+// Blends the stages as they stand at the start. The picture gets no pixels if none of their images
+// is there. False when out of memory.
+bool clouds_paint(loose_images *loose, const shader *sky, image *picture);
+
+#endif
