@@ -4,6 +4,8 @@
 #include "bsp/plan/edges.h"
 #include "bsp/plan/plan.h"
 
+#include <assert.h>
+
 enum {
     BOTTOM_NODE = 4,
     TOP_NODE = 5,
@@ -146,6 +148,7 @@ static bool add_side_portals(stacker *work, uint32_t first)
     rise levels[2][MOST_STOREYS + 1];
     for (int side = FRONT; side <= BACK; side++) {
         for (uint32_t i = 0; i <= pair[side]->count; i++) {
+            assert(pair[side]->levels[i]);
             levels[side][i] = rise_of(pair[side]->levels[i], ends);
         }
     }

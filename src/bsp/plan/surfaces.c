@@ -144,7 +144,7 @@ static bool add_flat(surfacer *work, uint32_t leaf, const plan_flat *flat, int w
 {
     const plan_layout *layout = work->layout;
     uint32_t first = layout->leaves.items[leaf].edge, at = first;
-    double repeats[2], cosine = cos(flat->turn), sine = sin(flat->turn);
+    double repeats[2] = {0, 0}, cosine = cos(flat->turn), sine = sin(flat->turn);
     do {
         const plan_edge *edge = &layout->edges.items[at];
         plan_point point = layout->corners.items[edge->corner];

@@ -83,7 +83,7 @@ static inline uint32_t map_index(double number, size_t count)
 }
 
 // These take the plan that was made of the map, with the same lines and sectors.
-void map_slope_sectors(const doom_map *map, floor_plan *plan);
+bool map_slope_sectors(const doom_map *map, floor_plan *plan); // false when out of memory
 void map_transfer_lights(const doom_map *map, floor_plan *plan);
 
 #endif

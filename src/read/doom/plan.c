@@ -281,7 +281,7 @@ static bool fill_plan(planner *work, clv_error *error)
     if (!done || !(find_unclosed(work) || FAIL_MEMORY(error))) {
         return false;
     }
-    map_slope_sectors(map, work->plan);
+    done = map_slope_sectors(map, work->plan) || FAIL_MEMORY(error);
     map_transfer_lights(map, work->plan);
     for (size_t i = 0; done && i < 2 * map->lines.count; i++) {
         done = paint_side(work, i / 2, i % 2);

@@ -90,9 +90,12 @@ typedef struct triangle {
 } triangle;
 
 // A sector of three lines takes the heights that its corners are given.
-static void slope_triangles(const doom_map *map, floor_plan *plan)
+static bool slope_triangles(const doom_map *map, floor_plan *plan)
 {
-    g_autofree triangle *shapes = g_new0(triangle, plan->sectors.count + 1);
+    triangle *shapes = ALLOCATE(triangle, plan->sectors.count);
+    if (!shapes) {
+        return false;
+    }
     for (uint32_t side = 0; side < 2 * plan->lines.count; side++) {
         uint32_t sector = plan_side_of(plan, side)->sector;
         if (sector != NO_INDEX && shapes[sector].count++ < 3) {
@@ -116,6 +119,8 @@ static void slope_triangles(const doom_map *map, floor_plan *plan)
                           points[2]);
         }
     }
+    free(shapes);
+    return true;
 }
 
 // The arguments are the tags of the sectors that the right's flats copy, and then the left's.
@@ -136,7 +141,7 @@ static void copy_planes(const doom_map *map, floor_plan *plan, size_t line)
     }
 }
 
-void map_slope_sectors(const doom_map *map, floor_plan *plan)
+bool map_slope_sectors(const doom_map *map, floor_plan *plan)
 {
     for (size_t i = 0; i < 2 * plan->sectors.count; i++) {
         const double *given = map->sectors.items[i / 2].flats[i % 2].plane;
@@ -149,12 +154,13 @@ void map_slope_sectors(const doom_map *map, floor_plan *plan)
             align(map, plan, &plan->lines.items[i / 2], side - 1, i % 2);
         }
     }
-    slope_triangles(map, plan);
+    bool done = slope_triangles(map, plan);
     for (size_t i = 0; map->has_hexen_specials && i < plan->lines.count; i++) {
         if (map->lines.items[i].special == HEXEN_PLANE_COPY) {
             copy_planes(map, plan, i);
         }
     }
+    return done;
 }
 
 void map_transfer_lights(const doom_map *map, floor_plan *plan)

@@ -236,7 +236,7 @@ static bool read_statement(parser *work)
 
 bool map_read_udmf(doom_map *map, byte_span text, clv_error *error)
 {
-    g_autofree char *copy = g_try_malloc0(text.size + 1);
+    char *copy = ALLOCATE(char, text.size + 1);
     if (!copy) {
         return FAIL_MEMORY(error);
     }
@@ -251,5 +251,6 @@ bool map_read_udmf(doom_map *map, byte_span text, clv_error *error)
     if (!done) {
         error_prefix(error, "TEXTMAP: ");
     }
+    free(copy);
     return done;
 }
