@@ -32,7 +32,7 @@ flat out vec4 lightmap_place;
 flat out float lightmap_page;
 #endif
 #ifdef SECTOR_LIT
-const float PARALLEL_DEPTH = 128.0;
+const float PARALLEL_DEPTH = 64.0;
 out vec4 sector; // its light level, and the depth
 #endif
 

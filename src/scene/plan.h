@@ -41,6 +41,9 @@ typedef struct plan_flat {
 typedef struct plan_sector {
     plan_flat flats[2];
     int light; // of its walls and things
+    // A lid is a level sheet across the sector that nothing collides with, like water's surface.
+    bool has_lid[2];
+    plan_flat lids[2];
 } plan_sector;
 
 typedef struct plan_side {

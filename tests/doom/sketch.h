@@ -178,8 +178,9 @@ static inline void wad_add_map(wad_file wad, const char *name, const sketch *map
         }
     }
     for (const drawn_sector *at = map->sectors; at < map->sectors + map->sector_count; at++) {
+        int tag = (int)(at - map->sectors) + 1;
         pack(sectors, "22nn222", at->floor, at->ceiling, at->floor_flat, at->ceiling_flat, 192, 0,
-             0);
+             tag);
     }
     wad_add(wad, "THINGS", things);
     wad_add_lines(wad, map, format);

@@ -1,4 +1,5 @@
 // Small WADs, each with one of the things that real maps contain.
+#include "bsp/tree.h"
 #include "doom/sketch.h"
 #include "support/program.h"
 
@@ -242,6 +243,26 @@ TEST(lines_are_translucent_in_each_format)
     }
 }
 
+TEST(deep_water_is_a_lid_at_the_height_of_its_model)
+{
+    sketch map = room();
+    map.sectors[1].ceiling = 128;
+    map.lines[4].special = 242;
+    map.lines[4].arguments[0] = 1;
+    level opened = open_path(saved(&map, AS_DOOM), NULL);
+    const clv_scene *scene = opened.scene;
+    double area = 0;
+    for (size_t i = 0; i < scene->polygons.count; i++) {
+        if (scene_material_of(scene, i)->passable) {
+            assert_string_equal(scene_material_of(scene, i)->name, "FLAT");
+            assert_near(tree_polygon_winding(opened.tree, i).points->z, 24, 0);
+            area += polygon_area(tree_polygon_winding(opened.tree, i));
+        }
+    }
+    assert_near(area, 256 * 256 - 64 * 64, 1e-6);
+    level_close(&opened);
+}
+
 TEST(a_slope_may_run_into_the_ceiling)
 {
     sketch map = room();
@@ -394,6 +415,7 @@ int main(void)
         cmocka_unit_test(textures_are_pegged_as_in_the_game),
         cmocka_unit_test(sky_fills_the_step_between_two_skies),
         cmocka_unit_test(lines_are_translucent_in_each_format),
+        cmocka_unit_test(deep_water_is_a_lid_at_the_height_of_its_model),
         cmocka_unit_test(a_slope_may_run_into_the_ceiling),
         cmocka_unit_test(pictures_are_composed_animated_and_turned),
         cmocka_unit_test(a_pk3_holds_maps_and_pngs_that_win),

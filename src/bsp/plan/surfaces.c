@@ -182,15 +182,19 @@ static bool add_flats(surfacer *work, uint32_t index)
 {
     const plan_leaf *leaf = &work->layout->leaves.items[index];
     const plan_sector *sectors = work->plan->sectors.items;
+    const plan_sector *own = &sectors[leaf->shown];
     double lowest = -HUGE_VAL;
     bool done = true;
     for (int which = FLOOR; done && which <= (leaf->is_open ? CEILING : FLOOR); which++) {
-        const plan_flat *flat = &sectors[leaf->shown].flats[which];
+        const plan_flat *flat = &own->flats[which];
         uint32_t lid = work->lids[2 * (size_t)leaf->shown + (size_t)which];
+        const plan_flat *cover = own->has_lid[which] ? &own->lids[which]
+                                 : lid < LID_UNKNOWN ? &sectors[lid].flats[which]
+                                                     : NULL;
         done = add_flat(work, index, flat, which, flat->paint.material);
-        if (done && lid < LID_UNKNOWN && sectors[lid].flats[which].height > lowest) {
-            lowest = sectors[lid].flats[which].height;
-            done = add_lid(work, index, &sectors[lid].flats[which], which);
+        if (done && cover && cover->height > lowest) {
+            lowest = cover->height;
+            done = add_lid(work, index, cover, which);
         }
     }
     return done;

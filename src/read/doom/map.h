@@ -82,8 +82,18 @@ static inline uint32_t map_index(double number, size_t count)
     return number >= 0 && number < (double)count ? (uint32_t)number : NO_INDEX;
 }
 
+static inline bool map_is_deep_water(const doom_map *map, const map_line *line)
+{
+    enum {
+        HEXEN_DEEP_WATER = 209,
+        BOOM_DEEP_WATER = 242
+    };
+    return line->special == (map->has_hexen_specials ? HEXEN_DEEP_WATER : BOOM_DEEP_WATER);
+}
+
 // These take the plan that was made of the map, with the same lines and sectors.
 bool map_slope_sectors(const doom_map *map, floor_plan *plan); // false when out of memory
 void map_transfer_lights(const doom_map *map, floor_plan *plan);
+void map_flood_sectors(const doom_map *map, clv_scene *scene);
 
 #endif

@@ -5,12 +5,10 @@
 enum {
     DOOM_SCROLL_LEFT = 48,
     BOOM_SCROLL_RIGHT = 85,
-    BOOM_DEEP_WATER = 242,
     BOOM_SCROLL_BY_OFFSETS = 255,
     BOOM_TRANSLUCENT = 260,
     HEXEN_SCROLL_LEFT = 100, // then right, up and down
     HEXEN_TRANSLUCENT = 208,
-    HEXEN_DEEP_WATER = 209,
     // The game lights walls that run north and south a step more, and the others a step less.
     CONTRAST = 16,
 };
@@ -214,8 +212,7 @@ static bool paint_part(planner *work, size_t index, int side, int part)
     look_request request = {face->textures[part], ON_WALL, .opacity = 1};
     made->paints[part].material = NO_INDEX;
     // These lines name colour tables where textures would be.
-    bool names_tables = side == 0 && line->special == (map->has_hexen_specials ? HEXEN_DEEP_WATER
-                                                                               : BOOM_DEEP_WATER);
+    bool names_tables = side == 0 && map_is_deep_water(map, line);
     if (!request.name || !can_show(work, made->sector, other, part) ||
         (names_tables &&
          !g_hash_table_contains(work->looks->art.composite_of_name, request.name))) {
@@ -283,6 +280,7 @@ static bool fill_plan(planner *work, clv_error *error)
     }
     done = map_slope_sectors(map, work->plan) || FAIL_MEMORY(error);
     map_transfer_lights(map, work->plan);
+    map_flood_sectors(map, work->looks->art.in->scene);
     for (size_t i = 0; done && i < 2 * map->lines.count; i++) {
         done = paint_side(work, i / 2, i % 2);
     }

@@ -1,4 +1,4 @@
-// What lines and things do to sectors before play begins: slopes and borrowed light.
+// What lines and things do to sectors before play begins: slopes, borrowed light and deep water.
 #include "read/doom/map.h"
 
 enum {
@@ -176,6 +176,37 @@ void map_transfer_lights(const doom_map *map, floor_plan *plan)
         for (size_t k = 0; source != NO_INDEX && k < plan->sectors.count; k++) {
             if (map->sectors.items[k].id == line->arguments[0]) {
                 plan->sectors.items[k].flats[i % 2].light = plan->sectors.items[source].light;
+            }
+        }
+    }
+}
+
+// The flats are drawn at the model's heights, and the model's flats are what lies beyond them.
+static void flood(plan_sector *sector, plan_sector model, const clv_scene *scene)
+{
+    for (int which = FLOOR; which <= CEILING && !plan_is_sloped(sector->flats); which++) {
+        plan_flat *flat = &sector->flats[which];
+        double height = model.flats[which].height;
+        if (height > sector->flats[FLOOR].height && height < sector->flats[CEILING].height &&
+            !sector->has_lid[which] && !scene->materials.items[flat->paint.material].sky) {
+            sector->has_lid[which] = true;
+            sector->lids[which] = *flat;
+            sector->lids[which].height = height;
+            flat->paint = model.flats[which].paint;
+        }
+    }
+}
+
+void map_flood_sectors(const doom_map *map, clv_scene *scene)
+{
+    floor_plan *plan = scene->plan;
+    for (size_t i = 0; i < plan->lines.count; i++) {
+        const map_line *line = &map->lines.items[i];
+        uint32_t model = plan->lines.items[i].sides[0].sector;
+        bool floods = map_is_deep_water(map, line) && line->arguments[0] != 0 && model != NO_INDEX;
+        for (size_t k = 0; floods && k < plan->sectors.count; k++) {
+            if (map->sectors.items[k].id == line->arguments[0]) {
+                flood(&plan->sectors.items[k], plan->sectors.items[model], scene);
             }
         }
     }
