@@ -8,6 +8,7 @@ support = declare_dependency(
     'support/display.c',
     'support/files.c',
     'support/landscapes.c',
+    'support/movers.c',
     'support/program.c',
     'support/scenes.c',
     c_args: [

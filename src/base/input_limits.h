@@ -54,6 +54,16 @@
 // Corners that included files and generated shapes add to a level, at all depths together.
 #define LIMIT_EXPANDED_CORNERS 24000000U
 
+// Pieces into which moving objects are cut for one frame, at all stages together.
+#define LIMIT_MOVING_PIECES 16000000U
+
+// Cells along one side of an implicit surface's grid, and of one that is rebuilt every frame.
+#define LIMIT_VOLUME_CELLS 512U
+#define LIMIT_MOVING_CELLS 128U
+
+// Texels along one side of a lightmap that lights fall on.
+#define LIMIT_LIT_SIDE 256U
+
 // Warnings kept for one scene. A last one says that there were more.
 #define LIMIT_WARNINGS 200U
 

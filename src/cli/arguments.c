@@ -154,6 +154,13 @@ static bool parse_opacity(const option_row *row, const char *text, void *field)
     return parse_number(row, text, &frame->xray_opacity);
 }
 
+static bool parse_time(const option_row *row, const char *text, void *field)
+{
+    frame_settings *frame = field;
+    frame->paused = true;
+    return parse_number(row, text, &frame->time);
+}
+
 // The field is an enum whose values are in the order of the choices.
 static bool parse_choice(const option_row *row, const char *text, void *field)
 {
@@ -213,7 +220,7 @@ static const option_row rows[] = {
      .least = 1, .most = 32},
     {"opacity", "A", parse_opacity, AT(frame), "X-ray: every surface two-sided and blended at A",
      .least = 0, .most = 1},
-    {"time", "SECONDS", parse_number, AT(frame.time), "the moment of an animated level",
+    {"time", "SECONDS", parse_time, AT(frame), "the moment of an animated level",
      .least = -1e9, .most = 1e9},
     {"unlit", NULL, parse_flag, AT(frame.unlit), .help = "colours and textures as stored"},
     {"outlines", NULL, parse_flag, AT(frame.outlines), .help = "draw the fragments' outlines"},

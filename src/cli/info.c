@@ -12,14 +12,20 @@ static void describe_tree(json_t *result, const clv_tree *tree)
 {
     const clv_scene *scene = tree->scene;
     // A terrain's triangles are outside the tree, each a polygon that is its own fragment.
-    size_t triangles = scene->ground ? 2 * scene->ground->tile_count : 0;
-    double ground_area = scene->ground ? terrain_area(scene->ground) : 0;
-    set_count(result, "polygons", scene_source_count(scene) + triangles);
-    set_count(result, "fragments", clv_tree_fragment_count(tree) + triangles);
+    size_t apart = scene->ground ? 2 * scene->ground->tile_count : 0;
+    double area_apart = scene->ground ? terrain_area(scene->ground) : 0;
+    // So are the movers' polygons.
+    for (size_t i = 0; i < scene->movers.count; i++) {
+        const clv_scene *body = scene->movers.items[i].body;
+        apart += body ? body->polygons.count : 0;
+        area_apart += body ? body->area : 0;
+    }
+    set_count(result, "polygons", scene_source_count(scene) + apart);
+    set_count(result, "fragments", clv_tree_fragment_count(tree) + apart);
     set_count(result, "nodes", clv_tree_node_count(tree));
     set_count(result, "depth", clv_tree_depth(tree));
-    json_object_set_new(result, "area", json_real(scene->area + ground_area));
-    json_object_set_new(result, "fragment_area", json_real(tree_fragment_area(tree) + ground_area));
+    json_object_set_new(result, "area", json_real(scene->area + area_apart));
+    json_object_set_new(result, "fragment_area", json_real(tree_fragment_area(tree) + area_apart));
 
     clv_box bounds = box_is_empty(scene->bounds) ? (clv_box){.min.x = 0} : scene->bounds;
     json_object_set_new(result, "bounds", json_box(bounds));

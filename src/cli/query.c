@@ -2,6 +2,7 @@
 #include "base/input_limits.h"
 #include "bsp/tree.h"
 #include "cli/commands.h"
+#include "query/pose_query.h"
 #include "read/scanner.h"
 
 #include <cleave/cleave.h>
@@ -13,6 +14,7 @@ enum {
 
 typedef struct asking {
     level *opened;
+    const pose_set *movers;
     double numbers[MOST_NUMBERS];
     clv_error *error;
 } asking;
@@ -53,13 +55,17 @@ static json_t *describe_hit(clv_hit found)
 
 static json_t *answer_trace(const asking *ask)
 {
-    return describe_hit(clv_tree_trace(ask->opened->tree, point_at(ask, 0), point_at(ask, 3)));
+    clv_vec3 start = point_at(ask, 0), end = point_at(ask, 3);
+    return describe_hit(
+        poses_trace(ask->movers, clv_tree_trace(ask->opened->tree, start, end), start, end));
 }
 
 static json_t *answer_sight(const asking *ask)
 {
+    clv_vec3 start = point_at(ask, 0), end = point_at(ask, 3);
     return json_pack("{sb}", "visible",
-                     clv_tree_sees(ask->opened->tree, point_at(ask, 0), point_at(ask, 3)));
+                     clv_tree_sees(ask->opened->tree, start, end) &&
+                         !poses_trace(ask->movers, (clv_hit){.hit = false}, start, end).hit);
 }
 
 static json_t *answer_sweep(const asking *ask)
@@ -69,6 +75,8 @@ static json_t *answer_sweep(const asking *ask)
     }
     clv_hit found = clv_tree_sweep(ask->opened->tree, ask->opened->cells, point_at(ask, 0),
                                    point_at(ask, 3), point_at(ask, 6));
+    found = poses_sweep(ask->movers, found,
+                        &(moving_box){point_at(ask, 0), point_at(ask, 3), point_at(ask, 6)});
     json_t *answer = describe_hit(found);
     json_object_set_new(answer, "stuck", json_boolean(found.stuck));
     return answer;
@@ -87,9 +95,11 @@ static json_t *answer_order(const asking *ask)
         clv_fragment part = clv_tree_fragment(tree, drawn.items[i]);
         clv_vec3 centre = polygon_centre((winding){part.corners, part.corner_count});
         json_array_append_new(
-            fragments, json_pack("{sI so}", "polygon",
-                                 (json_int_t)scene_source_at(tree->scene, part.polygon, centre),
-                                 "centre", json_point(centre)));
+            fragments,
+            json_pack("{sI so}", "polygon",
+                      (json_int_t)scene_number_of_source(
+                          tree->scene, scene_source_at(tree->scene, part.polygon, centre)),
+                      "centre", json_point(centre)));
     }
     clv_order_destroy(order);
     return json_pack("{so}", "fragments", fragments);
@@ -224,11 +234,11 @@ static const question *parse_question(scanner *scan, asking *ask)
 }
 
 // A question that cannot be answered gets an `error`, so that answers stay in step with questions.
-static bool answer_line(level *opened, const arguments *given, scanner *scan, size_t *refused,
-                        clv_error *error)
+static bool answer_line(level *opened, const pose_set *movers, const arguments *given,
+                        scanner *scan, size_t *refused, clv_error *error)
 {
     clv_error cause = {.code = CLV_ERROR_MEMORY, .message = "out of memory"};
-    asking ask = {.opened = opened, .error = &cause};
+    asking ask = {.opened = opened, .movers = movers, .error = &cause};
     scan->error = &cause;
     const question *kind = parse_question(scan, &ask);
     scan->error = error;
@@ -252,16 +262,21 @@ bool command_query(level *opened, const arguments *given, clv_error *error)
     g_autofree char *line = NULL;
     size_t capacity = 0, refused = 0;
     uint32_t number = 1;
-    bool done = level_compile(opened, &given->compiling, error);
+    pose_set movers = {0};
+    bool done = level_compile(opened, &given->compiling, error) &&
+                pose_set_create(&movers, opened->scene, error) &&
+                (pose_set_update(&movers, given->frame.time, NULL) || FAIL_MEMORY(error));
     for (ssize_t length; done && (length = getline(&line, &capacity, stdin)) >= 0; number++) {
         size_t mark = g_str_has_prefix(line, "\xef\xbb\xbf") ? 3 : 0;
         g_autoptr(GBytes) text = g_bytes_new_static(line + mark, (size_t)length - mark);
         scanner scan = scanner_start(text, (scanner_syntax){.comment = "#"}, error);
         scan.line = number;
         do {
-            done = !scanner_has_more(&scan) || answer_line(opened, given, &scan, &refused, error);
+            done = !scanner_has_more(&scan) ||
+                   answer_line(opened, &movers, given, &scan, &refused, error);
         } while (done && scanner_next_line(&scan));
     }
+    pose_set_free(&movers);
     return done && (refused == 0 || FAIL(error, CLV_ERROR_FORMAT,
                                          "%zu of the questions could not be answered", refused));
 }

@@ -61,6 +61,35 @@ static inline bool transform_mirrors(const transform *by)
     return vec3_dot(vec3_cross(by->x, by->y), by->z) < 0;
 }
 
+static inline double transform_determinant(const transform *by)
+{
+    return vec3_dot(vec3_cross(by->x, by->y), by->z);
+}
+
+static inline double transform_mean_scale(const transform *by)
+{
+    return cbrt(fabs(transform_determinant(by)));
+}
+
+// The inverse transpose.
+static inline transform transform_for_normals(const transform *by)
+{
+    double scale = 1 / transform_determinant(by);
+    return (transform){.x = vec3_scale(vec3_cross(by->y, by->z), scale),
+                       .y = vec3_scale(vec3_cross(by->z, by->x), scale),
+                       .z = vec3_scale(vec3_cross(by->x, by->y), scale)};
+}
+
+static inline transform transform_inverse(const transform *by)
+{
+    transform rows = transform_for_normals(by);
+    transform back = {.x = {rows.x.x, rows.y.x, rows.z.x},
+                      .y = {rows.x.y, rows.y.y, rows.z.y},
+                      .z = {rows.x.z, rows.y.z, rows.z.z}};
+    back.origin = vec3_scale(transform_direction(&back, by->origin), -1);
+    return back;
+}
+
 // By the inverse transpose, so that the unit result stays at right angles to its surface.
 static inline clv_vec3 transform_normal(const transform *by, clv_vec3 normal)
 {

@@ -19,6 +19,8 @@ typedef struct walk {
     unsigned wanted;     // HOLDS_ bits
     bool whole_polygons; // list polygons front to back, not fragments back to front
     uint32_t *end;
+    const fragment_ranks *ranking; // or NULL
+    uint32_t rank;
 } walk;
 
 #define INLINE static inline __attribute__((always_inline))
@@ -75,8 +77,11 @@ INLINE void list_fragments(walk *state, const node *at, bool facing)
     for (uint32_t i = at->first_fragment; i < at->first_fragment + at->fragment_count; i++) {
         const fragment *part = &tree->fragments.items[i];
         bool listed = is_wanted(state, at, part->polygon);
-        if (at->kind != NODE_PLANE) {
-            listed &= view_faces(state->view, tree->planes.items[part->polygon]) == facing;
+        bool is_due = at->kind == NODE_PLANE ||
+                      view_faces(state->view, tree->planes.items[part->polygon]) == facing;
+        listed &= is_due;
+        if (state->ranking && is_due) {
+            state->ranking->ranks[i] = state->rank++;
         }
         if (state->whole_polygons) {
             listed &= tree_fragment_is_whole(tree, part);
@@ -114,6 +119,7 @@ INLINE uint32_t enter(walk *state, visit here, visit **top)
     const node *at = &tree->nodes.items[here.node];
     if (!(at->holds & state->wanted) ||
         (here.planes && !narrow_frustum(state->view, tree->boxes.items[here.node], &here.planes))) {
+        state->rank += state->ranking ? state->ranking->sizes[here.node] : 0;
         return NO_INDEX;
     }
     uint32_t first = at->child[BACK], second = NO_INDEX;
@@ -132,10 +138,10 @@ INLINE uint32_t enter(walk *state, visit here, visit **top)
 }
 
 INLINE clv_indices walk_tree(clv_order *order, const clv_view *view, unsigned wanted,
-                             bool whole_polygons)
+                             bool whole_polygons, const fragment_ranks *ranking)
 {
     const clv_tree *tree = order->tree;
-    walk state = {tree, view, wanted, whole_polygons, order->list};
+    walk state = {tree, view, wanted, whole_polygons, order->list, ranking, 0};
     size_t plane_count = view->frustum_plane_count < CLV_MAX_FRUSTUM_PLANES
                              ? view->frustum_plane_count
                              : CLV_MAX_FRUSTUM_PLANES;
@@ -162,15 +168,21 @@ INLINE clv_indices walk_tree(clv_order *order, const clv_view *view, unsigned wa
 
 clv_indices clv_order_back_to_front(clv_order *order, const clv_view *view)
 {
-    return walk_tree(order, view, HOLDS_ANY, false);
+    return walk_tree(order, view, HOLDS_ANY, false, NULL);
 }
 
 clv_indices order_translucent_fragments(clv_order *order, const clv_view *view)
 {
-    return walk_tree(order, view, HOLDS_TRANSLUCENT, false);
+    return walk_tree(order, view, HOLDS_TRANSLUCENT, false, NULL);
+}
+
+clv_indices order_ranked_fragments(clv_order *order, const clv_view *view, unsigned wanted,
+                                   const fragment_ranks *ranking)
+{
+    return walk_tree(order, view, wanted, false, ranking);
 }
 
 clv_indices order_opaque_polygons(clv_order *order, const clv_view *view)
 {
-    return walk_tree(order, view, HOLDS_OPAQUE, true);
+    return walk_tree(order, view, HOLDS_OPAQUE, true, NULL);
 }

@@ -48,6 +48,7 @@ typedef struct frame_settings {
     bool unlit, no_cull, outlines;
     terrain_light terrain_light;
     double time; // in seconds
+    bool paused; // a window does not let the time run
 } frame_settings;
 
 typedef struct frame_stats {

@@ -25,7 +25,7 @@ typedef struct mesh_builder {
     junction_set junctions; // empty unless the fragments are to be mended
 } mesh_builder;
 
-static gpu_vertex convert(const mesh_builder *build, const vertex *source, clv_vec3 face_normal,
+static gpu_vertex convert(const local_frame *frame, const vertex *source, clv_vec3 face_normal,
                           uint32_t surface)
 {
     clv_vec3 normal = vec3_from_floats(source->normal);
@@ -36,7 +36,7 @@ static gpu_vertex convert(const mesh_builder *build, const vertex *source, clv_v
         .normal = {(int16_t)normal.x, (int16_t)normal.y, (int16_t)normal.z},
         .uv = {source->uv[0], source->uv[1], source->lightmap_uv[0], source->lightmap_uv[1]},
         .surface = surface};
-    vec3_to_floats(local_point(build->frame, source->position), made.position);
+    vec3_to_floats(local_point(frame, source->position), made.position);
     memcpy(made.color, source->color, sizeof made.color);
     return made;
 }
@@ -56,7 +56,7 @@ static bool list_corners(mesh_builder *build, size_t index)
     clv_vec3 normal = vec3_normalize(polygon_area_vector(winding_of(build->points)));
     for (size_t k = 0; k < face->corner_count; k++) {
         uint32_t source = build->scene->corners.items[face->first_corner + k];
-        gpu_vertex made = convert(build, &build->scene->vertices.items[source], normal,
+        gpu_vertex made = convert(build->frame, &build->scene->vertices.items[source], normal,
                                   build->row_of_polygon[index]);
         uint32_t *copy = &build->latest_copy[source];
         const gpu_vertex *old = *copy ? &build->vertices.items[*copy - 1] : NULL;
@@ -122,9 +122,9 @@ static bool add_fragment(mesh_builder *build, const clv_tree *tree, size_t index
             (uint32_t)build->vertices.count + dressed->triangles.items[i];
     }
     for (size_t i = 0; i < dressed->vertices.count; i++) {
-        build->vertices.items[build->vertices.count++] =
-            convert(build, &dressed->vertices.items[i], tree->planes.items[source->polygon].normal,
-                    build->row_of_polygon[source->polygon]);
+        build->vertices.items[build->vertices.count++] = convert(
+            build->frame, &dressed->vertices.items[i], tree->planes.items[source->polygon].normal,
+            build->row_of_polygon[source->polygon]);
     }
     return true;
 }
@@ -142,13 +142,14 @@ static bool find_junctions(mesh_builder *build, const clv_tree *tree)
     return done && junctions_prepare(&build->junctions);
 }
 
+// Gives the mesh a new buffer. `vertices` may be NULL.
 static void upload(mesh *made, const gpu_vertex *vertices, size_t count)
 {
-    glGenVertexArrays(1, &made->vertex_array);
     glBindVertexArray(made->vertex_array);
     glGenBuffers(1, &made->vertex_buffer);
     glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *vertices), vertices, GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *vertices), vertices,
+                 vertices ? GL_STATIC_DRAW : GL_DYNAMIC_DRAW);
     GLsizei stride = sizeof *vertices;
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride,
                           gl_offset(offsetof(gpu_vertex, position)));
@@ -184,6 +185,8 @@ bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
            (made->triangles.count <= INT32_MAX ||
             FAIL(error, CLV_ERROR_LIMIT, "too many triangles for OpenGL"));
     if (done) {
+        glGenVertexArrays(1, &made->vertex_array);
+        made->first_moving = (uint32_t)build.vertices.count;
         upload(made, build.vertices.items, build.vertices.count);
     }
     ARRAY_FREE(build.vertices);
@@ -195,19 +198,45 @@ bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
     return done;
 }
 
+bool mesh_set_moving(mesh *made, const pose_set *poses, const local_frame *frame)
+{
+    size_t count = poses->vertices.count;
+    if (count == 0 || !ARRAY_RESIZE(made->moving, count)) {
+        return count == 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const posed_vertex *source = &poses->vertices.items[i];
+        made->moving.items[i] = convert(frame, &source->at, vec3_axis(2), source->material);
+    }
+    GLsizeiptr still_size = (GLsizeiptr)(made->first_moving * sizeof(gpu_vertex));
+    if (count > made->moving_room) {
+        GLuint old = made->vertex_buffer;
+        made->moving_room = 2 * count;
+        upload(made, NULL, made->first_moving + made->moving_room);
+        glBindBuffer(GL_COPY_READ_BUFFER, old);
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, 0, 0, still_size);
+        glDeleteBuffers(1, &old);
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
+    glBufferSubData(GL_ARRAY_BUFFER, still_size, (GLsizeiptr)(count * sizeof(gpu_vertex)),
+                    made->moving.items);
+    return true;
+}
+
 void mesh_free(mesh *made)
 {
     glDeleteVertexArrays(1, &made->vertex_array);
     glDeleteBuffers(1, &made->vertex_buffer);
     ARRAY_FREE(made->triangles);
+    ARRAY_FREE(made->moving);
     ARRAY_FREE(made->polygons);
     ARRAY_FREE(made->fragments);
 }
 
-bool mesh_append_outline(const mesh *made, mesh_part part, index_array *lines)
+bool append_outline(const uint32_t *triangles, size_t index_count, index_array *lines)
 {
     // A part is one fan or several, and a fan's triangles all start at its hub.
-    const uint32_t *first = made->triangles.items + part.first, *end = first + part.count;
+    const uint32_t *first = triangles, *end = first + index_count;
     bool done = true;
     for (const uint32_t *at = first; done && at < end; at += 3) {
         uint32_t closing[] = {at[2], at[0]};

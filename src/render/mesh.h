@@ -2,6 +2,7 @@
 #ifndef RENDER_MESH_H
 #define RENDER_MESH_H
 
+#include "query/poses.h"
 #include "render/surfaces.h"
 
 // A polygon or fragment: a stretch of the mesh's triangle indices.
@@ -14,6 +15,11 @@ typedef struct mesh {
     GLuint vertex_array, vertex_buffer;
     index_array triangles;
     ARRAY(mesh_part) polygons, fragments;
+
+    // What moves follows the still vertices in the buffer, so that one call can draw both.
+    uint32_t first_moving;
+    ARRAY(struct gpu_vertex) moving;
+    size_t moving_room;
 } mesh;
 
 // `tree` may be NULL. The mesh is to be freed even if this fails.
@@ -21,7 +27,10 @@ bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
                  const uint32_t *row_of_polygon, const local_frame *frame, clv_error *error);
 void mesh_free(mesh *made);
 
+// Replaces the moving vertices. False when out of memory.
+bool mesh_set_moving(mesh *made, const pose_set *poses, const local_frame *frame);
+
 // The edges that only one of a part's triangles has, as pairs of indices. False when out of memory.
-bool mesh_append_outline(const mesh *made, mesh_part part, index_array *lines);
+bool append_outline(const uint32_t *triangles, size_t index_count, index_array *lines);
 
 #endif

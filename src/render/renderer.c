@@ -1,33 +1,15 @@
 #include "render/renderer.h"
 
 #include "query/clearance.h"
-#include "query/order.h"
+#include "query/pose_query.h"
 #include "query/terrain_query.h"
-#include "render/mesh.h"
+#include "render/lists.h"
+#include "render/moving.h"
 #include "render/peel.h"
 #include "render/terrain_mesh.h"
 
 const char *const draw_mode_names[] = {"hybrid", "bsp", "zbuffer", "none", "peel", NULL};
 const char *const terrain_light_names[] = {"both", "primary", "secondary", "neither", NULL};
-
-// Indices on the GPU.
-typedef struct draw_list {
-    GLuint buffer;
-    size_t index_count, part_count;
-} draw_list;
-
-typedef enum list_name {
-    // Filled every frame.
-    LIST_FRONT_TO_BACK,
-    LIST_BACK_TO_FRONT,
-    // In file order, and filled once, when first drawn.
-    LIST_ONE_SIDED,
-    LIST_TWO_SIDED,
-    LIST_TRANSLUCENT,
-    LIST_EVERYTHING,
-    LIST_OUTLINES,
-    LIST_COUNT,
-} list_name;
 
 struct renderer {
     const clv_scene *scene;
@@ -37,14 +19,16 @@ struct renderer {
     surface_shader shader;
     mesh geometry;
     terrain_mesh land;
-    slot_finder slots; // with terrain and a tree
+    slot_finder slots; // with a tree, and terrain or poses to go into it
+    moving_things moving;
     target picture;
     peeler layers;
-    draw_list lists[LIST_COUNT];
-    index_array indices; // has room for every triangle, so a frame allocates nothing
+    draw_lists lists;
 
     // Of the frame being drawn.
     const frame_settings *settings;
+    clv_plane frustum[4];
+    clv_view view;
     frame_stats stats;
 };
 
@@ -69,10 +53,11 @@ renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_erro
         !mesh_create(&drawer->geometry, scene, tree, drawer->table.row_of_polygon, &frame, error) ||
         (scene->ground && !terrain_mesh_create(&drawer->land, scene, &frame, error)) ||
         !(((drawer->order || !tree) &&
-           (!tree || !scene->ground || slot_finder_create(&drawer->slots, tree)) &&
-           ARRAY_RESERVE(drawer->indices, drawer->geometry.triangles.count)) ||
+           (!tree || !(scene->ground || scene_has_poses(scene)) ||
+            slot_finder_create(&drawer->slots, tree)) &&
+           draw_lists_create(&drawer->lists, &drawer->geometry, scene, tree)) ||
           FAIL_MEMORY(error)) ||
-        !gl_check("loading the level", error)) {
+        !moving_create(&drawer->moving, scene, error) || !gl_check("loading the level", error)) {
         renderer_destroy(drawer);
         return NULL;
     }
@@ -84,10 +69,8 @@ void renderer_destroy(renderer *drawer)
     if (!drawer) {
         return;
     }
-    for (int i = 0; i < LIST_COUNT; i++) {
-        glDeleteBuffers(1, &drawer->lists[i].buffer);
-    }
-    ARRAY_FREE(drawer->indices);
+    draw_lists_free(&drawer->lists);
+    moving_free(&drawer->moving);
     peeler_free(&drawer->layers);
     target_free(&drawer->picture);
     mesh_free(&drawer->geometry);
@@ -99,87 +82,9 @@ void renderer_destroy(renderer *drawer)
     free(drawer);
 }
 
-static void append_part(renderer *drawer, mesh_part part)
-{
-    const uint32_t *from = drawer->geometry.triangles.items + part.first;
-    uint32_t *to = drawer->indices.items + drawer->indices.count;
-    for (uint32_t i = 0; i < part.count; i += 3) {
-        memcpy(to + i, from + i, 3 * sizeof *to);
-    }
-    drawer->indices.count += part.count;
-}
-
-// Moves the gathered indices to the GPU.
-static void upload(renderer *drawer, list_name name, size_t part_count)
-{
-    draw_list *list = &drawer->lists[name];
-    if (!list->buffer) {
-        glGenBuffers(1, &list->buffer);
-    }
-    glBindBuffer(GL_COPY_WRITE_BUFFER, list->buffer);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(drawer->indices.count * sizeof(uint32_t)),
-                 drawer->indices.items, name < LIST_ONE_SIDED ? GL_STREAM_DRAW : GL_STATIC_DRAW);
-    list->index_count = drawer->indices.count;
-    list->part_count = part_count;
-    drawer->indices.count = 0;
-}
-
-// One- and two-sided parts are mixed in the tree's order, so backs are left out here, not by GL.
-static bool is_shown(const renderer *drawer, mesh_part part, const clv_view *view)
-{
-    return part.one_sided_polygon == NO_INDEX || drawer->settings->xray ||
-           view_faces(view, drawer->tree->planes.items[part.one_sided_polygon]);
-}
-
-static void fill_ordered(renderer *drawer, list_name name, const mesh_part *parts,
-                         clv_indices order, const clv_view *view)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < order.count; i++) {
-        mesh_part part = parts[order.items[i]];
-        if (is_shown(drawer, part, view)) {
-            append_part(drawer, part);
-            count++;
-        }
-    }
-    upload(drawer, name, count);
-}
-
-static const draw_list *filled(renderer *drawer, list_name name)
-{
-    if (!drawer->lists[name].buffer) {
-        size_t count = 0;
-        for (size_t i = 0; i < drawer->scene->polygons.count; i++) {
-            const material *look = scene_material_of(drawer->scene, i);
-            list_name home = material_is_translucent(look) ? LIST_TRANSLUCENT
-                             : look->two_sided             ? LIST_TWO_SIDED
-                                                           : LIST_ONE_SIDED;
-            if (name == home || name == LIST_EVERYTHING) {
-                append_part(drawer, drawer->geometry.polygons.items[i]);
-                count++;
-            }
-        }
-        upload(drawer, name, count);
-    }
-    return &drawer->lists[name];
-}
-
-static void draw_indices(renderer *drawer, list_name name, size_t first, size_t end)
-{
-    if (first == end) {
-        return;
-    }
-    glBindVertexArray(drawer->geometry.vertex_array);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, drawer->lists[name].buffer);
-    drawer->stats.draw_calls +=
-        gl_draw_indices(name == LIST_OUTLINES ? GL_LINES : GL_TRIANGLES, first, end);
-}
-
 static void draw(renderer *drawer, list_name name)
 {
-    const draw_list *list = filled(drawer, name);
-    draw_indices(drawer, name, 0, list->index_count);
-    drawer->stats.fragments_drawn += list->part_count;
+    draw_lists_draw(&drawer->lists, name, &drawer->stats);
 }
 
 // A little deeper than it is, so that polygons which lie on it win.
@@ -190,24 +95,21 @@ static void draw_opaque_terrain(renderer *drawer)
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-// Draws the back-to-front list, which was filled from `order`, with the terrain in its slots.
-static void draw_among_terrain(renderer *drawer, clv_indices order, const clv_view *view)
+// Each of the terrain's runs comes at its break in the back-to-front list.
+static void draw_among_terrain(renderer *drawer)
 {
-    size_t next = 0, drawn = 0, end = 0;
-    for (size_t i = 0; i < drawer->land.runs.count; i++) {
-        const terrain_run *run = &drawer->land.runs.items[i];
-        for (; next < order.count && drawer->slots.ranks[order.items[next]] < run->slot; next++) {
-            mesh_part part = drawer->geometry.fragments.items[order.items[next]];
-            end += is_shown(drawer, part, view) ? part.count : 0;
-        }
-        draw_indices(drawer, LIST_BACK_TO_FRONT, drawn, end);
-        drawn = end;
+    const index_array *breaks = &drawer->lists.breaks;
+    const draw_list *list = &drawer->lists.all[LIST_BACK_TO_FRONT];
+    size_t drawn = 0;
+    for (size_t i = 0; i < breaks->count; drawn = breaks->items[i++]) {
+        draw_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, breaks->items[i],
+                              &drawer->stats);
         surface_shader_switch(&drawer->shader, true);
-        terrain_mesh_draw(&drawer->land, run, &drawer->stats);
+        terrain_mesh_draw(&drawer->land, &drawer->land.runs.items[i], &drawer->stats);
         surface_shader_switch(&drawer->shader, false);
     }
-    const draw_list *list = &drawer->lists[LIST_BACK_TO_FRONT];
-    draw_indices(drawer, LIST_BACK_TO_FRONT, drawn, list->index_count);
+    draw_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, list->index_count,
+                          &drawer->stats);
     drawer->stats.fragments_drawn += list->part_count;
 }
 
@@ -219,6 +121,7 @@ static void draw_opaque_unordered(void *context)
         draw(drawer, LIST_ONE_SIDED);
         glDisable(GL_CULL_FACE);
         draw(drawer, LIST_TWO_SIDED);
+        draw(drawer, LIST_MOVING_OPAQUE);
         draw_opaque_terrain(drawer);
     }
 }
@@ -232,6 +135,7 @@ static void draw_translucent_unordered(void *context)
 {
     renderer *drawer = context;
     draw(drawer, translucent_list(drawer));
+    draw(drawer, LIST_MOVING_TRANSLUCENT);
     if (drawer->settings->xray) {
         terrain_mesh_draw_all(&drawer->land, &drawer->shader, &drawer->stats);
     }
@@ -248,58 +152,106 @@ static bool draws_opaque_first(const frame_settings *settings)
     return settings->mode == MODE_HYBRID && !settings->xray;
 }
 
-// With no frustum.
-static clv_view view_of(const camera *lens)
+static void look(renderer *drawer, const frame_settings *settings)
 {
-    return (clv_view){.eye = lens->parallel ? vec3_sub(lens->eye, lens->target) : lens->eye,
-                      .parallel = lens->parallel};
+    const camera *lens = &settings->camera;
+    drawer->settings = drawer->shader.settings = settings;
+    drawer->stats = (frame_stats){0};
+    camera_frustum(lens, settings->width, settings->height, drawer->frustum);
+    drawer->view =
+        (clv_view){.eye = lens->parallel ? vec3_sub(lens->eye, lens->target) : lens->eye,
+                   .parallel = lens->parallel,
+                   .frustum = drawer->frustum,
+                   .frustum_plane_count = settings->no_cull ? 0 : COUNT_OF(drawer->frustum)};
 }
 
-static bool fill_terrain(renderer *drawer, clv_error *error)
+static void choose_depths(renderer *drawer)
 {
     const frame_settings *settings = drawer->settings;
-    clv_view view = view_of(&settings->camera);
-    bool needs_slots = mode_uses_tree(settings->mode) && !draws_opaque_first(settings);
-    if (needs_slots) {
-        slot_finder_look(&drawer->slots, &view);
+    clv_vec3 eye = settings->camera.eye;
+    double clearance =
+        drawer->tree ? tree_clearance(drawer->tree, eye) : scene_clearance(drawer->scene, eye);
+    if (drawer->scene->ground) {
+        // A coarse patch can be nearer than the tiles that it stands for.
+        clearance = lesser(clearance, terrain_clearance(drawer->scene->ground, eye) / 2);
     }
-    return terrain_mesh_fill(&drawer->land, settings, &view, needs_slots ? &drawer->slots : NULL,
-                             error);
+    drawer->shader.depths = camera_depth_range(
+        &settings->camera, (double)settings->width / settings->height, drawer->moving.bounds,
+        poses_clearance(&drawer->moving.poses, eye, clearance));
+}
+
+static pose_filter filter_for(const renderer *drawer, unsigned wanted)
+{
+    return (pose_filter){&drawer->view, wanted, drawer->settings->xray};
+}
+
+static bool fill_terrain(renderer *drawer, slot_finder *finder, clv_error *error)
+{
+    return !drawer->scene->ground ||
+           terrain_mesh_fill(&drawer->land, drawer->settings, &drawer->view, finder, error);
+}
+
+// Movers fall through the tree, and terrain through both unless the depth buffer sees to it.
+static bool fill_back_to_front(renderer *drawer, clv_error *error)
+{
+    bool takes_all = !draws_opaque_first(drawer->settings);
+    bool takes_terrain = takes_all && drawer->scene->ground;
+    pose_filter filter = filter_for(drawer, takes_all ? HOLDS_ANY : HOLDS_TRANSLUCENT);
+    merged_order order = {.moving = &drawer->moving.inserted,
+                          .land = takes_terrain ? &drawer->land : NULL};
+    if (takes_terrain || scene_has_poses(drawer->scene)) {
+        order.fragments = slot_finder_look(&drawer->slots, &drawer->view, filter.wanted);
+        order.ranks = drawer->slots.ranking.ranks;
+        if (!insertion_fill(&drawer->moving.inserted, &drawer->moving.poses, &drawer->slots,
+                            &filter, takes_terrain, error)) {
+            return false;
+        }
+    } else {
+        order.fragments = (takes_all ? clv_order_back_to_front
+                                     : order_translucent_fragments)(drawer->order, &drawer->view);
+    }
+    return fill_terrain(drawer, takes_terrain ? &drawer->slots : NULL, error) &&
+           (draw_lists_fill_merged(&drawer->lists, &order, &filter) || FAIL_MEMORY(error));
+}
+
+static bool fill_lists(renderer *drawer, clv_error *error)
+{
+    const frame_settings *settings = drawer->settings;
+    const pose_set *poses = &drawer->moving.poses;
+    bool by_tree = mode_uses_tree(settings->mode);
+    bool draws_opaque = !settings->xray && (settings->mode != MODE_BSP || settings->outlines);
+    pose_filter opaque = filter_for(drawer, draws_opaque ? HOLDS_OPAQUE : 0);
+    pose_filter blended = filter_for(drawer, by_tree          ? 0
+                                             : settings->xray ? HOLDS_ANY
+                                                              : HOLDS_TRANSLUCENT);
+    if (draws_opaque_first(settings)) {
+        draw_lists_fill_polygons(&drawer->lists,
+                                 order_opaque_polygons(drawer->order, &drawer->view), &opaque);
+    }
+    return (by_tree ? fill_back_to_front(drawer, error) : fill_terrain(drawer, NULL, error)) &&
+           ((draw_lists_fill_moving(&drawer->lists, LIST_MOVING_OPAQUE, poses, &opaque) &&
+             draw_lists_fill_moving(&drawer->lists, LIST_MOVING_TRANSLUCENT, poses, &blended) &&
+             mesh_set_moving(&drawer->geometry, poses, &drawer->shader.frame)) ||
+            FAIL_MEMORY(error));
 }
 
 static void draw_by_tree(renderer *drawer)
 {
-    const frame_settings *settings = drawer->settings;
-    const camera *lens = &settings->camera;
-    clv_plane sides[4];
-    camera_frustum(lens, settings->width, settings->height, sides);
-    clv_view view = view_of(lens);
-    view.frustum = sides;
-    view.frustum_plane_count = settings->no_cull ? 0 : COUNT_OF(sides);
-
-    bool has_opaque_pass = draws_opaque_first(settings);
-    if (has_opaque_pass) {
-        fill_ordered(drawer, LIST_FRONT_TO_BACK, drawer->geometry.polygons.items,
-                     order_opaque_polygons(drawer->order, &view), &view);
+    if (draws_opaque_first(drawer->settings)) {
         draw(drawer, LIST_FRONT_TO_BACK);
+        draw(drawer, LIST_MOVING_OPAQUE);
         draw_opaque_terrain(drawer);
     }
-    clv_indices blended = has_opaque_pass ? order_translucent_fragments(drawer->order, &view)
-                                          : clv_order_back_to_front(drawer->order, &view);
-    fill_ordered(drawer, LIST_BACK_TO_FRONT, drawer->geometry.fragments.items, blended, &view);
     start_blending();
-    if (has_opaque_pass) {
-        draw(drawer, LIST_BACK_TO_FRONT);
-    } else {
-        draw_among_terrain(drawer, blended, &view);
-    }
+    draw_among_terrain(drawer);
 }
 
 static bool draw_without_tree(renderer *drawer, clv_error *error)
 {
     draw_opaque_unordered(drawer);
     start_blending();
-    size_t count = filled(drawer, translucent_list(drawer))->part_count +
+    size_t count = draw_lists_get(&drawer->lists, translucent_list(drawer))->part_count +
+                   drawer->lists.all[LIST_MOVING_TRANSLUCENT].part_count +
                    (drawer->settings->xray ? drawer->land.indices.count / 3 : 0);
     if (drawer->settings->mode != MODE_PEEL || count == 0) {
         draw_translucent_unordered(drawer);
@@ -313,25 +265,13 @@ static bool draw_without_tree(renderer *drawer, clv_error *error)
     return done;
 }
 
-static bool fill_outlines(renderer *drawer, clv_error *error)
-{
-    const mesh *geometry = &drawer->geometry;
-    const mesh_part *parts = drawer->tree ? geometry->fragments.items : geometry->polygons.items;
-    size_t count = drawer->tree ? geometry->fragments.count : geometry->polygons.count;
-    for (size_t i = 0; i < count; i++) {
-        if (!mesh_append_outline(geometry, parts[i], &drawer->indices)) {
-            drawer->indices.count = 0;
-            return FAIL_MEMORY(error);
-        }
-    }
-    upload(drawer, LIST_OUTLINES, 0);
-    return true;
-}
-
 // Opaque surfaces hide outlines in every mode, through a depth pass of their own.
 static bool draw_outlines(renderer *drawer, clv_error *error)
 {
-    if ((!drawer->lists[LIST_OUTLINES].buffer && !fill_outlines(drawer, error)) ||
+    if (!(draw_lists_fill_outlines(&drawer->lists, mode_uses_tree(drawer->settings->mode)
+                                                       ? &drawer->moving.inserted
+                                                       : NULL) ||
+          FAIL_MEMORY(error)) ||
         !surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
         return false;
     }
@@ -353,7 +293,10 @@ static bool draw_outlines(renderer *drawer, clv_error *error)
     }
     start_blending();
     draw(drawer, LIST_OUTLINES);
+    draw(drawer, LIST_MOVING_OUTLINES);
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    draw(drawer, LIST_MOVING_OPAQUE);
+    draw(drawer, LIST_MOVING_TRANSLUCENT);
     terrain_mesh_draw_all(&drawer->land, &drawer->shader, &drawer->stats);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     drawer->stats.fragments_drawn = drawn;
@@ -381,22 +324,15 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
         return FAIL(error, CLV_ERROR_ARGUMENT, "the %s mode needs a tree",
                     draw_mode_names[settings->mode]);
     }
-    clv_vec3 eye = settings->camera.eye;
-    double clearance =
-        drawer->tree ? tree_clearance(drawer->tree, eye) : scene_clearance(drawer->scene, eye);
-    if (drawer->scene->ground) {
-        // A coarse patch can be nearer than the tiles that it stands for.
-        clearance = lesser(clearance, terrain_clearance(drawer->scene->ground, eye) / 2);
-    }
-    drawer->shader.depths =
-        camera_depth_range(&settings->camera, (double)settings->width / settings->height,
-                           drawer->scene->bounds, clearance);
-    drawer->settings = drawer->shader.settings = settings;
-    drawer->stats = (frame_stats){0};
+    look(drawer, settings);
     surface_table_animate(&drawer->table, settings->time);
+    if (!moving_update(&drawer->moving, settings, &drawer->view, &drawer->table, error)) {
+        return false;
+    }
+    choose_depths(drawer);
     if (!target_prepare(&drawer->picture, settings->width, settings->height, settings->samples,
                         error) ||
-        (drawer->scene->ground && !fill_terrain(drawer, error)) ||
+        !fill_lists(drawer, error) ||
         !surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
         return false;
     }
@@ -409,6 +345,11 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
     bool done = (!settings->outlines || draw_outlines(drawer, error)) && gl_check("drawing", error);
     *stats = drawer->stats;
     return done;
+}
+
+bool renderer_is_animated(const renderer *drawer)
+{
+    return drawer->moving.is_animated;
 }
 
 void renderer_finish(void)

@@ -16,6 +16,9 @@ void renderer_destroy(renderer *drawer);
 bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats *stats,
                    clv_error *error);
 
+// Whether the picture may change with time.
+bool renderer_is_animated(const renderer *drawer);
+
 // Waits for the GPU.
 void renderer_finish(void);
 

@@ -2,7 +2,7 @@
 #ifndef RENDER_TERRAIN_MESH_H
 #define RENDER_TERRAIN_MESH_H
 
-#include "query/terrain_slots.h"
+#include "query/slots.h"
 #include "render/surface_shader.h"
 #include "render/terrain_pages.h"
 

@@ -127,12 +127,24 @@ static clv_box bounds_of_faces(const clv_scene *scene)
     return bounds;
 }
 
+// Movers keep their places among the polygons as faces are divided or dropped.
+static void pass_movers(finisher *work, size_t faces_done, size_t *passed)
+{
+    mover *movers = work->scene->movers.items;
+    for (; *passed < work->scene->movers.count && movers[*passed].polygons_before <= faces_done;
+         ++*passed) {
+        movers[*passed].polygons_before = (uint32_t)work->polygons.count;
+    }
+}
+
 static bool divide_all(finisher *work)
 {
     clv_scene *scene = work->scene;
     bool done = ARRAY_RESERVE(work->corners, scene->corners.count) &&
                 ARRAY_RESERVE(work->polygons, scene->polygons.count);
+    size_t movers_passed = 0;
     for (size_t i = 0; done && i < scene->polygons.count; i++) {
+        pass_movers(work, i, &movers_passed);
         const polygon *face = &scene->polygons.items[i];
         if (!is_usable(scene, face)) {
             drop(&work->unusable, i);
@@ -144,16 +156,26 @@ static bool divide_all(finisher *work)
             drop(&work->empty, i);
         }
     }
+    pass_movers(work, scene->polygons.count, &movers_passed);
     return done;
 }
 
 // The tolerance stays that of the polygons, so that a wide landscape does not coarsen a building.
-static void take_in_terrain(clv_scene *scene)
+static void take_in(clv_scene *scene, clv_box box)
 {
+    scene->bounds = box_union(scene->bounds, box);
+    scene->tolerance = scene->tolerance > 0 ? scene->tolerance : tolerance_for_bounds(box);
+}
+
+// Sprites are no geometry, and count only where there is nothing else to frame.
+static void take_in_the_rest(clv_scene *scene)
+{
+    take_in(scene, scene_mover_bounds(scene));
     if (scene->ground) {
-        clv_box box = terrain_block_box(scene->ground, terrain_root(scene->ground));
-        scene->bounds = box_union(scene->bounds, box);
-        scene->tolerance = scene->tolerance > 0 ? scene->tolerance : tolerance_for_bounds(box);
+        take_in(scene, terrain_block_box(scene->ground, terrain_root(scene->ground)));
+    }
+    if (box_is_empty(scene->bounds)) {
+        take_in(scene, scene_sprite_bounds(scene));
     }
 }
 
@@ -183,7 +205,7 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
         report(scene, scene->brushwork.is_compiled ? (dropped_faces){0} : work.empty, "no area");
         SWAP(index_array, scene->corners, work.corners);
         SWAP(polygon_array, scene->polygons, work.polygons);
-        take_in_terrain(scene);
+        take_in_the_rest(scene);
     }
     ARRAY_FREE(work.corners);
     ARRAY_FREE(work.polygons);

@@ -5,14 +5,18 @@ typedef struct triangle {
     clv_vec3 spanned; // the cross product of the two edges that leave corner 0
 } triangle;
 
-// Triangle k has the polygon's corners 0, k and k + 1.
-static triangle fan_triangle(const clv_scene *scene, const polygon *face, size_t k)
+static triangle triangle_of(const vertex *a, const vertex *b, const vertex *c)
 {
-    const vertex *a = scene_corner(scene, face, 0), *b = scene_corner(scene, face, k),
-                 *c = scene_corner(scene, face, k + 1);
     return (triangle){
         {a, b, c},
         vec3_cross(vec3_sub(b->position, a->position), vec3_sub(c->position, a->position))};
+}
+
+// Triangle k has the polygon's corners 0, k and k + 1.
+static triangle fan_triangle(const clv_scene *scene, const polygon *face, size_t k)
+{
+    return triangle_of(scene_corner(scene, face, 0), scene_corner(scene, face, k),
+                       scene_corner(scene, face, k + 1));
 }
 
 static vertex vertex_within(const triangle *within, clv_vec3 point)
@@ -35,6 +39,12 @@ static vertex vertex_within(const triangle *within, clv_vec3 point)
     }
 #undef MIXED
     return made;
+}
+
+vertex vertex_in_triangle(const vertex *const corners[3], clv_vec3 point)
+{
+    triangle within = triangle_of(corners[0], corners[1], corners[2]);
+    return vertex_within(&within, point);
 }
 
 // Within a small part of a texel, and of a step of colour.

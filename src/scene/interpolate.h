@@ -18,4 +18,7 @@ bool scene_dress_part(const clv_scene *scene, const polygon *face, winding part,
                       dressed_part *dressed);
 void dressed_part_free(dressed_part *dressed);
 
+// The vertex at a point in the plane of a triangle that has an area.
+vertex vertex_in_triangle(const vertex *const corners[3], clv_vec3 point);
+
 #endif

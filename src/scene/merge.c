@@ -63,14 +63,6 @@ static bool merge_terrain(clv_scene *scene, const clv_scene *other, const transf
            share_image(scene, other->images.items[copy.atlas], &scene->ground->atlas, error);
 }
 
-static void move_vertices(vertex *vertices, size_t count, const transform *place)
-{
-    for (vertex *moved = vertices; moved < vertices + count; moved++) {
-        moved->position = transform_point(place, moved->position);
-        vec3_to_floats(transform_normal(place, vec3_from_floats(moved->normal)), moved->normal);
-    }
-}
-
 bool scene_merge(clv_scene *scene, const clv_scene *other, const transform *place,
                  uint32_t material_index, clv_error *error)
 {
@@ -84,11 +76,12 @@ bool scene_merge(clv_scene *scene, const clv_scene *other, const transform *plac
     uint32_t first_material = (uint32_t)scene->materials.count;
     if ((material_index == NO_INDEX && !merge_materials(scene, other, error)) ||
         (other->ground && !merge_terrain(scene, other, place, error)) ||
+        !scene_merge_moving(scene, other, place, first_material, material_index, error) ||
         !scene_add_vertices(scene, other->vertices.items, other->vertices.count, error)) {
         return false;
     }
-    if (other->vertices.count > 0) {
-        move_vertices(scene->vertices.items + first_vertex, other->vertices.count, place);
+    for (size_t i = first_vertex; i < scene->vertices.count; i++) {
+        scene->vertices.items[i] = vertex_moved(scene->vertices.items[i], place);
     }
 
     bool mirrored = transform_mirrors(place);

@@ -35,6 +35,12 @@ void clv_scene_destroy(clv_scene *scene)
     ARRAY_FREE(scene->polygons);
     ARRAY_FREE(scene->materials);
     ARRAY_FREE(scene->images);
+    for (size_t i = 0; i < scene->movers.count; i++) {
+        mover_free(&scene->movers.items[i]);
+    }
+    ARRAY_FREE(scene->movers);
+    ARRAY_FREE(scene->lights);
+    ARRAY_FREE(scene->lit_patches);
     ARRAY_FREE(scene->frames);
     ARRAY_FREE(scene->sprites);
     ARRAY_FREE(scene->sprite_views);

@@ -7,7 +7,9 @@
 #include "geometry/polygon.h"
 #include "geometry/transform.h"
 #include "scene/brush.h"
+#include "scene/lights.h"
 #include "scene/material.h"
+#include "scene/mover.h"
 #include "scene/plan.h"
 #include "scene/sprite.h"
 #include "scene/terrain.h"
@@ -24,6 +26,8 @@ typedef struct vertex {
     float lightmap_uv[2]; // likewise, in the material's lightmap
     uint8_t color[4];
 } vertex;
+
+typedef ARRAY(vertex) vertex_array;
 
 // Any face before the scene is finished; flat and convex after.
 typedef struct polygon {
@@ -67,12 +71,15 @@ struct clv_scene {
     bool is_mended;          // its polygons have no T-junctions
     bool solids_may_overlap; // by design, so that it is worth no warning
 
-    ARRAY(vertex) vertices;
+    vertex_array vertices;
     index_array corners; // vertex indices, polygon after polygon
     polygon_array polygons;
     ARRAY(material) materials;
     ARRAY(image) images;
     index_array frames; // images: the frames of animated textures, and the faces of sky boxes
+    ARRAY(mover) movers;
+    ARRAY(point_light) lights;
+    ARRAY(lit_patch) lit_patches;
     ARRAY(sprite) sprites;
     ARRAY(sprite_view) sprite_views;
     brush_set brushwork;
@@ -94,6 +101,13 @@ struct clv_scene {
 static inline vertex vertex_at(clv_vec3 position)
 {
     return (vertex){.position = position, .color = {255, 255, 255, 255}};
+}
+
+static inline vertex vertex_moved(vertex from, const transform *place)
+{
+    from.position = transform_point(place, from.position);
+    vec3_to_floats(transform_normal(place, vec3_from_floats(from.normal)), from.normal);
+    return from;
 }
 
 static inline const vertex *scene_corner(const clv_scene *scene, const polygon *face, size_t corner)

@@ -81,3 +81,36 @@ bool scene_add_shape(clv_scene *scene, const shape *form, const transform *place
     }
     return done;
 }
+
+// `step` counts half segments, and `reach` is 0 on the axis and 1 at the rim.
+static vertex cone_vertex(const shape *form, double height, uint32_t step, double reach,
+                          bool on_base)
+{
+    double angle = PI * (step % (2 * form->segments)) / form->segments;
+    clv_vec3 outward = {cos(angle), sin(angle), 0};
+    clv_vec3 position = vec3_scale(outward, reach * form->radius);
+    position.z = on_base || reach > 0 ? -height / 2 : height / 2;
+    vertex made = vertex_at(position);
+    clv_vec3 slanted = vec3_add_scaled(vec3_scale(outward, height), vec3_axis(2), form->radius);
+    vec3_to_floats(on_base ? (clv_vec3){0, 0, -1} : vec3_normalize(slanted), made.normal);
+    made.uv[0] = (float)step / (float)(2 * form->segments);
+    made.uv[1] = (float)reach;
+    return made;
+}
+
+bool scene_add_cone(clv_scene *scene, const shape *form, double height, const transform *place,
+                    uint32_t material_index, clv_error *error)
+{
+    bool done = true;
+    for (uint32_t i = 0; done && i < 2 * form->segments; i++) {
+        bool on_base = i % 2;
+        uint32_t step = i - on_base, turned = on_base != transform_mirrors(place) ? 2 : 0;
+        vertex corners[] = {
+            vertex_moved(cone_vertex(form, height, step + 1, 0, on_base), place),
+            vertex_moved(cone_vertex(form, height, step + turned, 1, on_base), place),
+            vertex_moved(cone_vertex(form, height, step + 2 - turned, 1, on_base), place)};
+        done = scene_add_face(scene, (polygon){.corner_count = 3, .material = material_index},
+                              corners, error);
+    }
+    return done;
+}

@@ -9,6 +9,7 @@ typedef enum shape_kind {
     SHAPE_SPHERE,
     SHAPE_TORUS,
     SHAPE_KNOT, // a trefoil: twice round the axis, three times through the hole
+    SHAPE_CONE, // with its tip up, and no use for `sides`
 } shape_kind;
 
 typedef struct shape {
@@ -19,7 +20,10 @@ typedef struct shape {
     uint32_t sides;     // steps from pole to pole or round the tube, at least 3
 } shape;
 
+// Any but a cone.
 bool scene_add_shape(clv_scene *scene, const shape *form, const transform *place,
                      uint32_t material_index, clv_error *error);
+bool scene_add_cone(clv_scene *scene, const shape *form, double height, const transform *place,
+                    uint32_t material_index, clv_error *error);
 
 #endif

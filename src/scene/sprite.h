@@ -3,6 +3,7 @@
 #define SCENE_SPRITE_H
 
 #include "base/error.h"
+#include "scene/motion.h"
 
 #include <cleave/scene.h>
 #include <stdint.h>
@@ -26,6 +27,7 @@ typedef struct sprite {
     uint32_t first_view, view_count;
     float heading; // in degrees, counter-clockwise from +X as seen from above
     bool tilts;    // faces the camera fully, not only about the up axis
+    slide move;
 } sprite;
 
 // Each appends, so the first new item's index is its array's count before the call.

@@ -130,6 +130,8 @@ static const binding bindings[] = {
     {GLFW_KEY_C, FLAG(frame.no_cull), "C", "frustum culling on or off"},
     {GLFW_KEY_X, FLAG(frame.xray), "X", "X-ray"},
     {GLFW_KEY_L, FLAG(frame.outlines), "L", "fragment outlines"},
+    {GLFW_KEY_N, FLAG(frame.paused), "N, Pause", "stop or start what moves"},
+    {GLFW_KEY_PAUSE, FLAG(frame.paused), NULL, NULL},
     {GLFW_KEY_O, toggle_oblique, 0, "O", "to the oblique view and back"},
     {GLFW_KEY_5, choose_terrain_light, LIGHT_BOTH, "5 6 7 8",
      "terrain light: both, primary, secondary, neither"},

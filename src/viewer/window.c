@@ -115,9 +115,14 @@ static bool paint(viewer *view, const char *help, clv_error *error)
     return done;
 }
 
+static bool is_playing(const viewer *view)
+{
+    return !view->frame.paused && renderer_is_animated(view->drawer);
+}
+
 static void wait_for_change(viewer *view, bool is_visible)
 {
-    if (view->held && is_visible) {
+    if ((view->held || is_playing(view)) && is_visible) {
         glfwPollEvents();
     } else if (view->notice[0]) {
         glfwWaitEventsTimeout(greater(view->notice_ends - glfwGetTime(), 1e-3));
@@ -136,11 +141,15 @@ static bool run(viewer *view, clv_error *error)
     while (!glfwWindowShouldClose(view->window)) {
         double start = glfwGetTime();
         bool is_visible = !glfwGetWindowAttrib(view->window, GLFW_ICONIFIED),
-             was_flying = view->held;
+             was_flying = view->held, was_playing = is_visible && is_playing(view);
         if (is_visible && (view->needs_frame || view->needs_show) && !paint(view, help, error)) {
             return false;
         }
         wait_for_change(view, is_visible);
+        if (was_playing) {
+            view->frame.time += lesser(glfwGetTime() - start, LONGEST_STEP_SECONDS);
+            view->needs_frame = true;
+        }
         if (view->held || view->tapped) {
             fly(view, was_flying ? lesser(glfwGetTime() - start, LONGEST_STEP_SECONDS)
                                  : SHORTEST_STEP_SECONDS);

@@ -156,12 +156,12 @@ TEST(files_that_multiply_are_refused_before_they_expand)
 TEST(unknown_keys_are_named)
 {
     g_autoptr(clv_scene) scene = level("'sky': 1, 'materials': {'m': {'colour': 1}},"
-                                       "'objects': [{" UNIT_BOX ", 'top': 1}, {'cone': 1}]");
+                                       "'objects': [{" UNIT_BOX ", 'top': 1}, {'wedge': 1}]");
     assert_int_equal(scene->warnings.count, 5);
     assert_warning(scene, 0, WARNING_UNKNOWN_NAME, "unknown key \"sky\"");
     assert_warning(scene, 1, WARNING_UNKNOWN_NAME, "materials.m: unknown key \"colour\"");
     assert_warning(scene, 2, WARNING_UNKNOWN_NAME, "objects[0]: unknown key \"top\"");
-    assert_warning(scene, 3, WARNING_UNKNOWN_NAME, "objects[1]: unknown key \"cone\"");
+    assert_warning(scene, 3, WARNING_UNKNOWN_NAME, "objects[1]: unknown key \"wedge\"");
     assert_warning(scene, 4, WARNING_UNKNOWN_NAME, "objects[1]: left out");
 }
 
@@ -205,7 +205,7 @@ TEST(the_showcase_reads_without_a_warning)
 {
     g_autoptr(clv_scene) scene = read_path(source_path("data/showcase.level.json"));
     assert_int_equal(scene->warnings.count, 0);
-    assert_int_equal(scene->images.count, 7);
+    assert_int_equal(scene->images.count, 7 + 2 + 6); // as loaded, masked, and lit
     assert_true(scene->start.given);
 }
 

@@ -4,5 +4,5 @@ pictures = declare_dependency(
 )
 test_programs += {'render/exactness': [pictures, readers], 'render/pixels': [pictures]}
 test_programs += {'render/terrain': [pictures, readers], 'render/terrain_pixels': []}
-test_programs += {'render/materials': [pictures]}
+test_programs += {'render/materials': [pictures], 'render/movers': [pictures]}
 test_programs += {'render/cracks': [pictures, level]}

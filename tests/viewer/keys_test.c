@@ -17,7 +17,7 @@ enum {
 
 static void open_showcase(void)
 {
-    open_window(source_path("data/showcase.level.json"), "--size 240x160 --samples 1");
+    open_window(source_path("data/showcase.level.json"), "--time 0 --size 240x160 --samples 1");
 }
 
 static void assert_mode(const char *mode)

@@ -51,7 +51,7 @@ static bool screen_shows(png_picture expected)
 
 TEST(the_picture_follows_the_size_of_the_window)
 {
-    open_window(SHOWCASE, "--size 400x240");
+    open_window(SHOWCASE, "--time 0 --size 400x240");
     png_picture wide = rendered(""), tall = rendered("--size 381x403");
     wait_until(screen_shows(wide));
     resize_window(1, 1);
@@ -61,9 +61,21 @@ TEST(the_picture_follows_the_size_of_the_window)
     close_window();
 }
 
+TEST(an_animated_level_plays_until_it_is_paused)
+{
+    open_window(SHOWCASE, "--time 0 --size 400x240");
+    png_picture first = rendered("");
+    wait_until(screen_shows(first));
+    xdotool("key n");
+    wait_until(!screen_shows(first));
+    xdotool("key n");
+    wait_until(is_asleep());
+    close_window();
+}
+
 TEST(it_sleeps_when_idle_or_minimised_and_wakes_whole)
 {
-    open_window(SHOWCASE, "--size 400x240");
+    open_window(SHOWCASE, "--time 0 --size 400x240");
     png_picture expected = rendered("");
     wait_until(screen_shows(expected));
     wait_until(is_asleep());
@@ -124,7 +136,7 @@ TEST(the_status_says_when_culling_is_off)
 
 TEST(past_the_fragment_budget_it_draws_without_a_tree)
 {
-    open_window(SHOWCASE, "--size 400x240 --max-fragments 100");
+    open_window(SHOWCASE, "--time 0 --size 400x240 --max-fragments 100");
     xdotool("key b 2 1 l");
     screenshot();
     xdotool("key l");
@@ -141,6 +153,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         window_test(the_picture_follows_the_size_of_the_window),
+        window_test(an_animated_level_plays_until_it_is_paused),
         window_test(it_sleeps_when_idle_or_minimised_and_wakes_whole),
         window_test(a_dense_screen_doubles_the_window_and_its_text),
         window_test(help_comes_and_goes_and_fits_a_small_window),

@@ -146,3 +146,26 @@ bool member_text(const field *object, const char *key, const char **value)
     *value = json_string_value(at.json);
     return true;
 }
+
+bool member_count(const field *object, const char *key, uint32_t low, uint32_t high,
+                  uint32_t *count)
+{
+    double value = *count;
+    if (!member_number(object, key, low, high, &value)) {
+        return false;
+    }
+    *count = (uint32_t)value;
+    return *count == value || FIELD_FAIL(object, "%s must be a whole number", key);
+}
+
+bool member_color(const field *object, const char *key, double high, clv_vec3 *color)
+{
+    field at = field_member(object, key);
+    bool done = member_point(object, key, color);
+    for (int i = 0; done && i < 3; i++) {
+        double value = vec3_along(*color, i);
+        done = (value >= 0 && value <= high) ||
+               FIELD_FAIL(&at, "%g is not between 0 and %g", value, high);
+    }
+    return done;
+}

@@ -38,6 +38,9 @@ bool member_is_given(const field *object, const char *key);
 // Each of these leaves the value as it is if the object lacks the key.
 bool member_number(const field *object, const char *key, double low, double high, double *value);
 bool member_point(const field *object, const char *key, clv_vec3 *value);
+bool member_count(const field *object, const char *key, uint32_t low, uint32_t high,
+                  uint32_t *count);
+bool member_color(const field *object, const char *key, double high, clv_vec3 *color);
 bool member_flag(const field *object, const char *key, bool *value);
 bool member_text(const field *object, const char *key, const char **value);
 

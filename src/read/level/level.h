@@ -4,10 +4,16 @@
 
 #include "read/level/fields.h"
 
+// The range of a time that something takes.
+#define LEAST_SECONDS 1e-3
+#define MOST_SECONDS 1e9
+
 typedef struct level_material {
     uint32_t index;
     uint32_t thin_twins[2]; // for polygons and for walls, or 0 until one is needed
     double scale;           // repeats of the texture per unit
+    uint32_t lit_texels;    // along the lightmap that each flat face gets for the lights, or 0
+    clv_vec3 ambient;
 } level_material;
 
 typedef struct level_materials {
@@ -30,6 +36,31 @@ bool level_read_plan(const field *list, level_materials *materials);
 bool level_read_terrain(const field *object);
 bool level_add_object(const field *item, level_materials *materials);
 bool level_add_file(const level_object *object);
+
+bool level_add_sprite(const level_object *object);
+bool level_add_light(const level_object *object);
+bool level_add_metaballs(const level_object *object);
+bool level_add_implicit(const level_object *object);
+bool level_add_volume(const level_object *object);
+
+bool level_read_effects(const field *entry, material *look, level_material *made);
+
+// Stretches the material's lightmap over a face that is in place. One that the lights fall on is
+// the face's own, and so is its material then.
+bool level_lay_lightmap(const level_object *object, vertex *corners, size_t count,
+                        uint32_t *material_index);
+
+bool level_object_moves(const field *item);
+bool level_read_slide(const field *object, slide *way);
+
+// `centre` is the pivot if the object gives no other.
+bool level_read_course(const field *item, clv_vec3 centre, course *path);
+
+// Makes a mover of what `add` adds.
+bool level_add_moving(const level_object *object, bool (*add)(const level_object *object));
+
+// Twice as long as the face's area.
+clv_vec3 level_face_normal(const vertex *corners, size_t count);
 
 // Counts corners that the file does not spell out against the job's limit.
 bool level_allow_expansion(const field *at, double corners);

@@ -4,14 +4,20 @@
 #include "read/level/level.h"
 #include "scene/shapes.h"
 
-// Seen from the front, the image is never mirrored, and stands upright on a wall.
-void project_texture(vertex *corners, size_t count, double scale)
+clv_vec3 level_face_normal(const vertex *corners, size_t count)
 {
     clv_vec3 origin = corners[0].position, normal = {0, 0, 0};
     for (size_t i = 2; i < count; i++) {
         normal = vec3_add(normal, vec3_cross(vec3_sub(corners[i - 1].position, origin),
                                              vec3_sub(corners[i].position, origin)));
     }
+    return normal;
+}
+
+// Seen from the front, the image is never mirrored, and stands upright on a wall.
+void project_texture(vertex *corners, size_t count, double scale)
+{
+    clv_vec3 origin = corners[0].position, normal = level_face_normal(corners, count);
     int axis = vec3_main_axis(normal);
     clv_vec3 facing = vec3_scale(vec3_axis(axis), vec3_along(normal, axis) < 0 ? -1 : 1);
     clv_vec3 up = vec3_axis(axis == 2 ? 1 : 2);
@@ -36,6 +42,9 @@ static bool add_face(const level_object *object, uint32_t material_index, vertex
         SWAP(vertex, corners[i], corners[count - i]);
     }
     polygon face = {.corner_count = (uint32_t)count, .material = material_index};
+    if (!level_lay_lightmap(object, corners, count, &face.material)) {
+        return false;
+    }
     bool done = scene_add_face(object->in->scene, face, corners, object->in->error);
     if (!done) {
         field_add_place(&object->form);
@@ -146,35 +155,32 @@ static bool add_polygon(const level_object *object)
     return done;
 }
 
-static bool read_steps(const field *form, const char *key, uint32_t *steps)
-{
-    double value = *steps;
-    if (!member_number(form, key, 3, 1e6, &value)) {
-        return false;
-    }
-    *steps = (uint32_t)value;
-    return *steps == value || FIELD_FAIL(form, "%s must be a whole number", key);
-}
-
 // The defaults are for a radius of 1.
 static bool add_shape(const level_object *object, shape made)
 {
     const field *form = &object->form;
     field_check_keys(form, made.kind == SHAPE_SPHERE ? "radius segments sides"
+                           : made.kind == SHAPE_CONE ? "radius height segments"
                                                      : "radius tube_radius segments sides");
     if (!field_is_object(form) ||
         !member_number(form, "radius", 0, LIMIT_COORDINATE, &made.radius)) {
         return false;
     }
     made.tube_radius *= made.radius;
+    double height = 2 * made.radius;
     clv_scene *scene = object->in->scene;
     size_t first = scene->vertices.count;
     bool done = member_number(form, "tube_radius", 0, LIMIT_COORDINATE, &made.tube_radius) &&
-                read_steps(form, "segments", &made.segments) &&
-                read_steps(form, "sides", &made.sides) &&
+                member_number(form, "height", 0, LIMIT_COORDINATE, &height) &&
+                member_count(form, "segments", 3, 1000000, &made.segments) &&
+                member_count(form, "sides", 3, 1000000, &made.sides) &&
                 level_allow_expansion(form, 6.0 * made.segments * made.sides) &&
-                scene_add_shape(scene, &made, &object->place, object->look->index, form->in->error);
+                (made.kind == SHAPE_CONE ? scene_add_cone(scene, &made, height, &object->place,
+                                                          object->look->index, form->in->error)
+                                         : scene_add_shape(scene, &made, &object->place,
+                                                           object->look->index, form->in->error));
     for (size_t i = first; i < scene->vertices.count; i++) {
+        memcpy(scene->vertices.items[i].lightmap_uv, scene->vertices.items[i].uv, sizeof(float[2]));
         scene->vertices.items[i].uv[0] *= (float)object->look->scale;
         scene->vertices.items[i].uv[1] *= (float)object->look->scale;
     }
@@ -194,6 +200,11 @@ static bool add_torus(const level_object *object)
 static bool add_knot(const level_object *object)
 {
     return add_shape(object, (shape){SHAPE_KNOT, 1, 0.25, 192, 16});
+}
+
+static bool add_cone(const level_object *object)
+{
+    return add_shape(object, (shape){SHAPE_CONE, 1, 0, 48, 3});
 }
 
 // Quarter turns are exact, so that turned boxes still meet their neighbours.
@@ -243,13 +254,23 @@ static bool find_material(level_object *object, level_materials *materials)
 typedef struct object_kind {
     const char *key, *own_keys;
     bool (*add)(const level_object *object);
+    bool moves_itself; // else what it adds is made a mover
 } object_kind;
 
 static const object_kind kinds[] = {
-    {"box", NULL, add_box},         {"walls", "bottom top", add_walls},
-    {"polygon", "uv", add_polygon}, {"file", NULL, level_add_file},
-    {"sphere", NULL, add_sphere},   {"torus", NULL, add_torus},
-    {"knot", NULL, add_knot},
+    {"box", NULL, add_box, false},
+    {"walls", "bottom top", add_walls, false},
+    {"polygon", "uv", add_polygon, false},
+    {"file", NULL, level_add_file, false},
+    {"sphere", NULL, add_sphere, false},
+    {"torus", NULL, add_torus, false},
+    {"knot", NULL, add_knot, false},
+    {"cone", NULL, add_cone, false},
+    {"implicit", NULL, level_add_implicit, false},
+    {"volume", NULL, level_add_volume, false},
+    {"metaballs", NULL, level_add_metaballs, true},
+    {"sprite", NULL, level_add_sprite, true},
+    {"light", NULL, level_add_light, true},
 };
 
 bool level_add_object(const field *item, level_materials *materials)
@@ -267,16 +288,20 @@ bool level_add_object(const field *item, level_materials *materials)
             found = kind;
         }
     }
-    g_autofree char *known =
-        g_strjoin(" ", "material translate rotate scale", found ? found->key : NULL,
-                  found ? found->own_keys : NULL, NULL);
+    g_autofree char *known = g_strjoin(
+        " ", "material translate rotate scale move",
+        found && found->add != level_add_sprite && found->add != level_add_light ? "turn grow pivot"
+                                                                                 : "",
+        found ? found->key : NULL, found ? found->own_keys : NULL, NULL);
     field_check_keys(item, known);
     if (!found) {
         field_warn(item, WARNING_UNKNOWN_NAME,
-                   "left out, as it has no box, walls, polygon, file, sphere, torus or knot");
+                   "left out, as it has no box, walls, polygon, file, sphere, torus, knot, cone, "
+                   "implicit, metaballs, volume, sprite or light");
         return true;
     }
     level_object object = {.in = item->in, .whole = item, .form = field_member(item, found->key)};
     return read_place(item, &object.place) && find_material(&object, materials) &&
-           found->add(&object);
+           (level_object_moves(item) && !found->moves_itself ? level_add_moving(&object, found->add)
+                                                             : found->add(&object));
 }

@@ -1,54 +1,41 @@
 // The tree is refined into planes on the way down, which keeps its fragments in their order: a
 // large subtree is fenced by the sides of its box, and a convex leaf is a chain of its fragments'
 // planes.
-#include "query/terrain_slots.h"
+#include "query/slots.h"
 
 enum {
     BOX_SIDES = 6,
     FEWEST_FRAGMENTS_TO_FENCE = 8,
 };
 
-// A convex region, and the slots from `first` to `last` that are left to choose from in it.
-typedef struct region {
-    uint32_t node; // NO_INDEX once there is one slot
-    uint32_t tests_done;
-    uint32_t first, last;
-} region;
-
-typedef struct division {
-    clv_plane plane;
-    region sides[2]; // FRONT and BACK
-    unsigned on;     // the side that takes what lies in the plane
-} division;
-
 typedef struct falling_part {
-    region within;
+    slot_region within;
     uint32_t first_point, point_count;
 } falling_part;
 
 static uint32_t size_of(const slot_finder *finder, uint32_t index)
 {
-    return index == NO_INDEX ? 0 : finder->sizes[index];
+    return index == NO_INDEX ? 0 : finder->ranking.sizes[index];
 }
 
 bool slot_finder_create(slot_finder *finder, const clv_tree *tree)
 {
     *finder = (slot_finder){.tree = tree,
-                            .sizes = ALLOCATE(uint32_t, tree->nodes.count),
+                            
                             .order = clv_order_create(tree),
-                            .ranks = ALLOCATE(uint32_t, tree->fragments.count)};
-    for (size_t i = tree->nodes.count; finder->sizes && i-- > 0;) {
+                            .ranking = {ALLOCATE(uint32_t, tree->nodes.count), ALLOCATE(uint32_t, tree->fragments.count)}};
+    for (size_t i = tree->nodes.count; finder->ranking.sizes && i-- > 0;) {
         const node *at = &tree->nodes.items[i];
-        finder->sizes[i] = at->fragment_count + size_of(finder, at->child[FRONT]) +
+        finder->ranking.sizes[i] = at->fragment_count + size_of(finder, at->child[FRONT]) +
                            size_of(finder, at->child[BACK]);
     }
-    return finder->sizes && finder->order && finder->ranks;
+    return finder->ranking.sizes && finder->order && finder->ranking.ranks;
 }
 
 void slot_finder_free(slot_finder *finder)
 {
-    free(finder->sizes);
-    free(finder->ranks);
+    free(finder->ranking.sizes);
+    free(finder->ranking.ranks);
     clv_order_destroy(finder->order);
     ARRAY_FREE(finder->parts);
     ARRAY_FREE(finder->points);
@@ -57,47 +44,53 @@ void slot_finder_free(slot_finder *finder)
     ARRAY_FREE(finder->halves[BACK]);
 }
 
-void slot_finder_look(slot_finder *finder, const clv_view *view)
+clv_indices slot_finder_look(slot_finder *finder, const clv_view *view, unsigned wanted)
 {
     finder->view = (clv_view){.eye = view->eye, .parallel = view->parallel};
-    clv_indices all = clv_order_back_to_front(finder->order, &finder->view);
-    for (uint32_t i = 0; i < all.count; i++) {
-        finder->ranks[all.items[i]] = i;
-    }
+    finder->wanted = wanted;
+    finder->moving = NULL;
+    return order_ranked_fragments(finder->order, view, wanted, &finder->ranking);
 }
 
-static region subtree(const slot_finder *finder, uint32_t index, uint32_t first)
+static slot_region only(uint32_t slot)
+{
+    return (slot_region){.node = NO_INDEX, .first = slot, .last = slot};
+}
+
+static uint32_t tests_skipped(uint32_t size)
+{
+    return size >= FEWEST_FRAGMENTS_TO_FENCE ? 0 : BOX_SIDES;
+}
+
+static slot_region subtree(const slot_finder *finder, uint32_t index, uint32_t first)
 {
     uint32_t size = size_of(finder, index);
-    bool is_fenced = index == 0 || size >= FEWEST_FRAGMENTS_TO_FENCE;
-    return (region){size > 0 ? index : NO_INDEX, is_fenced ? 0 : BOX_SIDES, first, first + size};
+    if (size == 0 || !(finder->tree->nodes.items[index].holds & finder->wanted)) {
+        return only(first);
+    }
+    return (slot_region){.node = index, .tests_done = index == 0 ? 0 : tests_skipped(size), .first = first, .last = first + size};
 }
 
-static region everywhere(const slot_finder *finder)
+slot_region slot_everywhere(const slot_finder *finder)
 {
     return subtree(finder, finder->tree->nodes.count > 0 ? 0 : NO_INDEX, 0);
 }
 
-static region only(uint32_t slot)
-{
-    return (region){NO_INDEX, 0, slot, slot};
-}
-
-static division at_fence(const slot_finder *finder, region here)
+static slot_division at_fence(const slot_finder *finder, slot_region here, clv_box box)
 {
     // The top and the bottom come first, since they part most terrain from a level.
     unsigned side = BOX_SIDES - 1 - here.tests_done++;
-    clv_box box = finder->tree->boxes.items[here.node];
     clv_vec3 outward = vec3_scale(vec3_axis((int)side / 2), side % 2 ? 1 : -1);
     clv_plane plane = {outward, vec3_dot(outward, side % 2 ? box.max : box.min)};
-    return (division){
-        plane, {only(view_faces(&finder->view, plane) ? here.last : here.first), here}, BACK};
+    slot_region outside = only(view_faces(&finder->view, plane) ? here.last : here.first);
+    outside.is_moving = here.is_moving;
+    return (slot_division){plane, {outside, here}, BACK};
 }
 
 // Terrain in the plane goes to the far side, so that polygons lie on top of it.
-static division at_plane(const slot_finder *finder, region here, const node *at)
+static slot_division at_plane(const slot_finder *finder, slot_region here, const node *at)
 {
-    division made = {.plane = finder->tree->planes.items[at->plane]};
+    slot_division made = {.plane = finder->tree->planes.items[at->plane]};
     unsigned far = view_faces(&finder->view, made.plane) ? BACK : FRONT, near = !far;
     made.sides[far] = subtree(finder, at->child[far], here.first);
     made.sides[near] =
@@ -108,7 +101,7 @@ static division at_plane(const slot_finder *finder, region here, const node *at)
 
 // The leaf's far fragments are peeled off from the first, and then its near ones from the last.
 // False when none is left.
-static bool at_leaf(const slot_finder *finder, region here, const node *at, division *made)
+static bool at_leaf(const slot_finder *finder, slot_region here, const node *at, slot_division *made)
 {
     const clv_tree *tree = finder->tree;
     for (uint32_t count = at->fragment_count; here.tests_done - BOX_SIDES < 2 * count;) {
@@ -118,8 +111,8 @@ static bool at_leaf(const slot_finder *finder, region here, const node *at, divi
         clv_plane plane = tree->planes.items[tree->fragments.items[index].polygon];
         bool is_near = view_faces(&finder->view, plane) == (at->kind == NODE_CONVEX);
         if (is_near == wants_near) {
-            region outside = only(is_near ? here.last-- : here.first++);
-            *made = (division){at->kind == NODE_CONVEX ? plane : plane_flipped(plane),
+            slot_region outside = only(is_near ? here.last-- : here.first++);
+            *made = (slot_division){at->kind == NODE_CONVEX ? plane : plane_flipped(plane),
                                {outside, here},
                                is_near ? BACK : FRONT};
             return true;
@@ -128,13 +121,52 @@ static bool at_leaf(const slot_finder *finder, region here, const node *at, divi
     return false;
 }
 
-// Finds the next plane in the region. False if it has one slot, which is then its `first`.
-static bool divide(const slot_finder *finder, region *here, division *made)
+// Renumbers one of the tree's slots to count the moving parts too, and enters those that it holds.
+static slot_region among_moving(const moving_tree *moving, uint32_t slot)
 {
-    while (here->node != NO_INDEX) {
+    size_t low = 0, high = moving->groups.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (moving->groups.items[middle].slot <= slot) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const moving_group *group = low > 0 ? &moving->groups.items[low - 1] : NULL;
+    slot_region made = only(slot + (group ? group->end : 0));
+    if (group && group->slot == slot) {
+        made.node = group->root;
+        made.first = slot + group->first;
+    }
+    made.is_moving = true;
+    made.still_before = slot;
+    return made;
+}
+
+static slot_division at_moving_node(const slot_finder *finder, slot_region here)
+{
+    const moving_node *at = &finder->moving->nodes.items[here.node];
+    if (here.tests_done < BOX_SIDES) {
+        return at_fence(finder, here, at->box);
+    }
+    unsigned far = view_faces(&finder->view, at->plane) ? BACK : FRONT;
+    slot_division made = {at->plane, {here, here}, far};
+    made.sides[far].last = here.still_before + at->first_on;
+    made.sides[!far].first = here.still_before + at->end_on;
+    for (size_t side = 0; side < 2; side++) {
+        made.sides[side].node = at->child[side];
+        made.sides[side].tests_done = tests_skipped(made.sides[side].last - made.sides[side].first);
+    }
+    return made;
+}
+
+bool slot_divide(const slot_finder *finder, slot_region *here, slot_division *made)
+{
+    while (here->node != NO_INDEX && !here->is_moving) {
         const node *at = &finder->tree->nodes.items[here->node];
         if (here->tests_done < BOX_SIDES || at->kind == NODE_PLANE) {
-            *made = here->tests_done < BOX_SIDES ? at_fence(finder, *here)
+            *made = here->tests_done < BOX_SIDES ? at_fence(finder, *here, finder->tree->boxes.items[here->node])
                                                  : at_plane(finder, *here, at);
             return true;
         }
@@ -143,10 +175,17 @@ static bool divide(const slot_finder *finder, region *here, division *made)
         }
         *here = subtree(finder, at->child[BACK], here->first);
     }
-    return false;
+    if (!finder->moving) {
+        return false;
+    }
+    *here = here->is_moving ? *here : among_moving(finder->moving, here->first);
+    if (here->node != NO_INDEX) {
+        *made = at_moving_node(finder, *here);
+    }
+    return here->node != NO_INDEX;
 }
 
-static region side_of(const division *made, plane_side side)
+static slot_region side_of(const slot_division *made, plane_side side)
 {
     return made->sides[side == SIDE_ON ? made->on : side == SIDE_FRONT ? FRONT : BACK];
 }
@@ -154,8 +193,8 @@ static region side_of(const division *made, plane_side side)
 uint32_t slot_of_box(const slot_finder *finder, clv_box box)
 {
     double tolerance = finder->tree->scene->tolerance;
-    region here = everywhere(finder);
-    for (division made; divide(finder, &here, &made);) {
+    slot_region here = slot_everywhere(finder);
+    for (slot_division made; slot_divide(finder, &here, &made);) {
         // A box that only touches the plane may hold triangles that lie in it.
         plane_side side = side_of_box(made.plane, box, tolerance);
         bool touches = side_of_box(made.plane, box, -tolerance) == SIDE_BOTH;
@@ -167,7 +206,7 @@ uint32_t slot_of_box(const slot_finder *finder, clv_box box)
     return here.first;
 }
 
-static bool drop(slot_finder *finder, region within, winding shape)
+static bool drop(slot_finder *finder, slot_region within, winding shape)
 {
     falling_part added = {within, (uint32_t)finder->points.count, (uint32_t)shape.count};
     return ARRAY_APPEND(finder->points, shape.points, shape.count) &&
@@ -179,7 +218,7 @@ static bool fall(slot_finder *finder, falling_part part)
 {
     double tolerance = finder->tree->scene->tolerance;
     winding shape = {finder->points.items + part.first_point, part.point_count};
-    for (division made; divide(finder, &part.within, &made);) {
+    for (slot_division made; slot_divide(finder, &part.within, &made);) {
         plane_side side = side_of_points(made.plane, shape.points, shape.count, tolerance);
         if (side == SIDE_BOTH) {
             return polygon_split(shape, made.plane, tolerance, &finder->halves[FRONT],
@@ -196,7 +235,7 @@ static bool fall(slot_finder *finder, falling_part part)
 bool slot_finder_cut(slot_finder *finder, const clv_vec3 triangle[3])
 {
     finder->parts.count = finder->points.count = finder->falling.count = 0;
-    bool done = drop(finder, everywhere(finder), (winding){triangle, 3});
+    bool done = drop(finder, slot_everywhere(finder), (winding){triangle, 3});
     while (done && finder->falling.count > 0) {
         done = fall(finder, ARRAY_POP(finder->falling));
     }

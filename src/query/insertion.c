@@ -1,0 +1,309 @@
+#include "query/insertion.h"
+
+#include "base/input_limits.h"
+#include "scene/interpolate.h"
+
+// A run that plane after plane crosses, as those of a round body do, is halved instead: each plane
+// then costs only the few pieces that are near it.
+enum {
+    CROSSINGS_BEFORE_HALVING = 4,
+    FEWEST_TO_HALVE = 8,
+};
+
+typedef struct falling_run {
+    piece_run run;
+    slot_region within;
+    uint32_t crossings;
+} falling_run;
+
+static bool is_in_view(const pose *posed, const clv_view *view)
+{
+    bool is_in = !box_is_empty(posed->box);
+    for (size_t i = 0; is_in && i < view->frustum_plane_count; i++) {
+        is_in = side_of_box(view->frustum[i], posed->box, 0) != SIDE_BACK;
+    }
+    return is_in;
+}
+
+static bool is_drawn(const pose_set *set, const pose_filter *filter, uint32_t triangle,
+                     const clv_vec3 points[3])
+{
+    const material *look = posed_material(set, triangle);
+    if (!(filter->wanted & (material_is_translucent(look) ? HOLDS_TRANSLUCENT : HOLDS_OPAQUE))) {
+        return false;
+    }
+    if (filter->shows_backs || material_shows_back(look)) {
+        return true;
+    }
+    clv_vec3 normal = polygon_area_vector((winding){points, 3});
+    return view_faces(filter->view, (clv_plane){normal, vec3_dot(normal, points[0])});
+}
+
+// Whether some of its materials are wanted.
+static bool may_be_drawn(const pose_set *set, size_t index, const pose_filter *filter)
+{
+    const pose *posed = &set->poses.items[index];
+    if (posed->triangles.count == 0 || !is_in_view(posed, filter->view)) {
+        return false;
+    }
+    unsigned holds = posed->body ? posed->body->tree->nodes.items[0].holds : HOLDS_ANY;
+    return holds & filter->wanted;
+}
+
+bool poses_list(const pose_set *set, const pose_filter *filter, index_array *indices)
+{
+    for (size_t i = 0; i < set->poses.count; i++) {
+        const pose *posed = &set->poses.items[i];
+        size_t count = may_be_drawn(set, i, filter) ? posed->triangles.count : 0;
+        if (!ARRAY_RESERVE(*indices, indices->count + 3 * count)) {
+            return false;
+        }
+        for (uint32_t k = posed->triangles.first; k < posed->triangles.first + count; k++) {
+            clv_vec3 points[3];
+            pose_points(set, posed, k, points);
+            pose_corners(set, posed, k, indices->items + indices->count);
+            indices->count += is_drawn(set, filter, k, points) ? 3 : 0;
+        }
+    }
+    return true;
+}
+
+static bool add_pieces(piece_store *store, const pose_set *set, const pose *posed,
+                       const pose_filter *filter, index_range triangles)
+{
+    if (!ARRAY_RESERVE(store->pieces, store->pieces.count + triangles.count) ||
+        !ARRAY_RESERVE(store->points, store->points.count + 3 * (size_t)triangles.count)) {
+        return false;
+    }
+    for (uint32_t i = triangles.first; i < triangles.first + triangles.count; i++) {
+        clv_vec3 *points = store->points.items + store->points.count;
+        pose_points(set, posed, i, points);
+        if (is_drawn(set, filter, i, points)) {
+            store->pieces.items[store->pieces.count++] =
+                (piece){box_of_points(points, 3), i, (uint32_t)store->points.count, 3, false};
+            store->points.count += 3;
+        }
+    }
+    return true;
+}
+
+static bool gather(piece_store *store, const pose_set *set, uint32_t index,
+                   const pose_filter *filter, piece_run *run)
+{
+    const pose *posed = &set->poses.items[index];
+    uint32_t first = (uint32_t)store->pieces.count;
+    bool done = true;
+    if (posed->body) {
+        clv_indices order = pose_order(posed, filter->view);
+        for (size_t i = 0; done && i < order.count; i++) {
+            done =
+                add_pieces(store, set, posed, filter, posed->body->fragments.items[order.items[i]]);
+        }
+    } else {
+        done = add_pieces(store, set, posed, filter, posed->triangles);
+    }
+    piece_run own = {.pose = index, .is_ordered = posed->body || posed->is_sprite};
+    *run = run_part(store, own, first, (uint32_t)store->pieces.count - first);
+    return done;
+}
+
+static bool push_halves(insertion *made, falling_run whole)
+{
+    uint32_t first = whole.run.first, half = whole.run.count / 2;
+    falling_run earlier = whole, later = whole;
+    earlier.run = run_part(&made->store, whole.run, first, half);
+    later.run = run_part(&made->store, whole.run, first + half, whole.run.count - half);
+    return ARRAY_PUSH(made->falling, later) && ARRAY_PUSH(made->falling, earlier);
+}
+
+// Follows the run until it lands. What is parted from it on the way is nearer, and waits.
+static bool fall(insertion *made, const slot_finder *finder, falling_run at)
+{
+    for (slot_region before = at.within;; before = at.within) {
+        slot_division step;
+        if (!slot_divide(finder, &at.within, &step)) {
+            at.run.slot = at.within.first;
+            return ARRAY_PUSH(made->landed, at.run);
+        }
+        plane_side side = clear_side_of_box(step.plane, at.run.box, made->store.tolerance);
+        if (side != SIDE_BOTH) {
+            at.within = step.sides[side == SIDE_FRONT ? FRONT : BACK];
+            continue;
+        }
+        if (at.crossings++ >= CROSSINGS_BEFORE_HALVING && at.run.count >= FEWEST_TO_HALVE) {
+            return push_halves(made, (falling_run){at.run, before, at.crossings});
+        }
+        // What lies in a plane goes on top of the tree's own polygons there.
+        unsigned near = view_faces(&finder->view, step.plane) ? FRONT : BACK;
+        piece_run parts[3];
+        if (!run_split(&made->store, at.run, &(run_cut){step.plane, SIDE_FRONT + near, NO_INDEX},
+                       parts)) {
+            return false;
+        }
+        falling_run nearer = {parts[SIDE_FRONT + near], step.sides[near], at.crossings};
+        at = (falling_run){parts[SIDE_BACK - near], step.sides[!near], at.crossings};
+        if (at.run.count == 0) {
+            at = nearer;
+        } else if (nearer.run.count > 0 && !ARRAY_PUSH(made->falling, nearer)) {
+            return false;
+        }
+    }
+}
+
+// The run's parts land back to front. If all land in one slot, the cuts are undone.
+static bool drop(insertion *made, const slot_finder *finder, piece_run run)
+{
+    size_t first = made->landed.count, pieces = made->store.pieces.count,
+           points = made->store.points.count;
+    made->falling.count = 0;
+    bool done = ARRAY_PUSH(made->falling, (falling_run){run, slot_everywhere(finder), 0});
+    while (done && made->falling.count > 0) {
+        done = fall(made, finder, ARRAY_POP(made->falling));
+    }
+    for (size_t i = first; done && i < made->landed.count; i++) {
+        if (made->landed.items[i].slot != made->landed.items[first].slot) {
+            return true;
+        }
+    }
+    if (done) {
+        run.slot = made->landed.items[first].slot;
+        made->landed.items[first] = run;
+        made->landed.count = first + 1;
+        made->store.pieces.count = pieces;
+        made->store.points.count = points;
+    }
+    return done;
+}
+
+// A radix sort: stable, and unlike qsort it allocates nothing of its own.
+static bool sort_by_slot(insertion *made, size_t last_slot)
+{
+    for (unsigned shift = 0; last_slot >> shift > 0; shift += 8) {
+        if (!ARRAY_RESIZE(made->spare, made->landed.count)) {
+            return false;
+        }
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < made->landed.count; i++) {
+            starts[(made->landed.items[i].slot >> shift & 255) + 1]++;
+        }
+        for (size_t digit = 1; digit < 256; digit++) {
+            starts[digit] += starts[digit - 1];
+        }
+        for (size_t i = 0; i < made->landed.count; i++) {
+            made->spare.items[starts[made->landed.items[i].slot >> shift & 255]++] =
+                made->landed.items[i];
+        }
+        SWAP(run_array, made->landed, made->spare);
+    }
+    return true;
+}
+
+// Orders the slot that starts at `*next`, after joining the runs of each pose there.
+static bool order_slot(insertion *made, size_t *next)
+{
+    const piece_run *runs = made->landed.items;
+    untangler *tangles = &made->tangles;
+    moving_group group = {.slot = runs[*next].slot,
+                          .first = tangles->piece_count,
+                          .root = (uint32_t)made->nodes.nodes.count};
+    made->spare.count = 0;
+    bool done = true;
+    while (done && *next < made->landed.count && runs[*next].slot == group.slot) {
+        size_t first = *next;
+        while (*next < made->landed.count && runs[*next].slot == group.slot &&
+               runs[*next].pose == runs[first].pose) {
+            ++*next;
+        }
+        piece_run joined;
+        done = runs_join(&made->store, runs + first, *next - first, &joined) &&
+               ARRAY_PUSH(made->spare, joined);
+    }
+    done = done && untangle(tangles, made->spare.items, made->spare.count);
+    group.end = tangles->piece_count;
+    return done && (!tangles->kept || ARRAY_PUSH(made->nodes.groups, group));
+}
+
+static bool add_cut_corners(pose_set *set, const uint32_t corners[3], winding shape)
+{
+    if (!ARRAY_RESERVE(set->vertices, set->vertices.count + shape.count)) {
+        return false;
+    }
+    const posed_vertex *all = set->vertices.items;
+    const vertex *whole[] = {&all[corners[0]].at, &all[corners[1]].at, &all[corners[2]].at};
+    for (size_t i = 0; i < shape.count; i++) {
+        set->vertices.items[set->vertices.count++] =
+            (posed_vertex){vertex_in_triangle(whole, shape.points[i]), all[corners[0]].material};
+    }
+    return true;
+}
+
+static bool add_part(insertion *made, pose_set *set, const piece_run *run, const piece *part)
+{
+    index_range range = {(uint32_t)made->indices.count, 3 * (part->point_count - 2)};
+    if (!ARRAY_RESIZE(made->indices, range.first + range.count)) {
+        return false;
+    }
+    made->parts.items[made->parts.count++] =
+        (inserted_part){run->slot, run->pose, part->triangle, range};
+    uint32_t *indices = made->indices.items + range.first, hub = (uint32_t)set->vertices.count;
+    pose_corners(set, &set->poses.items[run->pose], part->triangle, indices);
+    if (!part->is_cut) {
+        return true;
+    }
+    bool done = add_cut_corners(set, indices, piece_winding(&made->store, part));
+    for (uint32_t k = 2; k < part->point_count; k++, indices += 3) {
+        memcpy(indices, (uint32_t[]){hub, hub + k - 1, hub + k}, 3 * sizeof *indices);
+    }
+    return done;
+}
+
+bool insertion_fill(insertion *made, pose_set *set, slot_finder *finder, const pose_filter *filter,
+                    bool for_terrain, clv_error *error)
+{
+    piece_store *store = &made->store;
+    untangler *tangles = &made->tangles;
+    store->tolerance = set->scene->tolerance;
+    tangles->store = store;
+    tangles->view = filter->view;
+    tangles->kept = for_terrain ? &made->nodes : NULL;
+    tangles->ordered.count = tangles->piece_count = 0;
+    store->pieces.count = store->points.count = made->landed.count = 0;
+    made->parts.count = made->indices.count = made->nodes.nodes.count = made->nodes.groups.count =
+        0;
+
+    bool done = true;
+    for (uint32_t i = 0; done && i < set->poses.count; i++) {
+        piece_run run;
+        done = !may_be_drawn(set, i, filter) ||
+               (gather(store, set, i, filter, &run) && (run.count == 0 || drop(made, finder, run)));
+    }
+    done = done && sort_by_slot(made, finder->tree->fragments.count);
+    for (size_t next = 0; done && next < made->landed.count;) {
+        done = order_slot(made, &next);
+    }
+    done = done && ARRAY_RESERVE(made->parts, tangles->piece_count);
+    for (size_t i = 0; done && i < tangles->ordered.count; i++) {
+        const piece_run *run = &tangles->ordered.items[i];
+        for (uint32_t k = 0; done && k < run->count; k++) {
+            done = add_part(made, set, run, &store->pieces.items[run->first + k]);
+        }
+    }
+    finder->moving = tangles->kept;
+    return done ||
+           FAIL(error, CLV_ERROR_MEMORY,
+                "out of memory for the pieces of moving objects, of which a frame may have %u",
+                LIMIT_MOVING_PIECES);
+}
+
+void insertion_free(insertion *made)
+{
+    ARRAY_FREE(made->parts);
+    ARRAY_FREE(made->indices);
+    ARRAY_FREE(made->nodes.nodes);
+    ARRAY_FREE(made->nodes.groups);
+    ARRAY_FREE(made->landed);
+    ARRAY_FREE(made->spare);
+    ARRAY_FREE(made->falling);
+    piece_store_free(&made->store);
+    untangler_free(&made->tangles);
+}

@@ -1,0 +1,291 @@
+#include "query/poses.h"
+
+#include "scene/interpolate.h"
+
+typedef struct body_builder {
+    pose_set *set;
+    const mover *thing;
+    rigid_body *made;
+    uint32_t *latest_copy; // for each of the body's vertices, its index in `at_rest` plus one
+    ARRAY(index_range) polygons;
+    index_array corners;
+    dressed_part dressed;
+} body_builder;
+
+static bool add_vertex(body_builder *build, vertex at, uint32_t polygon_index)
+{
+    if (vec3_is_zero(vec3_from_floats(at.normal))) {
+        vec3_to_floats(build->made->tree->planes.items[polygon_index].normal, at.normal);
+    }
+    uint32_t own_material = build->thing->body->polygons.items[polygon_index].material;
+    return ARRAY_PUSH(build->made->at_rest,
+                      (posed_vertex){at, build->thing->materials.items[own_material]});
+}
+
+static bool add_triangle(body_builder *build, uint32_t first, const uint32_t corners[3],
+                         uint32_t polygon_index)
+{
+    first += build->made->first_vertex;
+    return ARRAY_PUSH(build->set->triangles,
+                      (posed_triangle){{first + corners[0], first + corners[1], first + corners[2]},
+                                       polygon_index});
+}
+
+// Polygons of one material share the vertices that have normals of their own.
+static bool add_corner(body_builder *build, uint32_t polygon_index, uint32_t corner)
+{
+    const clv_scene *body = build->thing->body;
+    const polygon *face = &body->polygons.items[polygon_index];
+    const vertex *source = scene_corner(body, face, corner);
+    uint32_t *copy = &build->latest_copy[source - body->vertices.items];
+    if (*copy == 0 || vec3_is_zero(vec3_from_floats(source->normal)) ||
+        build->made->at_rest.items[*copy - 1].material !=
+            build->thing->materials.items[face->material]) {
+        if (!add_vertex(build, *source, polygon_index)) {
+            return false;
+        }
+        *copy = (uint32_t)build->made->at_rest.count;
+    }
+    return ARRAY_PUSH(build->corners, *copy - 1);
+}
+
+static bool add_polygon(body_builder *build, uint32_t index)
+{
+    uint32_t count = build->thing->body->polygons.items[index].corner_count;
+    bool done = ARRAY_PUSH(build->polygons,
+                           (index_range){(uint32_t)build->set->triangles.count, count - 2});
+    build->corners.count = 0;
+    for (uint32_t k = 0; done && k < count; k++) {
+        done = add_corner(build, index, k);
+        const uint32_t *corners = build->corners.items;
+        done = done &&
+               (k < 2 || add_triangle(build, 0,
+                                      (uint32_t[]){corners[0], corners[k - 1], corners[k]}, index));
+    }
+    return done;
+}
+
+static bool add_fragment(body_builder *build, const fragment *part)
+{
+    rigid_body *made = build->made;
+    if (tree_fragment_is_whole(made->tree, part)) {
+        return ARRAY_PUSH(made->fragments, build->polygons.items[part->polygon]);
+    }
+    const clv_scene *body = build->thing->body;
+    const dressed_part *dressed = &build->dressed;
+    uint32_t first = (uint32_t)made->at_rest.count;
+    bool done = scene_dress_part(body, &body->polygons.items[part->polygon],
+                                 tree_fragment_winding(made->tree, part), &build->dressed) &&
+                ARRAY_PUSH(made->fragments, (index_range){(uint32_t)build->set->triangles.count,
+                                                          (uint32_t)dressed->triangles.count / 3});
+    for (size_t i = 0; done && i < dressed->vertices.count; i++) {
+        done = add_vertex(build, dressed->vertices.items[i], part->polygon);
+    }
+    for (size_t i = 0; done && i < dressed->triangles.count; i += 3) {
+        done = add_triangle(build, first, dressed->triangles.items + i, part->polygon);
+    }
+    return done;
+}
+
+static bool compile_body(pose_set *set, size_t index, clv_error *error)
+{
+    const mover *thing = &set->scene->movers.items[index];
+    rigid_body *made = &set->bodies[index];
+    made->tree = clv_tree_build(thing->body, NULL, error);
+    if (!made->tree) {
+        return false;
+    }
+    made->order = clv_order_create(made->tree);
+    made->first_vertex = (uint32_t)set->rigid_vertex_count;
+    body_builder build = {.set = set,
+                          .thing = thing,
+                          .made = made,
+                          .latest_copy = ALLOCATE(uint32_t, thing->body->vertices.count)};
+    uint32_t first = (uint32_t)set->triangles.count;
+    bool done = made->order && build.latest_copy &&
+                ARRAY_RESERVE(build.polygons, thing->body->polygons.count);
+    for (uint32_t i = 0; done && i < thing->body->polygons.count; i++) {
+        done = add_polygon(&build, i);
+    }
+    set->poses.items[index].triangles =
+        (index_range){first, (uint32_t)set->triangles.count - first};
+    set->poses.items[index].body = made;
+    for (size_t i = 0; done && i < made->tree->fragments.count; i++) {
+        done = add_fragment(&build, &made->tree->fragments.items[i]);
+    }
+    done = done && ARRAY_APPEND(set->vertices, made->at_rest.items, made->at_rest.count);
+    set->rigid_vertex_count = set->vertices.count;
+    set->rigid_triangle_count = set->triangles.count;
+    free(build.latest_copy);
+    ARRAY_FREE(build.polygons);
+    ARRAY_FREE(build.corners);
+    dressed_part_free(&build.dressed);
+    return done || FAIL_MEMORY(error);
+}
+
+bool pose_set_create(pose_set *set, const clv_scene *scene, clv_error *error)
+{
+    *set = (pose_set){.scene = scene, .bodies = ALLOCATE(rigid_body, scene->movers.count)};
+    bool done =
+        (set->bodies && ARRAY_RESERVE(set->poses, scene->movers.count + scene->sprites.count)) ||
+        FAIL_MEMORY(error);
+    for (size_t i = 0, moving_before = 0; done && i < scene->movers.count; i++) {
+        const mover *thing = &scene->movers.items[i];
+        set->poses.items[i] = (pose){.first_number = NO_INDEX};
+        if (thing->body) {
+            set->poses.items[i].first_number = thing->polygons_before + (uint32_t)moving_before;
+            moving_before += thing->body->polygons.count;
+            done = compile_body(set, i, error);
+        }
+    }
+    return done;
+}
+
+void pose_set_free(pose_set *set)
+{
+    for (size_t i = 0; set->bodies && i < set->scene->movers.count; i++) {
+        clv_order_destroy(set->bodies[i].order);
+        clv_tree_destroy(set->bodies[i].tree);
+        ARRAY_FREE(set->bodies[i].at_rest);
+        ARRAY_FREE(set->bodies[i].fragments);
+    }
+    free(set->bodies);
+    ARRAY_FREE(set->poses);
+    ARRAY_FREE(set->vertices);
+    ARRAY_FREE(set->triangles);
+    ARRAY_FREE(set->field.values);
+    cube_mesher_free(&set->mesher);
+}
+
+// The normal keeps its length, which is less than 1 where a cut came between two others.
+static void place_vertex(pose *posed, const transform *of_normals, const vertex *from, vertex *to)
+{
+    clv_vec3 rest = vec3_from_floats(from->normal), normal = transform_direction(of_normals, rest);
+    vec3_to_floats(vec3_scale(normal, sqrt(vec3_dot(rest, rest) / vec3_dot(normal, normal))),
+                   to->normal);
+    to->position = transform_point(&posed->place, from->position);
+    posed->box = box_with_point(posed->box, to->position);
+}
+
+static void pose_body(pose_set *set, pose *posed)
+{
+    const rigid_body *body = posed->body;
+    transform of_normals = transform_for_normals(&posed->place);
+    for (size_t i = 0; i < body->at_rest.count; i++) {
+        place_vertex(posed, &of_normals, &body->at_rest.items[i].at,
+                     &set->vertices.items[body->first_vertex + i].at);
+    }
+}
+
+static bool pose_blob(pose_set *set, const mover *thing, pose *posed, double time)
+{
+    const cube_mesher *meshed = &set->mesher;
+    if (!volume_of_metaballs(&set->field, thing->blob, time) ||
+        !cube_mesher_run(&set->mesher, &set->field) ||
+        !ARRAY_RESERVE(set->vertices, set->vertices.count + meshed->vertices.count) ||
+        !ARRAY_RESERVE(set->triangles, set->triangles.count + meshed->triangles.count / 3)) {
+        return false;
+    }
+    uint32_t first = (uint32_t)set->vertices.count;
+    posed->triangles =
+        (index_range){(uint32_t)set->triangles.count, (uint32_t)meshed->triangles.count / 3};
+    transform of_normals = transform_for_normals(&posed->place);
+    for (size_t i = 0; i < meshed->vertices.count; i++) {
+        posed_vertex *made = &set->vertices.items[set->vertices.count++];
+        *made = (posed_vertex){meshed->vertices.items[i], thing->materials.items[0]};
+        place_vertex(posed, &of_normals, &meshed->vertices.items[i], &made->at);
+    }
+    for (size_t i = 0; i < meshed->triangles.count; i += 3) {
+        const uint32_t *own = meshed->triangles.items + i;
+        set->triangles.items[set->triangles.count++] =
+            (posed_triangle){{first + own[0], first + own[1], first + own[2]}, 0};
+    }
+    return true;
+}
+
+static const sprite_view *view_shown(const clv_scene *scene, const sprite *thing, clv_vec3 to_eye)
+{
+    double count = thing->view_count;
+    double turns = count > 1 ? (atan2(to_eye.y, to_eye.x) - radians(thing->heading)) / (2 * PI) : 0;
+    uint32_t shown = (uint32_t)((turns - floor(turns)) * count + 0.5) % thing->view_count;
+    return &scene->sprite_views.items[thing->first_view + shown];
+}
+
+// Within this sine of straight up or down, an upright sprite would be seen edge on.
+#define STEEPEST_SINE 1e-3
+
+static bool pose_sprite(pose_set *set, const sprite *thing, double time,
+                        const sprite_facing *facing)
+{
+    clv_vec3 foot = vec3_add(thing->position, slide_offset(thing->move, time));
+    clv_vec3 eye = facing->view.eye, right = facing->right, up = facing->up;
+    const sprite_view *view =
+        view_shown(set->scene, thing, facing->view.parallel ? eye : vec3_sub(eye, foot));
+    double bottom = view->bottom;
+    if (!thing->tilts) {
+        clv_vec3 sky = vec3_axis(set->scene->up_axis),
+                 level = vec3_cross(sky, vec3_cross(right, up));
+        if (vec3_length(level) > STEEPEST_SINE) {
+            right = vec3_normalize(level);
+            up = sky;
+        } else {
+            foot = vec3_add_scaled(foot, sky, bottom + view->height / 2);
+            bottom = -view->height / 2;
+        }
+    }
+    uint32_t first = (uint32_t)set->vertices.count;
+    pose made = {.box = box_empty(),
+                 .triangles = {(uint32_t)set->triangles.count, 2},
+                 .is_sprite = true,
+                 .first_number = NO_INDEX};
+    posed_vertex corners[4];
+    for (int i = 0; i < 4; i++) {
+        bool is_right = i == 1 || i == 2, is_top = i >= 2;
+        clv_vec3 below = vec3_add_scaled(foot, right, view->left + (is_right ? view->width : 0));
+        vertex at = {.position = vec3_add_scaled(below, up, bottom + (is_top ? view->height : 0)),
+                     .uv = {is_right != view->mirrored, !is_top}};
+        vec3_to_floats(vec3_cross(right, up), at.normal);
+        memcpy(at.color, thing->color, sizeof at.color);
+        corners[i] = (posed_vertex){at, view->material};
+        made.box = box_with_point(made.box, at.position);
+    }
+    posed_triangle halves[] = {{{first, first + 1, first + 2}, 0},
+                               {{first, first + 2, first + 3}, 0}};
+    return ARRAY_APPEND(set->vertices, corners, COUNT_OF(corners)) &&
+           ARRAY_APPEND(set->triangles, halves, COUNT_OF(halves)) && ARRAY_PUSH(set->poses, made);
+}
+
+bool pose_set_update(pose_set *set, double time, const sprite_facing *facing)
+{
+    const clv_scene *scene = set->scene;
+    set->poses.count = scene->movers.count;
+    set->vertices.count = set->rigid_vertex_count;
+    set->triangles.count = set->rigid_triangle_count;
+    bool done = true;
+    for (size_t i = 0; done && i < scene->movers.count; i++) {
+        pose *posed = &set->poses.items[i];
+        posed->place = mover_place(&scene->movers.items[i], time);
+        posed->mirrored = transform_mirrors(&posed->place);
+        posed->box = box_empty();
+        if (posed->body) {
+            pose_body(set, posed);
+        } else {
+            done = pose_blob(set, &scene->movers.items[i], posed, time);
+        }
+    }
+    for (size_t i = 0; done && facing && i < scene->sprites.count; i++) {
+        done = scene->sprites.items[i].view_count == 0 ||
+               pose_sprite(set, &scene->sprites.items[i], time, facing);
+    }
+    return done;
+}
+
+clv_indices pose_order(const pose *posed, const clv_view *view)
+{
+    // An affine map keeps what hides what, so the eye is taken back to the body.
+    transform back = transform_inverse(&posed->place);
+    clv_view own = {.eye = view->parallel ? transform_direction(&back, view->eye)
+                                          : transform_point(&back, view->eye),
+                    .parallel = view->parallel};
+    return clv_order_back_to_front(posed->body->order, &own);
+}

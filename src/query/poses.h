@@ -1,0 +1,106 @@
+// A scene's movers and sprites at one moment, as triangles in the scene's coordinates.
+//
+// This is the caller's, for one thread: the scene is only read. Its arrays keep their memory, so
+// nothing is allocated once the largest frame has been seen.
+#ifndef QUERY_POSES_H
+#define QUERY_POSES_H
+
+#include "query/order.h"
+#include "scene/volume.h"
+
+typedef struct posed_vertex {
+    vertex at; // with a normal
+    uint32_t material;
+} posed_vertex;
+
+typedef struct posed_triangle {
+    uint32_t corners[3]; // counter-clockwise from the front, unless its pose is mirrored
+    uint32_t polygon;    // of its mover's body
+} posed_triangle;
+
+typedef struct index_range {
+    uint32_t first, count;
+} index_range;
+
+// One mover or sprite.
+typedef struct pose {
+    clv_box box;
+    index_range triangles; // of its whole polygons
+    bool mirrored;
+    bool is_sprite;
+    uint32_t first_number;   // of its polygons, in the order read, or NO_INDEX if they have none
+    struct rigid_body *body; // or NULL
+    transform place;
+} pose;
+
+// What a mover that keeps its shape has, compiled once.
+typedef struct rigid_body {
+    clv_tree *tree;
+    clv_order *order;
+    ARRAY(posed_vertex) at_rest;
+    uint32_t first_vertex;
+    ARRAY(index_range) fragments; // the triangles of each
+} rigid_body;
+
+typedef struct pose_set {
+    const clv_scene *scene;
+    ARRAY(pose) poses; // the scene's movers, then its sprites
+    ARRAY(posed_vertex) vertices;
+    ARRAY(posed_triangle) triangles;
+
+    rigid_body *bodies; // for each mover
+    size_t rigid_vertex_count, rigid_triangle_count;
+    volume field;
+    cube_mesher mesher;
+} pose_set;
+
+// How the camera is held, for sprites to face it.
+typedef struct sprite_facing {
+    clv_view view;
+    clv_vec3 right, up; // unit vectors
+} sprite_facing;
+
+// The scene must be finished, and must outlive the set. It is to be freed even if this fails.
+bool pose_set_create(pose_set *set, const clv_scene *scene, clv_error *error);
+void pose_set_free(pose_set *set);
+
+// Without `facing`, sprites are left out. False when out of memory.
+bool pose_set_update(pose_set *set, double time, const sprite_facing *facing);
+
+// The indices of the body's fragments, back to front.
+clv_indices pose_order(const pose *posed, const clv_view *view);
+
+// Counter-clockwise from the front.
+static inline void pose_corners(const pose_set *set, const pose *posed, uint32_t triangle,
+                                uint32_t corners[3])
+{
+    const uint32_t *own = set->triangles.items[triangle].corners;
+    corners[0] = own[0];
+    corners[1] = own[1 + posed->mirrored];
+    corners[2] = own[2 - posed->mirrored];
+}
+
+static inline void pose_points(const pose_set *set, const pose *posed, uint32_t triangle,
+                               clv_vec3 points[3])
+{
+    uint32_t corners[3];
+    pose_corners(set, posed, triangle, corners);
+    for (size_t i = 0; i < 3; i++) {
+        points[i] = set->vertices.items[corners[i]].at.position;
+    }
+}
+
+static inline const material *posed_material(const pose_set *set, uint32_t triangle)
+{
+    uint32_t corner = set->triangles.items[triangle].corners[0];
+    return &set->scene->materials.items[set->vertices.items[corner].material];
+}
+
+static inline uint32_t posed_number(const pose_set *set, const pose *posed, uint32_t triangle)
+{
+    return posed->first_number == NO_INDEX
+               ? NO_INDEX
+               : posed->first_number + set->triangles.items[triangle].polygon;
+}
+
+#endif
