@@ -191,7 +191,7 @@ static const option_row rows[] = {
     {"solids", NULL, parse_flag, AT(solids), .help = "export the solid cells"},
     {"cells", NULL, parse_flag, AT(cells), .help = "export the open cells"},
     {"map", "NAME", parse_text, AT(reading.map), .help = "which map of a file that holds several"},
-    {"data", "PATH", parse_data_path, 0, .help = "another place to find textures; repeatable"},
+    {"data", "PATH", parse_data_path, 0, .help = "a WAD, archive or folder of textures; repeatable"},
     {"threads", "N", parse_int, AT(compiling.threads), "default: all cores",
      .least = 1, .most = 256},
     {"splitter", "NAME", parse_choice, AT(compiling.splitter), "how planes are chosen",

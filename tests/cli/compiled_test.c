@@ -154,8 +154,11 @@ TEST(all_50_openarena_maps_open)
 static png_picture view_in(const char *mode, const char *path, const char *const view[3])
 {
     const char *out = scratch_path("view.png");
-    succeeded(run_cleave("render", path, "--map", view[0], "--eye", view[1], "--target", view[2],
-                         "--mode", mode, "--size", "400x250", "--samples", "1", "-o", out));
+    json_t *facts = json_of(run_cleave("render", path, "--map", view[0], "--eye", view[1],
+                                       "--target", view[2], "--mode", mode, "--size", "400x250",
+                                       "--samples", "1", "-o", out, "--json"));
+    // The second draws what is translucent.
+    assert_true(number_in(facts, "draw_calls") >= 2);
     return load_png(out);
 }
 
