@@ -34,14 +34,15 @@ typedef enum clv_contents {
 
 typedef enum clv_status {
     CLV_OK,
-    CLV_ERROR_MEMORY,   // an allocation failed
-    CLV_ERROR_FILE,     // a file could not be read or written
-    CLV_ERROR_FORMAT,   // the input breaks the rules of its format
-    CLV_ERROR_LIMIT,    // the input is past a stated limit
-    CLV_ERROR_BUDGET,   // the tree would need more fragments or work than allowed
-    CLV_ERROR_ARGUMENT, // the caller broke a rule of the API
-    CLV_ERROR_GRAPHICS, // no usable display or OpenGL
-    CLV_ERROR_INVALID,  // a structure failed validation
+    CLV_ERROR_MEMORY,    // an allocation failed
+    CLV_ERROR_FILE,      // a file could not be read or written
+    CLV_ERROR_FORMAT,    // the input breaks the rules of its format
+    CLV_ERROR_LIMIT,     // the input is past a stated limit
+    CLV_ERROR_BUDGET,    // the tree would need more fragments or work than allowed
+    CLV_ERROR_ARGUMENT,  // the caller broke a rule of the API
+    CLV_ERROR_GRAPHICS,  // no usable display or OpenGL
+    CLV_ERROR_INVALID,   // a structure failed validation
+    CLV_ERROR_CANCELLED, // the progress callback returned false
 } clv_status;
 
 // Owned by the caller, and written only by a call that fails.
@@ -49,5 +50,9 @@ typedef struct clv_error {
     clv_status code;
     char message[1024];
 } clv_error;
+
+// Hears how much of a build is done: from 0 to 1, never falling, and 1 last. It may be called from
+// any of the build's threads, but from one at a time. Returning false cancels the build.
+typedef bool (*clv_progress_callback)(void *context, double share);
 
 #endif

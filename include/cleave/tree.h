@@ -29,6 +29,8 @@ typedef struct clv_tree_options {
     clv_effort effort;
     int threads;          // all cores by default; the tree is the same for any number
     size_t max_fragments; // by default 2 million, and 4 more for each polygon
+    clv_progress_callback progress;
+    void *progress_context;
 } clv_tree_options;
 
 // A convex part of a polygon, or all of it. The tree owns the corners.

@@ -1,1 +1,1 @@
-core_sources += files('arena.c', 'array.c', 'error.c', 'index_table.c')
+core_sources += files('arena.c', 'array.c', 'error.c', 'index_table.c', 'progress.c')

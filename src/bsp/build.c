@@ -14,13 +14,18 @@
 enum {
     FEWEST_PIECES_FOR_A_JOB = 256,
     MOST_THREADS = 256,
+    PIECES_BETWEEN_REPORTS = 4096,
 };
+
+// Of a build's time. The rest is for flattening.
+#define DRAFTING_SHARE 0.95
 
 typedef enum setback {
     NO_SETBACK,
     OUT_OF_MEMORY,
     OUT_OF_FRAGMENTS,
     OUT_OF_WORK,
+    CANCELLED,
 } setback;
 
 // One for each thread.
@@ -28,6 +33,8 @@ typedef struct worker {
     arena memory;
     partition parts;
     batch scratch;
+    size_t untold_pieces;
+    double untold_share;
 } worker;
 
 typedef struct builder {
@@ -36,6 +43,9 @@ typedef struct builder {
     worker *workers;
     _Atomic uint64_t fragment_count, work;
     _Atomic setback stopped_by;
+    atomic_bool is_telling; // held by the one thread that may use the next two
+    progress meter;
+    double share_done;
 } builder;
 
 // A subtree still to be built, from the last `piece_count` pieces of its job.
@@ -43,6 +53,7 @@ typedef struct subtree {
     draft **link;
     size_t piece_count;
     uint64_t seed;
+    double share; // its estimated part of all the drafting
 } subtree;
 
 typedef struct job {
@@ -56,16 +67,33 @@ static bool stop(builder *build, setback cause)
     return false;
 }
 
-static bool job_add(job *work, piece_set pieces, draft **link, uint64_t seed)
+static bool job_add(job *work, piece_set pieces, draft **link, uint64_t seed, double share)
 {
-    return pieces.count == 0 || (ARRAY_APPEND(work->pieces, pieces.items, pieces.count) &&
-                                 ARRAY_PUSH(work->waiting, (subtree){link, pieces.count, seed}));
+    return pieces.count == 0 ||
+           (ARRAY_APPEND(work->pieces, pieces.items, pieces.count) &&
+            ARRAY_PUSH(work->waiting, (subtree){link, pieces.count, seed, share}));
 }
 
 static void job_free(job *work)
 {
     ARRAY_FREE(work->pieces);
     ARRAY_FREE(work->waiting);
+}
+
+// A thread that finds another one telling keeps its news for later, and so never waits.
+static bool tell_progress(builder *build, worker *own, size_t piece_count, double share)
+{
+    own->untold_share += share;
+    own->untold_pieces += piece_count;
+    if (own->untold_pieces < PIECES_BETWEEN_REPORTS || atomic_exchange(&build->is_telling, true)) {
+        return true;
+    }
+    build->share_done += own->untold_share;
+    own->untold_share = 0;
+    own->untold_pieces = 0;
+    bool goes_on = progress_tell(&build->meter, build->share_done);
+    build->is_telling = false;
+    return goes_on || stop(build, CANCELLED);
 }
 
 static bool choose(builder *build, worker *own, piece_set pieces, uint64_t seed, choice *chosen)
@@ -137,7 +165,8 @@ static bool build_node(builder *build, job *work, job *spin_off)
     }
     if ((chosen.kind != NODE_PLANE && !chosen.has_inner) || pieces.count == 1) {
         *next.link = make_draft(&own->memory, &chosen, pieces, &(index_array){0});
-        return *next.link || stop(build, OUT_OF_MEMORY);
+        return (*next.link || stop(build, OUT_OF_MEMORY)) &&
+               tell_progress(build, own, pieces.count, next.share);
     }
     if (!divide(build, own, pieces, &chosen)) {
         return false;
@@ -147,13 +176,20 @@ static bool build_node(builder *build, job *work, job *spin_off)
                              &parts->first_cut);
     *next.link = made;
     unsigned smaller = parts->sides[BACK].count < parts->sides[FRONT].count ? BACK : FRONT;
+    // Each level of a balanced subtree takes about as long as any other.
+    double own_share = next.share / (32 - __builtin_clz((unsigned)pieces.count));
+    double share_of_piece =
+        (next.share - own_share) /
+        greater(1, (double)(parts->sides[FRONT].count + parts->sides[BACK].count));
     bool done = made != NULL;
     for (unsigned side = FRONT; done && side <= BACK; side++) {
         piece_set below = {parts->sides[side].items, parts->sides[side].count};
         job *owner = side == smaller && below.count >= FEWEST_PIECES_FOR_A_JOB ? spin_off : work;
-        done = job_add(owner, below, &made->child[side], hash_mix(next.seed, side));
+        done = job_add(owner, below, &made->child[side], hash_mix(next.seed, side),
+                       share_of_piece * (double)below.count);
     }
-    return done || stop(build, OUT_OF_MEMORY);
+    return (done || stop(build, OUT_OF_MEMORY)) &&
+           tell_progress(build, own, pieces.count, own_share);
 }
 
 // OpenMP may run a task at once, on this stack. Only smaller children become tasks, so each level
@@ -189,7 +225,7 @@ static void build_drafts(builder *build, clv_tree *tree, draft **root)
     job first = {0};
     if (!ARRAY_RESIZE(tree->points, tree->scene->corners.count) ||
         !ARRAY_RESIZE(tree->planes, count) || !ARRAY_RESIZE(first.pieces, count) ||
-        !(count == 0 || ARRAY_PUSH(first.waiting, (subtree){root, count, 0}))) {
+        !(count == 0 || ARRAY_PUSH(first.waiting, (subtree){root, count, 0, 1}))) {
         job_free(&first);
         stop(build, OUT_OF_MEMORY);
         return;
@@ -234,12 +270,12 @@ clv_tree_options tree_resolve_options(const clv_scene *scene, const clv_tree_opt
     return options;
 }
 
-static bool explain_setback(const builder *build, clv_error *error)
+static bool conclude(builder *build, clv_error *error)
 {
     size_t polygons = build->context.tree->scene->polygons.count;
     switch (atomic_load(&build->stopped_by)) {
     case NO_SETBACK:
-        return true;
+        return progress_finish(&build->meter, error);
     case OUT_OF_FRAGMENTS:
         return FAIL(error, CLV_ERROR_BUDGET,
                     "the %zu polygons cross each other so often that the tree would pass its "
@@ -251,7 +287,7 @@ static bool explain_setback(const builder *build, clv_error *error)
                     "billion plane tests; the default rule has no such cost",
                     polygons, BUDGET_TEXTBOOK_TESTS / 1e9);
     default:
-        return FAIL_MEMORY(error);
+        return progress_fail(&build->meter, error);
     }
 }
 
@@ -261,11 +297,13 @@ static bool build_tree(clv_tree *tree, tree_purpose purpose, clv_tree_options op
     builder build = {.options = options,
                      .context = {.tree = tree, .purpose = purpose, .effort = options.effort},
                      .workers = ALLOCATE(worker, (size_t)options.threads),
-                     .fragment_count = tree->scene->polygons.count};
+                     .fragment_count = tree->scene->polygons.count,
+                     .meter = tree_options_meter(&options)};
     if (!build.workers) {
         return FAIL_MEMORY(error);
     }
     draft *root = NULL;
+    progress_begin_stage(&build.meter, DRAFTING_SHARE);
     build_drafts(&build, tree, &root);
     splitter_context_free(&build.context);
     for (int i = 0; i < options.threads; i++) {
@@ -278,7 +316,7 @@ static bool build_tree(clv_tree *tree, tree_purpose purpose, clv_tree_options op
         arena_free(&build.workers[i].memory);
     }
     free(build.workers);
-    return explain_setback(&build, error);
+    return conclude(&build, error);
 }
 
 static bool can_build(const clv_scene *scene, const clv_tree_options *options, clv_error *error)

@@ -2,6 +2,7 @@
 #ifndef BSP_TREE_H
 #define BSP_TREE_H
 
+#include "base/progress.h"
 #include "scene/scene.h"
 
 #include <cleave/tree.h>
@@ -98,6 +99,24 @@ static inline unsigned tree_polygon_holds(const clv_tree *tree, size_t polygon_i
 
 // With the defaults filled in. `given` may be NULL.
 clv_tree_options tree_resolve_options(const clv_scene *scene, const clv_tree_options *given);
+
+// A meter for the callback in `options`, which may be NULL.
+static inline progress tree_options_meter(const clv_tree_options *options)
+{
+    return options ? (progress){.callback = options->progress, .context = options->progress_context}
+                   : (progress){0};
+}
+
+// The options for a job that is the meter's next stage, up to the share `end`.
+static inline clv_tree_options tree_options_for_stage(const clv_tree_options *given,
+                                                      progress *meter, double end)
+{
+    clv_tree_options options = given ? *given : (clv_tree_options){0};
+    progress_begin_stage(meter, end);
+    options.progress = meter->callback ? progress_relay : NULL;
+    options.progress_context = meter;
+    return options;
+}
 
 typedef enum tree_purpose {
     TREE_FOR_DRAWING,

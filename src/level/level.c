@@ -58,11 +58,17 @@ bool level_need_cells(level *opened, const clv_tree_options *options, clv_error 
 bool level_carve(level *opened, const clv_tree_options *options, clv_error *error)
 {
     double start = seconds_now();
-    bool done = opened->scene->brushwork.brushes.count == 0 ||
-                opened->scene->brushwork.is_compiled ||
-                (level_need_cells(opened, options, error) &&
-                 scene_carve(opened->scene, opened->cells, error));
-    if (done && opened->scene->plan && !scene_raise_plan(opened->scene, error)) {
+    clv_scene *scene = opened->scene;
+    progress meter = tree_options_meter(options);
+    bool done = true;
+    if (scene->brushwork.brushes.count > 0 && !scene->brushwork.is_compiled) {
+        clv_tree_options stage = tree_options_for_stage(options, &meter, 0.8);
+        done = level_need_cells(opened, &stage, error);
+        stage = tree_options_for_stage(options, &meter, scene->plan ? 0.9 : 1);
+        done = done && scene_carve(scene, opened->cells, &stage, error);
+    }
+    clv_tree_options last_stage = tree_options_for_stage(options, &meter, 1);
+    if (done && scene->plan && !scene_raise_plan(scene, &last_stage, error)) {
         error_prefix(error, "%s: ", opened->path);
         done = false;
     }

@@ -55,7 +55,8 @@ world world_open(clv_scene *scene)
     world built = {.scene = finished(scene)};
     require_ok(built.cells = clv_cells_build(scene, NULL, &error));
     require_ok(clv_cells_validate(built.cells, &error));
-    require_ok(scene->brushwork.brushes.count == 0 || scene_carve(scene, built.cells, &error));
+    require_ok(scene->brushwork.brushes.count == 0 ||
+               scene_carve(scene, built.cells, NULL, &error));
     built.tree = checked_tree(scene, (clv_tree_options){0});
     return built;
 }

@@ -47,8 +47,9 @@ static bool add_face(clv_scene *scene, const carved_face *face, winding shape, c
     return ARRAY_PUSH(set->link_of_face, face->link) || FAIL_MEMORY(error);
 }
 
-static bool add_faces(clv_scene *scene, const face_list *list, clv_error *error)
+static bool add_faces(clv_scene *scene, const face_list *list, progress *meter, clv_error *error)
 {
+    progress_begin_stage(meter, 1);
     junction_set junctions = {.tolerance = SURFACE_TOLERANCES * scene->tolerance};
     point_array mended = {0};
     bool done = true;
@@ -58,8 +59,9 @@ static bool add_faces(clv_scene *scene, const face_list *list, clv_error *error)
     done = (done && junctions_prepare(&junctions)) || FAIL_MEMORY(error);
     for (size_t i = 0; done && i < list->faces.count; i++) {
         done =
-            (junctions_mend(&junctions, list->faces.items[i].shape, &mended) ||
-             FAIL_MEMORY(error)) &&
+            ((junctions_mend(&junctions, list->faces.items[i].shape, &mended) &&
+              progress_tick(meter, i, list->faces.count)) ||
+             progress_fail(meter, error)) &&
             (mended.count < 3 || add_face(scene, &list->faces.items[i], winding_of(mended), error));
     }
     junctions_free(&junctions);
@@ -67,17 +69,20 @@ static bool add_faces(clv_scene *scene, const face_list *list, clv_error *error)
     return done;
 }
 
-bool scene_carve(clv_scene *scene, const clv_cells *cells, clv_error *error)
+bool scene_carve(clv_scene *scene, const clv_cells *cells, const clv_tree_options *options,
+                 clv_error *error)
 {
+    progress meter = tree_options_meter(options);
+    progress_begin_stage(&meter, 0.5);
     face_list list = {0};
-    bool done = csg_find_faces(scene, &cells->brushes, FACES_DRAWN, &list);
+    bool done = csg_find_faces(scene, &cells->brushes, FACES_DRAWN, &list, &meter);
     drop_outside(&list, cells);
     // The faces are flat and convex already, and within the bounds.
     scene->finished = false;
     done = ((done && faces_merge(&list, scene) &&
              ARRAY_APPEND(scene->brushwork.links, list.links.items, list.links.count)) ||
-            FAIL_MEMORY(error)) &&
-           add_faces(scene, &list, error);
+            progress_fail(&meter, error)) &&
+           add_faces(scene, &list, &meter, error) && progress_finish(&meter, error);
     scene->finished = scene->is_mended = true;
     face_list_free(&list);
     return done;

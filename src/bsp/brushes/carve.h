@@ -6,6 +6,7 @@
 
 // Adds to a finished scene the parts of its brushes that can be seen from inside, merged and with
 // T-junctions mended. Call it once, with the scene's own cells, and before building its tree.
-bool scene_carve(clv_scene *scene, const clv_cells *cells, clv_error *error);
+bool scene_carve(clv_scene *scene, const clv_cells *cells, const clv_tree_options *options,
+                 clv_error *error);
 
 #endif

@@ -136,7 +136,7 @@ static bool carve_brush(carver *work, const box_index *index, uint32_t brush_ind
 }
 
 bool csg_find_faces(const clv_scene *scene, const box_index *index, face_choice choice,
-                    face_list *found)
+                    face_list *found, progress *meter)
 {
     carver work = {.set = &scene->brushwork, .tolerance = scene->tolerance, .choice = choice};
     found->is_drawn = choice == FACES_DRAWN;
@@ -144,7 +144,8 @@ bool csg_find_faces(const clv_scene *scene, const box_index *index, face_choice 
     found->tolerance = work.tolerance;
     bool done = true;
     for (uint32_t i = 0; done && i < work.set->brushes.count; i++) {
-        done = carve_brush(&work, index, i, found);
+        done =
+            carve_brush(&work, index, i, found) && progress_tick(meter, i, work.set->brushes.count);
     }
     ARRAY_FREE(work.neighbours);
     ARRAY_FREE(work.parts);

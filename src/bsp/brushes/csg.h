@@ -2,6 +2,7 @@
 #ifndef BSP_BRUSHES_CSG_H
 #define BSP_BRUSHES_CSG_H
 
+#include "base/progress.h"
 #include "geometry/box_index.h"
 #include "scene/scene.h"
 
@@ -42,9 +43,9 @@ typedef enum face_choice {
     FACES_DRAWN,            // of every model
 } face_choice;
 
-// The index holds the scene's brushes. These are false when out of memory.
+// The index holds the scene's brushes. These are false when out of memory or cancelled.
 bool csg_find_faces(const clv_scene *scene, const box_index *index, face_choice choice,
-                    face_list *found);
+                    face_list *found, progress *meter);
 
 // Joins faces that share an edge and look alike, wherever the result is convex.
 bool faces_merge(face_list *list, const clv_scene *scene);

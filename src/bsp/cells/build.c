@@ -13,14 +13,16 @@ enum {
 };
 
 // Every face across which the contents can change.
-static bool gather_boundaries(const clv_cells *cells, clv_scene *boundaries, clv_error *error)
+static bool gather_boundaries(const clv_cells *cells, clv_scene *boundaries, progress *meter,
+                              clv_error *error)
 {
+    progress_begin_stage(meter, 0.15);
     const clv_scene *scene = cells->scene;
     face_list faces = {0};
     point_array points = {0};
-    bool done = (csg_find_faces(scene, &cells->brushes, FACES_BETWEEN_CONTENTS, &faces) &&
+    bool done = (csg_find_faces(scene, &cells->brushes, FACES_BETWEEN_CONTENTS, &faces, meter) &&
                  faces_merge(&faces, scene)) ||
-                FAIL_MEMORY(error);
+                progress_fail(meter, error);
     for (size_t i = 0; done && i < faces.faces.count; i++) {
         winding shape = faces.faces.items[i].shape;
         done = clv_scene_add_face(boundaries, shape.points, shape.count, error);
@@ -37,8 +39,9 @@ static bool gather_boundaries(const clv_cells *cells, clv_scene *boundaries, clv
 }
 
 static bool divide_by(clv_cells *cells, const clv_scene *boundaries, clv_tree_options options,
-                      corner_lists *corners, clv_error *error)
+                      corner_lists *corners, progress *meter, clv_error *error)
 {
+    options = tree_options_for_stage(&options, meter, 0.45);
     options = tree_resolve_options(boundaries, &options);
     if (boundaries->polygons.count <= FEW_FACES && options.splitter == CLV_SPLITTER_TUNED) {
         options.splitter = CLV_SPLITTER_FEWEST_SPLITS;
@@ -53,14 +56,15 @@ static bool divide_by(clv_cells *cells, const clv_scene *boundaries, clv_tree_op
 }
 
 static bool divide(clv_cells *cells, clv_tree_options options, corner_lists *corners,
-                   clv_error *error)
+                   progress *meter, clv_error *error)
 {
     if (cells->scene->brushwork.brushes.count == 0) {
-        return divide_by(cells, cells->scene, options, corners, error);
+        return divide_by(cells, cells->scene, options, corners, meter, error);
     }
     clv_scene *boundaries = clv_scene_create();
-    bool done = (boundaries || FAIL_MEMORY(error)) && gather_boundaries(cells, boundaries, error) &&
-                divide_by(cells, boundaries, options, corners, error);
+    bool done = (boundaries || FAIL_MEMORY(error)) &&
+                gather_boundaries(cells, boundaries, meter, error) &&
+                divide_by(cells, boundaries, options, corners, meter, error);
     clv_scene_destroy(boundaries);
     return done;
 }
@@ -102,19 +106,20 @@ clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *optio
                          .tolerance = greater(scene->tolerance, tolerance_for_bounds(bounds) / 2)};
     clv_tree_options given = options ? *options : (clv_tree_options){0};
     corner_lists corners = {0};
+    progress meter = tree_options_meter(options);
     bool done = (scene->finished || FAIL(error, CLV_ERROR_ARGUMENT, "the scene is not finished")) &&
                 (index_brushes(cells) || FAIL_MEMORY(error));
     if (scene->plan) {
         done = done && (plan_make_cells(cells) || FAIL_MEMORY(error));
     } else {
-        done = done && divide(cells, given, &corners, error) &&
+        done = done && divide(cells, given, &corners, &meter, error) &&
                ((mark_contents(cells, tree_resolve_options(scene, options).threads) &&
                  cells_merge(cells, &corners)) ||
                 FAIL_MEMORY(error));
     }
     ARRAY_FREE(corners.offsets);
     ARRAY_FREE(corners.firsts);
-    if (!done) {
+    if (!done || !progress_finish(&meter, error)) {
         clv_cells_destroy(cells);
         return NULL;
     }

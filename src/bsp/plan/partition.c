@@ -259,7 +259,7 @@ static bool start(partitioner *work)
     return done && ARRAY_PUSH(work->waiting, (region){0, NO_INDEX, work->segments.count});
 }
 
-bool plan_partition(clv_scene *scene, clv_error *error)
+bool plan_partition(clv_scene *scene, progress *meter, clv_error *error)
 {
     partitioner work = {.scene = scene,
                         .plan = scene->plan,
@@ -268,16 +268,19 @@ bool plan_partition(clv_scene *scene, clv_error *error)
                         .overlap = {NO_INDEX, NO_INDEX}};
     size_t budget = BUDGET_BASE_PLAN_NODES + BUDGET_PLAN_NODES_PER_LINE * work.plan->lines.count;
     bool done = start(&work);
+    size_t total = work.segments.count;
     while (done && work.waiting.count > 0 && work.layout->nodes.count <= budget) {
         region face = ARRAY_POP(work.waiting);
-        done = face.count > 0 ? divide_face(&work, face) : finish_face(&work, face);
+        size_t left = work.segments.count < total ? work.segments.count : total;
+        done = (face.count > 0 ? divide_face(&work, face) : finish_face(&work, face)) &&
+               progress_tick(meter, total - left, total);
     }
     if (work.overlap[0] != NO_INDEX && !work.plan->sectors_are_outlines) {
         scene_warn(scene, WARNING_BAD_GEOMETRY,
                    "line %u overlaps line %u, and is shown in its place", work.overlap[1],
                    work.overlap[0]);
     }
-    done = (done || FAIL_MEMORY(error)) &&
+    done = (done || progress_fail(meter, error)) &&
            (work.waiting.count == 0 ||
             FAIL(error, CLV_ERROR_LIMIT,
                  "the %zu lines cross so often that the plan would need more than %zu cuts",

@@ -8,10 +8,10 @@
 
 // Partitions the scene's plan, adds its floors, ceilings and walls to the polygons, and stands its
 // things and the start on their floors. Call it once.
-bool scene_raise_plan(clv_scene *scene, clv_error *error);
+bool scene_raise_plan(clv_scene *scene, const clv_tree_options *options, clv_error *error);
 
 // Its stages.
-bool plan_partition(clv_scene *scene, clv_error *error);
+bool plan_partition(clv_scene *scene, progress *meter, clv_error *error);
 bool plan_add_surfaces(clv_scene *scene, clv_error *error);
 
 // Whether the plan's partition can be the whole of the scene's tree.

@@ -61,15 +61,17 @@ static void place_start(clv_scene *scene)
     }
 }
 
-bool scene_raise_plan(clv_scene *scene, clv_error *error)
+bool scene_raise_plan(clv_scene *scene, const clv_tree_options *options, clv_error *error)
 {
+    progress meter = tree_options_meter(options);
+    progress_begin_stage(&meter, 0.7);
     // The faces are flat and convex already.
     scene->finished = false;
-    bool done = plan_partition(scene, error) && plan_add_surfaces(scene, error) &&
+    bool done = plan_partition(scene, &meter, error) && plan_add_surfaces(scene, error) &&
                 place_things(scene, error);
     scene->finished = true;
     if (done && scene->plan->start_is_above_floor) {
         place_start(scene);
     }
-    return done;
+    return done && progress_finish(&meter, error);
 }
