@@ -41,6 +41,8 @@ static void start_layer(const peeler *layers, unsigned layer, GLenum depth_test,
     glBindFramebuffer(GL_FRAMEBUFFER, layers->framebuffers[layer % 2]);
     glBindTexture(GL_TEXTURE_2D, layers->depths[(layer + 1) % 2]);
     glDisable(GL_BLEND);
+    // With two draw buffers, a blend function that names a second source is an error even unused.
+    glBlendFunc(GL_ONE, GL_ZERO);
     glEnable(GL_DEPTH_TEST);
     glDepthMask(GL_TRUE);
     glDepthFunc(depth_test);

@@ -80,7 +80,8 @@ TEST(every_blend_mode_mixes_in_one_draw_call)
         sum[k] = 255 * (colors[4][k] + added * 0.5);
     }
     stage set = stage_open(finished(scene));
-    const draw_mode exact[] = {MODE_PEEL, MODE_HYBRID, MODE_BSP};
+    const draw_mode exact[] = {MODE_PEEL, MODE_PEEL, MODE_HYBRID, MODE_BSP};
+    // The second peeling starts in the state that the first left.
     for (size_t i = 0; i < COUNT_OF(exact); i++) {
         expect_pixel(&set, from_above(), exact[i], 30, 20, (clv_vec3){sum[0], sum[1], sum[2]});
     }

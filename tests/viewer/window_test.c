@@ -99,8 +99,9 @@ TEST(it_sleeps_when_idle_or_minimised_and_wakes_whole)
 TEST(a_dense_screen_doubles_the_window_and_its_text)
 {
     open_blank("--size 400x240 --background ffffff");
-    wait_until(covered_in_column(30) > 0);
-    int status_height = covered_in_column(30);
+    // These columns are in the panel's margin, where no white letter goes uncounted.
+    wait_until(covered_in_column(10) > 0);
+    int status_height = covered_in_column(10);
     close_window();
 
     set_dots_per_inch(192);
