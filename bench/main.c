@@ -12,6 +12,7 @@ static const topic topics[] = {
     {"compile", "Compiling meshes", bench_compile},
     {"frames", "One frame", bench_frames},
     {"doom", "Doom maps", bench_doom},
+    {"movers", "Movers", bench_movers},
     {"pictures", "File to PNG", bench_pictures},
     {"maps", "Quake maps", bench_maps},
     {"archives", "Compiled Quake levels", bench_archives},

@@ -9,6 +9,7 @@ executable(
   'doom.c',
   'frames.c',
   'maps.c',
+  'movers.c',
   'pictures.c',
   'terrain.c',
   build_by_default: false,

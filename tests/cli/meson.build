@@ -4,3 +4,4 @@ endforeach
 test_programs += {'cli/terrain': []}
 test_programs += {'cli/cells': [readers]}
 test_programs += {'cli/compiled': [level]}
+test_programs += {'cli/movers': []}

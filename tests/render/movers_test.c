@@ -38,7 +38,7 @@ static void expect_exact(const char *name, clv_scene *scene, int moments, bool x
         free(reference);
     }
     stage_close(&set);
-    print_message("%s: at worst %.4f%% wrong, and %.1f%% unsorted\n", name, 100 * worst,
+    print_message("# %s: at worst %.4f%% wrong, and %.1f%% unsorted\n", name, 100 * worst,
                   100 * unsorted);
     assert_true(worst <= MOST_WRONG);
     assert_true(unsorted > 0.01);

@@ -1,1 +1,2 @@
 test_programs += {'scene/scene': []}
+test_programs += {'scene/volume': []}

@@ -26,3 +26,37 @@ void add_four_metaballs(clv_scene *scene, uint32_t material_index, uint32_t cell
     require_ok(scene_add_metaballs(scene, &blob, &place, (course){.turn_seconds = 0},
                                    material_index, &error));
 }
+
+void mover_frames_open(mover_frames *frames, const clv_tree *tree)
+{
+    *frames = (mover_frames){0};
+    require_ok(pose_set_create(&frames->poses, tree->scene, &error));
+    assert_true(slot_finder_create(&frames->finder, tree));
+}
+
+void mover_frames_close(mover_frames *frames)
+{
+    pose_set_free(&frames->poses);
+    slot_finder_free(&frames->finder);
+    insertion_free(&frames->inserted);
+}
+
+void mover_frames_look(mover_frames *frames, clv_vec3 eye, unsigned wanted)
+{
+    slot_finder_look(&frames->finder, &(clv_view){.eye = eye}, wanted);
+}
+
+size_t mover_frames_insert(mover_frames *frames, double time)
+{
+    pose_filter filter = {&frames->finder.view, frames->finder.wanted, false};
+    assert_true(pose_set_update(&frames->poses, time, NULL));
+    require_ok(
+        insertion_fill(&frames->inserted, &frames->poses, &frames->finder, &filter, false, &error));
+    return frames->inserted.parts.count;
+}
+
+size_t mover_frames_order(mover_frames *frames, double time, clv_vec3 eye, unsigned wanted)
+{
+    mover_frames_look(frames, eye, wanted);
+    return mover_frames_insert(frames, time);
+}
