@@ -55,6 +55,7 @@ void brush_set_free(brush_set *set)
     ARRAY_FREE(set->sides);
     ARRAY_FREE(set->points);
     ARRAY_FREE(set->occupants);
+    ARRAY_FREE(set->owners);
     ARRAY_FREE(set->link_of_face);
     ARRAY_FREE(set->links);
 }
@@ -200,4 +201,11 @@ bool scene_add_occupant(clv_scene *scene, occupant entity, clv_error *error)
 {
     entity.name = arena_copy_text(&scene->text, entity.name);
     return (entity.name && ARRAY_PUSH(scene->brushwork.occupants, entity)) || FAIL_MEMORY(error);
+}
+
+bool scene_add_owner(clv_scene *scene, const char *name, uint32_t line, clv_error *error)
+{
+    surface_owner added = {arena_copy_text(&scene->text, name), line,
+                           (uint32_t)scene->vertices.count};
+    return (added.name && ARRAY_PUSH(scene->brushwork.owners, added)) || FAIL_MEMORY(error);
 }

@@ -56,6 +56,13 @@ typedef struct occupant {
     uint32_t line;
 } occupant;
 
+// An entity that has surfaces: those up to the next such entity's first line or, in a compiled
+// level, which has no lines, up to its first vertex.
+typedef struct surface_owner {
+    const char *name;
+    uint32_t line, first_vertex;
+} surface_owner;
+
 // A carved face may be merged from several sides. They form a list.
 typedef struct side_link {
     uint32_t side;
@@ -67,6 +74,7 @@ typedef struct brush_set {
     ARRAY(brush_side) sides;
     point_array points;
     ARRAY(occupant) occupants;
+    ARRAY(surface_owner) owners;
     index_array link_of_face; // for each polygon that carving added; those come last in the scene
     ARRAY(side_link) links;
     // The level was compiled before: the polygons are all its faces, and the brushes only fill
@@ -93,7 +101,8 @@ bool scene_add_brush(clv_scene *scene, brush solid, const brush_side *sides, siz
 bool scene_merge_brushes(clv_scene *scene, const brush_set *other, const transform *place,
                          uint32_t first_material, uint32_t material_index, clv_error *error);
 
-// Copies the name.
+// Each copies the name. An owner is added before its surfaces.
 bool scene_add_occupant(clv_scene *scene, occupant entity, clv_error *error);
+bool scene_add_owner(clv_scene *scene, const char *name, uint32_t line, clv_error *error);
 
 #endif

@@ -221,7 +221,8 @@ static bool add_entity(builder *work, const entity *thing)
     work->kind = entity_kind_of(thing);
     work->look = look_of_entity(thing);
     work->model = entity_kind_is_model(work->kind) ? ++work->last_model : WORLD_MODEL;
-    bool done = true;
+    bool done = scene_add_owner(work->in->scene, entity_text(thing, "classname"), thing->line,
+                                work->in->error);
     for (size_t i = 0; done && i < thing->brush_count; i++) {
         const map_brush *given = &work->source->brushes.items[thing->first_brush + i];
         done = given->columns > 0 ? add_patch(work, given) : add_brush(work, given);

@@ -240,6 +240,7 @@ bool level_add_faces(bsp_level *level)
     bool done = true;
     for (size_t m = 0; done && m < level->models.count; m++) {
         const placed_model *owner = &level->models.items[m];
+        done = scene_add_owner(level->in->scene, owner->class_name, 0, level->in->error);
         for (uint32_t i = 0; done && i < owner->model.face_count; i++) {
             done = add_face(&work, owner, owner->model.first_face + i) && level_may_go_on(level);
         }

@@ -71,9 +71,10 @@ static bool look_alike(const material *a, const material *b)
     return a->opacity == b->opacity && a->blend == b->blend && a->passable == b->passable;
 }
 
-static bool place_model(bsp_level *level, uint32_t index, clv_vec3 origin, material look)
+static bool place_model(bsp_level *level, uint32_t index, const char *class_name, clv_vec3 origin,
+                        material look)
 {
-    placed_model placed = {bsp_model_at(&level->file, index), origin, look, 0};
+    placed_model placed = {bsp_model_at(&level->file, index), origin, look, 0, class_name};
     while (placed.look_id < level->models.count &&
            !look_alike(&level->models.items[placed.look_id].look, &look)) {
         placed.look_id++;
@@ -88,7 +89,7 @@ static bool place_model(bsp_level *level, uint32_t index, clv_vec3 origin, mater
 
 static bool place_models(bsp_level *level)
 {
-    bool done = place_model(level, 0, (clv_vec3){0, 0, 0}, material_plain());
+    bool done = place_model(level, 0, "worldspawn", (clv_vec3){0, 0, 0}, material_plain());
     for (size_t i = 0; done && i < level->source.entities.count; i++) {
         const entity *thing = &level->source.entities.items[i];
         const char *name = entity_text(thing, "model");
@@ -101,7 +102,8 @@ static bool place_models(bsp_level *level)
         guint64 index = 0;
         if (g_ascii_string_to_unsigned(name + 1, 10, 1, UINT32_MAX, &index, NULL) &&
             index < bsp_count(&level->file, LUMP_MODELS)) {
-            done = place_model(level, (uint32_t)index, entity_vector(thing, "origin"), look);
+            done = place_model(level, (uint32_t)index, entity_text(thing, "classname"),
+                               entity_vector(thing, "origin"), look);
         } else {
             scene_warn(level->in->scene, WARNING_BAD_GEOMETRY,
                        "left out an entity whose model \"%.60s\" is not in the file", name);

@@ -13,6 +13,7 @@ typedef struct placed_model {
     clv_vec3 origin;
     material look;    // what its entity says about all its surfaces
     uint32_t look_id; // equal for equal looks
+    const char *class_name;
 } placed_model;
 
 typedef struct bsp_level {

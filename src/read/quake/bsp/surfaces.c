@@ -259,6 +259,7 @@ bool level_add_surfaces(bsp_level *level)
     bool done = true;
     for (size_t m = 0; done && m < level->models.count; m++) {
         const placed_model *owner = &level->models.items[m];
+        done = scene_add_owner(level->in->scene, owner->class_name, 0, level->in->error);
         for (uint32_t i = 0; done && i < owner->model.face_count; i++) {
             const uint8_t *record =
                 bsp_record(&level->file, LUMP_FACES, owner->model.first_face + i);
