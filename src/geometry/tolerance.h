@@ -14,6 +14,11 @@
 // over only for a scene a billion times further from the origin than it is wide.
 #define TOLERANCE_OF_COORDINATE (16 * DBL_EPSILON)
 
+// Most text formats are written with six decimals. For a small model that is coarser than the share
+// above, so the tolerance rises to this many units, but to no more than this share of the radius.
+#define TOLERANCE_OF_SIX_DECIMALS 4e-6
+#define MOST_TOLERANCE_OF_RADIUS 1e-4
+
 // The rest are in tolerances.
 
 // Cells are cut all but exactly, so that they fill space. This only absorbs rounding.

@@ -21,13 +21,14 @@ static uint32_t size_of(const slot_finder *finder, uint32_t index)
 bool slot_finder_create(slot_finder *finder, const clv_tree *tree)
 {
     *finder = (slot_finder){.tree = tree,
-                            
+
                             .order = clv_order_create(tree),
-                            .ranking = {ALLOCATE(uint32_t, tree->nodes.count), ALLOCATE(uint32_t, tree->fragments.count)}};
+                            .ranking = {ALLOCATE(uint32_t, tree->nodes.count),
+                                        ALLOCATE(uint32_t, tree->fragments.count)}};
     for (size_t i = tree->nodes.count; finder->ranking.sizes && i-- > 0;) {
         const node *at = &tree->nodes.items[i];
         finder->ranking.sizes[i] = at->fragment_count + size_of(finder, at->child[FRONT]) +
-                           size_of(finder, at->child[BACK]);
+                                   size_of(finder, at->child[BACK]);
     }
     return finder->ranking.sizes && finder->order && finder->ranking.ranks;
 }
@@ -68,7 +69,10 @@ static slot_region subtree(const slot_finder *finder, uint32_t index, uint32_t f
     if (size == 0 || !(finder->tree->nodes.items[index].holds & finder->wanted)) {
         return only(first);
     }
-    return (slot_region){.node = index, .tests_done = index == 0 ? 0 : tests_skipped(size), .first = first, .last = first + size};
+    return (slot_region){.node = index,
+                         .tests_done = index == 0 ? 0 : tests_skipped(size),
+                         .first = first,
+                         .last = first + size};
 }
 
 slot_region slot_everywhere(const slot_finder *finder)
@@ -101,7 +105,8 @@ static slot_division at_plane(const slot_finder *finder, slot_region here, const
 
 // The leaf's far fragments are peeled off from the first, and then its near ones from the last.
 // False when none is left.
-static bool at_leaf(const slot_finder *finder, slot_region here, const node *at, slot_division *made)
+static bool at_leaf(const slot_finder *finder, slot_region here, const node *at,
+                    slot_division *made)
 {
     const clv_tree *tree = finder->tree;
     for (uint32_t count = at->fragment_count; here.tests_done - BOX_SIDES < 2 * count;) {
@@ -113,8 +118,8 @@ static bool at_leaf(const slot_finder *finder, slot_region here, const node *at,
         if (is_near == wants_near) {
             slot_region outside = only(is_near ? here.last-- : here.first++);
             *made = (slot_division){at->kind == NODE_CONVEX ? plane : plane_flipped(plane),
-                               {outside, here},
-                               is_near ? BACK : FRONT};
+                                    {outside, here},
+                                    is_near ? BACK : FRONT};
             return true;
         }
     }
@@ -166,8 +171,9 @@ bool slot_divide(const slot_finder *finder, slot_region *here, slot_division *ma
     while (here->node != NO_INDEX && !here->is_moving) {
         const node *at = &finder->tree->nodes.items[here->node];
         if (here->tests_done < BOX_SIDES || at->kind == NODE_PLANE) {
-            *made = here->tests_done < BOX_SIDES ? at_fence(finder, *here, finder->tree->boxes.items[here->node])
-                                                 : at_plane(finder, *here, at);
+            *made = here->tests_done < BOX_SIDES
+                        ? at_fence(finder, *here, finder->tree->boxes.items[here->node])
+                        : at_plane(finder, *here, at);
             return true;
         }
         if (at_leaf(finder, *here, at, made)) {

@@ -32,11 +32,32 @@ typedef struct contact_search {
     uint32_t triangle;
 } contact_search;
 
+// All that lies below a tile is solid, so where the ground ends a box meets a cliff.
+static bool meets_cliff(const contact_search *search, const clv_vec3 triangle[3], double bottom)
+{
+    bool meets = false;
+    for (size_t i = 0; i < 3; i++) {
+        clv_vec3 a = triangle[i], b = triangle[ring_next(i, 3)];
+        clv_vec3 outward = vec3_cross(vec3_sub(b, a), vec3_axis(2));
+        clv_vec3 cliff[] = {b, a, {a.x, a.y, bottom}, {b.x, b.y, bottom}};
+        if (isnan(terrain_surface_at(search->ground,
+                                     vec3_add_scaled(vec3_lerp(a, b, 0.5), outward, 1e-3)))) {
+            meets |= box_meets_polygon(&search->box, (winding){cliff, 4}, plane_through(a, outward),
+                                       search->tolerance, search->first);
+        }
+    }
+    return meets;
+}
+
 static bool find_contact(void *context, terrain_block block, clv_box bounds)
 {
     contact_search *search = context;
     const terrain *ground = search->ground;
     const moving_box *box = &search->box;
+    if (!search->is_segment) {
+        double lowest = lesser(box->start.z, box->end.z) - box->half_size.z;
+        bounds.min.z = lesser(bounds.min.z, lowest) - 4 * search->tolerance;
+    }
     if (!box_comes_near(box, bounds, search->tolerance, search->first->fraction)) {
         return false;
     }
@@ -48,10 +69,12 @@ static bool find_contact(void *context, terrain_block block, clv_box bounds)
     for (uint32_t half = 0; half < 2; half++) {
         winding face = {triangles[half], 3};
         clv_plane plane = polygon_plane(face);
-        if (search->is_segment
-                ? segment_meets_polygon(box->start, box->end, face, plane, search->tolerance,
-                                        search->first)
-                : box_meets_polygon(box, face, plane, search->tolerance, search->first)) {
+        bool meets = search->is_segment
+                         ? segment_meets_polygon(box->start, box->end, face, plane,
+                                                 search->tolerance, search->first)
+                         : box_meets_polygon(box, face, plane, search->tolerance, search->first);
+        meets |= !search->is_segment && meets_cliff(search, triangles[half], bounds.min.z);
+        if (meets) {
             search->triangle = 2 * (block.row * ground->columns + block.column) + half;
         }
     }

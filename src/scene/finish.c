@@ -137,6 +137,34 @@ static void pass_movers(finisher *work, size_t faces_done, size_t *passed)
     }
 }
 
+static bool is_whole_number(double value)
+{
+    return fabs(value - round(value)) < 1e-3;
+}
+
+static bool has_six_decimals(const clv_scene *scene)
+{
+    bool needs_all_six = false;
+    for (size_t i = 0; i < 3 * scene->vertices.count; i++) {
+        double value = vec3_along(scene->vertices.items[i / 3].position, (int)(i % 3));
+        if (!is_whole_number(value * 1e6)) {
+            return false;
+        }
+        needs_all_six |= !is_whole_number(value * 1e5);
+    }
+    return needs_all_six;
+}
+
+static double choose_tolerance(const clv_scene *scene, clv_box bounds)
+{
+    double tolerance = tolerance_for_bounds(bounds);
+    if (tolerance > 0 && tolerance < TOLERANCE_OF_SIX_DECIMALS && has_six_decimals(scene)) {
+        return greater(tolerance, lesser(TOLERANCE_OF_SIX_DECIMALS,
+                                         MOST_TOLERANCE_OF_RADIUS * box_radius(bounds)));
+    }
+    return tolerance;
+}
+
 static bool divide_all(finisher *work)
 {
     clv_scene *scene = work->scene;
@@ -193,7 +221,7 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
     if (scene->plan) {
         scene->bounds = box_union(scene->bounds, plan_finish(scene->plan));
     }
-    scene->tolerance = tolerance_for_bounds(box_union(scene->bounds, bounds_of_faces(scene)));
+    scene->tolerance = choose_tolerance(scene, box_union(scene->bounds, bounds_of_faces(scene)));
     scene->area = 0;
     for (size_t i = 0; i < brushwork->sides.count; i++) {
         scene->area += polygon_area(brush_side_winding(brushwork, &brushwork->sides.items[i]));

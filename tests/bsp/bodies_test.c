@@ -64,6 +64,20 @@ TEST(nested_spheres_are_a_chain_of_inner_children)
     assert_int_equal(expect_no_split(scene), 3);
 }
 
+TEST(small_spheres_rounded_to_six_decimals_are_still_convex)
+{
+    clv_scene *scene = new_scene();
+    for (int i = 0; i < 3; i++) {
+        add_sphere(scene, (clv_vec3){0, 0, 0}, 0.05 - 0.01 * i, 16);
+    }
+    for (size_t i = 0; i < scene->vertices.count; i++) {
+        clv_vec3 *at = &scene->vertices.items[i].position;
+        *at = (clv_vec3){round(at->x * 1e6) / 1e6, round(at->y * 1e6) / 1e6,
+                         round(at->z * 1e6) / 1e6};
+    }
+    assert_int_equal(expect_no_split(scene), 3);
+}
+
 TEST(bodies_are_parted_where_no_axis_or_face_would_do)
 {
     for (uint64_t seed = 0; seed < 10; seed++) {
@@ -105,6 +119,7 @@ int main(void)
         cmocka_unit_test(a_large_sphere_is_one_leaf),
         cmocka_unit_test(a_hundred_spheres_on_a_grid_are_not_split),
         cmocka_unit_test(nested_spheres_are_a_chain_of_inner_children),
+        cmocka_unit_test(small_spheres_rounded_to_six_decimals_are_still_convex),
         cmocka_unit_test(bodies_are_parted_where_no_axis_or_face_would_do),
         cmocka_unit_test(a_shallow_dent_or_a_double_wrap_is_no_convex_body),
     };

@@ -101,6 +101,14 @@ TEST(a_hollow_is_empty_and_a_sheet_has_no_inside)
     expect_pieces(scene, 6, 26, 1e-9);
 }
 
+TEST(a_crate_in_a_room_that_faces_inward_is_solid)
+{
+    clv_scene *scene = new_scene();
+    add_box(scene, 0, (clv_box){{9, 9, 9}, {0, 0, 0}});
+    add_box(scene, 0, (clv_box){{1, 1, 0}, {3, 3, 1}});
+    expect_doubt(scene, "faces inward", 4);
+}
+
 TEST(a_point_on_a_surface_is_behind_it)
 {
     clv_scene *scene = new_scene();
@@ -205,6 +213,7 @@ int main(void)
         cmocka_unit_test(a_closed_mesh_has_its_own_volume),
         cmocka_unit_test(open_doubled_and_crossing_meshes_go_by_the_winding_number),
         cmocka_unit_test(a_hollow_is_empty_and_a_sheet_has_no_inside),
+        cmocka_unit_test(a_crate_in_a_room_that_faces_inward_is_solid),
         cmocka_unit_test(a_point_on_a_surface_is_behind_it),
         cmocka_unit_test(a_box_lists_just_the_cells_that_it_touches),
         cmocka_unit_test(no_two_neighbours_are_left_whose_union_is_convex),

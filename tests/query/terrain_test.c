@@ -115,6 +115,12 @@ static contact sweep_every_triangle(const clv_scene *scene, const moving_box *bo
         winding face = {corners, 3};
         if (triangle_numbered(scene->ground, i, corners)) {
             box_meets_polygon(box, face, polygon_plane(face), scene->tolerance, &first);
+            // Every edge has a curtain. Those inside the ground are never met first.
+            for (size_t k = 0; k < 3; k++) {
+                clv_vec3 a = corners[k], b = corners[ring_next(k, 3)];
+                winding curtain = {(clv_vec3[]){b, a, {a.x, a.y, -9}, {b.x, b.y, -9}}, 4};
+                box_meets_polygon(box, curtain, polygon_plane(curtain), scene->tolerance, &first);
+            }
         }
     }
     return first;
@@ -135,6 +141,9 @@ TEST(a_sweep_stops_where_the_first_triangle_stops_it_and_is_stuck_underground)
                               ? -1
                               : sweep_every_triangle(scene, &box).fraction;
         assert_near(lesser(first.fraction, 2), lesser(expected, 2), 1e-9);
+        assert_true(expected < 0 ||
+                    !terrain_contains(scene->ground,
+                                      vec3_lerp(box.start, box.end, lesser(first.fraction, 1))));
         stopped += expected > 0 && expected <= 1;
         stuck += expected < 0;
     }

@@ -11,8 +11,10 @@
 // A cell and those that it has absorbed.
 typedef struct group {
     uint32_t next, last; // the list of its members
-    uint32_t changed_in; // the pass
-    uint32_t *own_sides; // in place of the cell's sides, once it has absorbed another
+    uint32_t size;
+    uint32_t refused, refused_size; // the last group that would not merge, and their joint size
+    uint32_t changed_in;            // the pass
+    uint32_t *own_sides;            // in place of the cell's sides, once it has absorbed another
 } group;
 
 typedef struct merger {
@@ -111,7 +113,12 @@ static bool absorb(merger *work, uint32_t keeper, uint32_t other, uint32_t pass)
     free(gone->own_sides);
     gone->own_sides = NULL;
     work->groups[kept->last].next = other;
-    *kept = (group){kept->next, gone->last, pass, sides};
+    *kept = (group){.next = kept->next,
+                    .last = gone->last,
+                    .refused = NO_INDEX,
+                    .size = kept->size + gone->size,
+                    .changed_in = pass,
+                    .own_sides = sides};
     work->cells->cells.items[keeper].side_count = count;
     sets_join(work->parents, keeper, other);
     return true;
@@ -136,6 +143,14 @@ static bool try_portal(merger *work, const portal *door, uint32_t pass, bool *me
     const cell *all = work->cells->cells.items;
     uint32_t front = door->cell[FRONT], back = door->cell[BACK];
     clv_plane plane = work->cells->nodes.items[door->node].plane;
+    // Two large groups share many portals, and one refusal does for all until either grows.
+    group *asker = &work->groups[front];
+    uint32_t size = asker->size + work->groups[back].size;
+    if (asker->refused == back && asker->refused_size == size) {
+        return true;
+    }
+    asker->refused = back;
+    asker->refused_size = size;
     work->sides.count = 0;
     if (!list_corners(work, front, plane, FRONT) || !list_corners(work, back, plane, BACK) ||
         !ARRAY_RESERVE(work->sides, (size_t)all[front].side_count + all[back].side_count)) {
@@ -168,8 +183,7 @@ static bool merge_all(merger *work)
             uint32_t front = door->cell[FRONT], back = door->cell[BACK];
             bool is_fresh = work->groups[front].changed_in + 1 >= pass ||
                             work->groups[back].changed_in + 1 >= pass;
-            bool is_repeat = i > 0 && door[-1].cell[FRONT] == front && door[-1].cell[BACK] == back;
-            if (front != back && is_fresh && !is_repeat &&
+            if (front != back && is_fresh &&
                 cells->cells.items[front].contents == cells->cells.items[back].contents &&
                 !try_portal(work, door, pass, &merged)) {
                 return false;
@@ -313,7 +327,7 @@ bool cells_merge(clv_cells *cells, const corner_lists *corners)
                    .parents = sets_create(count),
                    .groups = ALLOCATE(group, count)};
     for (uint32_t i = 0; work.groups && i < count; i++) {
-        work.groups[i] = (group){.next = NO_INDEX, .last = i};
+        work.groups[i] = (group){.next = NO_INDEX, .last = i, .refused = NO_INDEX, .size = 1};
     }
     bool done = work.parents && work.groups && find_hinted(&work) && merge_all(&work) &&
                 compact_cells(&work);

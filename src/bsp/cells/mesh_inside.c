@@ -20,7 +20,10 @@ typedef struct winder {
     const clv_scene *scene;
     point_array points; // of each corner
     box_index closed, open;
-    patch *patches; // for each node of `open`
+    index_array inward; // a polygon of each closed shell that faces inward
+    uint32_t *shell_of; // for each polygon of such a shell, its place in `inward` plus one
+    bool *is_room;      // for each of those, and for all other polygons at 0
+    patch *patches;     // for each node of `open`
 } winder;
 
 static winding winding_at(const winder *work, uint32_t index)
@@ -96,9 +99,44 @@ static int closed_winding(const winder *work, clv_vec3 point)
     clv_box ray = {point, vec3_add_scaled(point, heading, greater(2 * reach, 0))};
     int turns = 0;
     for (uint32_t cursor = 0, i; (i = box_index_next(&work->closed, ray, &cursor)) != NO_INDEX;) {
-        turns += crossing(winding_at(work, i), point, heading);
+        turns +=
+            work->is_room[work->shell_of[i]] ? 0 : crossing(winding_at(work, i), point, heading);
     }
     return turns;
+}
+
+// A shell that faces inward is a cavity if there is solid round it. Otherwise it is a room, and
+// must not cancel the solids that stand in it.
+static bool find_rooms(winder *work)
+{
+    bool *rooms = ALLOCATE(bool, work->inward.count + 1);
+    work->is_room = ALLOCATE(bool, work->inward.count + 1);
+    bool done = rooms && work->is_room;
+    for (size_t i = 0; done && i < work->inward.count; i++) {
+        winding face = winding_at(work, work->inward.items[i]);
+        rooms[i + 1] =
+            closed_winding(work, vec3_add_scaled(polygon_centre(face), polygon_plane(face).normal,
+                                                 -work->scene->tolerance)) < 1;
+    }
+    SWAP(bool *, rooms, work->is_room);
+    free(rooms);
+    return done;
+}
+
+static bool note_if_inward(winder *work, const uint32_t *members, size_t count,
+                           const uint32_t *originals)
+{
+    double volume = 0;
+    for (size_t k = 0; k < count; k++) {
+        winding face = winding_at(work, originals[members[k]]);
+        volume +=
+            vec3_dot(polygon_area_vector(face),
+                     vec3_sub(face.points[0], winding_at(work, originals[members[0]]).points[0]));
+    }
+    for (size_t k = 0; volume < 0 && k < count; k++) {
+        work->shell_of[originals[members[k]]] = (uint32_t)work->inward.count + 1;
+    }
+    return volume >= 0 || ARRAY_PUSH(work->inward, originals[members[0]]);
 }
 
 // Lists the polygons that are thin, or those that are not, as a scene with the same vertices.
@@ -135,6 +173,8 @@ static bool add_shells(winder *work, bool thin)
                  (edge_graph_build(&graph, &selected) && shells_find(&found, &selected, &graph)));
     for (size_t i = 0; done && i < found.shells.count; i++) {
         shell each = found.shells.items[i];
+        done = !each.is_closed ||
+               note_if_inward(work, found.polygons + each.first, each.count, originals.items);
         for (uint32_t k = 0; done && k < each.count && (each.is_closed || !thin); k++) {
             uint32_t index = originals.items[found.polygons[each.first + k]];
             winding face = winding_at(work, index);
@@ -153,9 +193,12 @@ static bool add_shells(winder *work, bool thin)
 static void mark(clv_cells *cells, const winder *work, int threads)
 {
     bool by_open = false, overlaps = false, inward = false;
+    for (size_t i = 1; i <= work->inward.count; i++) {
+        inward |= work->is_room[i];
+    }
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 1024)                              \
     reduction(|                                                                                    \
-              : by_open, overlaps, inward) if (cells->cells.count > 1024)
+              : by_open, overlaps) if (cells->cells.count > 1024)
     for (size_t i = 0; i < cells->cells.count; i++) {
         cell *at = &cells->cells.items[i];
         int closed = at->is_margin ? 0 : closed_winding(work, at->centre);
@@ -164,31 +207,35 @@ static void mark(clv_cells *cells, const winder *work, int threads)
         at->contents = closed >= 1 || is_enclosed ? CLV_CONTENTS_SOLID : CLV_CONTENTS_EMPTY;
         by_open |= is_enclosed && !at->is_thin;
         overlaps |= closed > 1 && !at->is_thin;
-        inward |= closed < 0 && !at->is_thin;
     }
     cells->mesh_doubt = by_open ? "is not closed"
                         : overlaps && !cells->scene->solids_may_overlap
                             ? "is doubled or crosses itself"
-                        : inward ? "has a closed part that faces inward, as a room does"
-                                 : NULL;
+                        : inward && !cells->scene->solids_may_overlap
+                            ? "has a closed part that faces inward, as a room does"
+                            : NULL;
 }
 
 bool cells_mark_mesh_insides(clv_cells *cells, int threads)
 {
     const clv_scene *scene = cells->scene;
-    winder work = {.scene = scene};
-    bool done = ARRAY_RESIZE(work.points, scene->corners.count);
+    winder work = {.scene = scene, .shell_of = ALLOCATE(uint32_t, scene->polygons.count)};
+    bool done = work.shell_of && ARRAY_RESIZE(work.points, scene->corners.count);
     for (size_t i = 0; done && i < scene->corners.count; i++) {
         work.points.items[i] = scene->vertices.items[scene->corners.items[i]].position;
     }
     done = done && add_shells(&work, false) && add_shells(&work, true) &&
-           box_index_build(&work.closed) && box_index_build(&work.open) && sum_patches(&work);
+           box_index_build(&work.closed) && box_index_build(&work.open) && find_rooms(&work) &&
+           sum_patches(&work);
     if (done) {
         mark(cells, &work, threads);
     }
     ARRAY_FREE(work.points);
     box_index_free(&work.closed);
     box_index_free(&work.open);
+    ARRAY_FREE(work.inward);
+    free(work.shell_of);
+    free(work.is_room);
     free(work.patches);
     return done;
 }
