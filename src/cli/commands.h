@@ -5,14 +5,14 @@
 #include "cli/arguments.h"
 #include "cli/output.h"
 
-bool command_view(level *opened, const arguments *given, clv_error *error);
 bool command_render(level *opened, const arguments *given, clv_error *error);
 bool command_info(level *opened, const arguments *given, clv_error *error);
 bool command_check(level *opened, const arguments *given, clv_error *error);
 bool command_query(level *opened, const arguments *given, clv_error *error);
 bool command_export(level *opened, const arguments *given, clv_error *error);
 
-// Reads no level.
+// These two are given no level.
+bool command_view(const char *path, const arguments *given, clv_error *error);
 bool command_list(const char *path, clv_error *error);
 
 // Builds the cells unless they are there, and prints the warnings that they add.

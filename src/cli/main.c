@@ -10,14 +10,15 @@ enum {
 
 typedef struct command {
     const char *name;
-    bool (*run)(level *opened, const arguments *given, clv_error *error); // NULL for `list`
+    // NULL for the window and `list`, which open the file themselves.
+    bool (*run)(level *opened, const arguments *given, clv_error *error);
     const char *output_extension; // NULL if it writes no file
     const char *usage, *help;
 } command;
 
 // The first is taken when none is named.
 static const command commands[] = {
-    {"", command_view, NULL, "[FILE]", "open a window; with no FILE, the showcase"},
+    {"", NULL, NULL, "[FILE]", "open a window; with no FILE, the showcase"},
     {"render", command_render, ".png", "render FILE -o OUT.png", "one picture, no display needed"},
     {"info", command_info, NULL, "info FILE [--json]", "compile and report"},
     {"check", command_check, ".pts", "check FILE [--json] [-o LEAK.pts]",
@@ -78,8 +79,9 @@ static int run(const command *chosen, const arguments *given)
     const char *path = count > 0 ? given->words.items[count - 1] : SHOWCASE_PATH;
     level opened = {0};
     clv_error error = {0};
-    bool done = chosen->run ? level_read(&opened, path, &given->reading, &error)
-                            : command_list(path, &error);
+    bool done = chosen->run          ? level_read(&opened, path, &given->reading, &error)
+                : chosen == commands ? command_view(path, given, &error)
+                                     : command_list(path, &error);
     if (done && chosen->run) {
         done = level_carve(&opened, &given->compiling, &error);
         print_warnings(opened.scene, 0);

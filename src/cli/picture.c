@@ -6,22 +6,28 @@
 #include "viewer/viewer.h"
 #include "write/png.h"
 
+#include <glib.h>
 #include <malloc.h>
 
-bool command_view(level *opened, const arguments *given, clv_error *error)
+bool command_view(const char *path, const arguments *given, clv_error *error)
 {
-    clv_error refusal = {0};
-    if (!level_compile(opened, &given->compiling, &refusal)) {
-        if (refusal.code != CLV_ERROR_BUDGET) {
-            *error = refusal;
-            return false;
+    // A mistyped name is the likelier fault, so it is found before the lack of a display.
+    g_auto(GStrv) maps = read_map_names(path, error);
+    viewer_options options = {.frame = given->frame,
+                              .camera = given->camera,
+                              .reading = given->reading,
+                              .compiling = given->compiling,
+                              .report = print_message,
+                              .report_warnings = print_warnings};
+    bool done = maps && viewer_run(path, &options, error);
+    if (options.left_work_running) {
+        // Libraries' exit handlers would free what that thread is using.
+        if (!done) {
+            print_message(error->message);
         }
-        print_message(refusal.message);
-        print_message("showing it in the Z-buffer mode instead");
+        _Exit(done ? EXIT_SUCCESS : EXIT_FAILURE);
     }
-    viewer_options options = {given->frame,  given->camera,  refusal.message,
-                              print_message, given->reading, given->compiling};
-    return viewer_run(opened, &options, error);
+    return done;
 }
 
 static bool draw_to_file(const level *opened, const arguments *given, clv_error *error)

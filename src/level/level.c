@@ -19,6 +19,32 @@ bool level_read(level *opened, const char *path, const read_options *options, cl
     return opened->scene != NULL;
 }
 
+bool level_add_walls(level *opened, const clv_vec3 *corners, size_t wall_count, clv_error *error)
+{
+    if (wall_count == 0) {
+        return true;
+    }
+    clv_scene *scene = opened->scene;
+    clv_tree_destroy(g_steal_pointer(&opened->tree));
+    material look = material_plain();
+    look.name = "trial wall";
+    look.two_sided = true;
+    look.blend = BLEND_ALPHA;
+    look.opacity = 0.6F;
+    memcpy(look.color, (float[]){1, 0.55F, 0.1F}, sizeof look.color);
+    polygon face = {.corner_count = 4, .material = (uint32_t)scene->materials.count};
+    scene->finished = false;
+    bool done = scene_add_material(scene, look, error);
+    for (const clv_vec3 *at = corners; done && at < corners + 4 * wall_count; at += 4) {
+        vertex wall[] = {vertex_at(at[0]), vertex_at(at[1]), vertex_at(at[2]), vertex_at(at[3])};
+        done = scene_add_face(scene, face, wall, error);
+        scene->bounds = box_union(scene->bounds, box_of_points(at, 4));
+        scene->area += polygon_area((winding){at, 4});
+    }
+    scene->finished = true;
+    return done;
+}
+
 static void warn_of_openings(clv_scene *scene, const clv_cells *cells)
 {
     const occupant *exposed = cells->leak.entity;

@@ -17,6 +17,9 @@ typedef struct level {
 // The level is to be closed even if one of these fails. One that fails to compile keeps its scene.
 bool level_read(level *opened, const char *path, const read_options *options, clv_error *error);
 
+// Adds see-through walls, each of four corners, flat and convex. Call it before carving.
+bool level_add_walls(level *opened, const clv_vec3 *corners, size_t wall_count, clv_error *error);
+
 // Turns any brushes or floor plan into polygons. Call it once, before drawing or compiling.
 bool level_carve(level *opened, const clv_tree_options *options, clv_error *error);
 

@@ -6,8 +6,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static _Thread_local struct {
+    void (*tell)(void *context, const char *path);
+    void *context;
+} observer;
+
+void files_observe(void (*tell)(void *context, const char *path), void *context)
+{
+    observer.tell = tell;
+    observer.context = context;
+}
+
+static void tell_observer(const char *path)
+{
+    if (observer.tell) {
+        observer.tell(observer.context, path);
+    }
+}
+
 bool file_check(const char *path, clv_error *error)
 {
+    tell_observer(path);
     struct stat facts;
     if (stat(path, &facts) != 0 || access(path, R_OK) != 0) {
         return FAIL(error, CLV_ERROR_FILE, "cannot open the file: %s", g_strerror(errno));
@@ -154,6 +173,8 @@ char *file_find(const reader *in, const char *named_in, const char *name)
     }
     g_autofree char *folder = g_path_get_dirname(named_in);
     char *path = file_find_under(folder, name);
+    g_autofree char *beside = g_strdelimit(g_build_filename(folder, name, NULL), "\\", '/');
+    tell_observer(path ? path : beside);
     const read_options *options = &in->job->options;
     for (size_t i = 0; !path && i < options->data_path_count; i++) {
         path = file_find_under(options->data_paths[i], name);

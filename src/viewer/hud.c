@@ -1,5 +1,7 @@
 #include "viewer/hud.h"
 
+#include "viewer/loading.h"
+
 #include <glib.h>
 #include <stdio.h>
 
@@ -24,9 +26,14 @@ void hud_set_title(viewer *view)
     g_autofree char *name = g_filename_display_basename(view->shown->path);
     const char *map_name = view->shown->scene->map_name;
     g_autofree char *map = g_utf8_make_valid(map_name ? map_name : "", -1);
-    g_autofree char *title = g_strdup_printf("%s%s%s - %s - Cleave", name, *map ? ": " : "", map,
-                                             draw_mode_names[view->frame.mode]);
-    glfwSetWindowTitle(view->window, title);
+    loading_status status = loading_status_of(view);
+    const char *state = status.doing ? "loading - " : status.problem ? "error - " : "";
+    g_autofree char *title = g_strdup_printf("%s%s%s - %s - %sCleave", name, *map ? ": " : "", map,
+                                             draw_mode_names[view->frame.mode], state);
+    if (g_strcmp0(title, view->title) != 0) {
+        glfwSetWindowTitle(view->window, title);
+        SWAP(char *, title, view->title);
+    }
 }
 
 // Consumes the panel.
@@ -67,18 +74,53 @@ static char *status_text(const viewer *view)
         frame->xray ? ", X-ray" : "");
 }
 
+static image progress_panel(viewer *view, const loading_status *status, int line_height, int width)
+{
+    g_autofree char *name = g_filename_display_basename(status->path);
+    g_autofree char *text = status->share_done > 0 ? g_strdup_printf("%s %s %3.0f%%", status->doing,
+                                                                     name, 100 * status->share_done)
+                                                   : g_strdup_printf("%s %s", status->doing, name);
+    image panel = text_panel(&view->font, text, line_height, width);
+    text_panel_add_bar(&panel, line_height / 4, status->share_done);
+    return panel;
+}
+
+// One above another from the bottom left.
+static bool draw_news(viewer *view, int line_height, int gap, clv_error *error)
+{
+    loading_status status = loading_status_of(view);
+    int width = view->frame.width - 2 * gap;
+    image panels[3];
+    size_t count = 0;
+    if (view->notice[0]) {
+        panels[count++] = text_panel(&view->font, view->notice, line_height, width);
+    }
+    if (status.problem) {
+        g_autofree char *text =
+            g_strdup_printf("%s\nThis is the last version that could be read.", status.problem);
+        panels[count] = text_panel(&view->font, text, line_height, width);
+        text_panel_mark_as_error(&panels[count++]);
+    }
+    if (status.doing) {
+        panels[count++] = progress_panel(view, &status, line_height, width);
+    }
+    bool done = true;
+    int y = gap;
+    for (size_t i = 0; i < count; y += panels[i++].height + gap) {
+        done &= draw_panel(view, panels[i], gap, y, error);
+    }
+    return done;
+}
+
 bool hud_draw(viewer *view, const char *help, clv_error *error)
 {
     float scale;
     glfwGetWindowContentScale(view->window, NULL, &scale);
     int line_height = (int)lroundf(LINE_HEIGHT * scale), gap = line_height / 2;
-    int width = view->frame.width - 2 * gap;
     g_autofree char *text = status_text(view);
-    image status = text_panel(&view->font, text, line_height, width);
+    image status = text_panel(&view->font, text, line_height, view->frame.width - 2 * gap);
     int status_bottom = view->frame.height - gap - status.height;
     return draw_panel(view, status, gap, status_bottom, error) &&
            (!view->shows_help || draw_help(view, help, line_height, status_bottom - gap, error)) &&
-           (!view->notice[0] ||
-            draw_panel(view, text_panel(&view->font, view->notice, line_height, width), gap, gap,
-                       error));
+           draw_news(view, line_height, gap, error);
 }

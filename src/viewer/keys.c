@@ -1,6 +1,7 @@
 #include "viewer/keys.h"
 
 #include "viewer/hud.h"
+#include "viewer/loading.h"
 #include "viewer/maps.h"
 #include "write/png.h"
 
@@ -41,16 +42,22 @@ static void choose_terrain_light(viewer *view, int shown)
     hud_notify(view, "terrain light: %s", terrain_light_names[shown]);
 }
 
+void viewer_settle_mode(viewer *view)
+{
+    bool lacks_tree = mode_uses_tree(view->wanted_mode) && !view->shown->tree;
+    view->frame.mode = lacks_tree ? MODE_ZBUFFER : view->wanted_mode;
+}
+
 void viewer_set_mode(viewer *view, draw_mode mode)
 {
-    if (mode_uses_tree(mode) && !view->shown->tree) {
+    const char *why_no_tree = loading_status_of(view).why_no_tree;
+    if (mode_uses_tree(mode) && why_no_tree) {
         hud_notify(view, "No tree: %s. The Z-buffer mode (3) and depth peeling (4) need none.",
-                   view->options->why_no_tree);
-        mode = MODE_ZBUFFER;
+                   why_no_tree);
     }
     view->mode_before_peeling = mode == MODE_PEEL ? view->mode_before_peeling : mode;
-    view->frame.mode = mode;
-    hud_set_title(view);
+    view->wanted_mode = mode;
+    viewer_settle_mode(view);
 }
 
 static void choose_mode(viewer *view, int mode)

@@ -12,7 +12,8 @@ char *keys_help(void);
 
 void viewer_reset_camera(viewer *view);
 
-// Falls back on the Z-buffer mode, and says why, if the mode needs a tree and there is none.
+// The Z-buffer mode stands in for one that needs a tree while there is none.
 void viewer_set_mode(viewer *view, draw_mode mode);
+void viewer_settle_mode(viewer *view);
 
 #endif

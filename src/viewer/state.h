@@ -20,8 +20,11 @@ typedef enum motion {
     MOTION_COUNT,
 } motion;
 
+typedef struct loader loader;
+
 typedef struct viewer {
-    level *shown;
+    level *shown; // empty until the first has been read; see shown.h
+    loader *loads;
     int maps_skipped; // from the one shown to the last that failed to open
     viewer_options *options;
     GLFWwindow *window;
@@ -30,6 +33,7 @@ typedef struct viewer {
     typeface font;
 
     frame_settings frame;
+    draw_mode wanted_mode; // the frame's, unless that needs a tree and there is none
     draw_mode mode_before_peeling;
     view_kind projection;
     camera other_camera; // the one that O returns to, if there is one
@@ -39,6 +43,7 @@ typedef struct viewer {
     bool needs_frame; // the level must be drawn again
     bool needs_show;  // the last frame will do, but the window must be painted again
     bool shows_help;
+    char *title;
 
     char notice[1200];
     double notice_ends; // by glfwGetTime

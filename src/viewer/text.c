@@ -8,7 +8,8 @@
 DECLARE_EMBEDDED(font_ttf);
 
 enum {
-    PANEL_ALPHA = 185
+    PANEL_ALPHA = 185,
+    ERROR_RED = 150,
 };
 
 // The font has a fixed width, so text stands on a grid.
@@ -98,4 +99,22 @@ image text_panel(const typeface *font, const char *text, int line_height, int mo
         lay_out(font, &cells, valid, &panel);
     }
     return panel;
+}
+
+void text_panel_add_bar(image *panel, int thickness, double share)
+{
+    static const uint8_t filled[4] = {80, 170, 255, 255}, empty[4] = {70, 70, 70, 255};
+    for (int i = 0; panel->pixels && i < panel->width * MIN(thickness, panel->height); i++) {
+        memcpy(panel->pixels + 4 * (size_t)i,
+               i % panel->width < share * panel->width ? filled : empty, 4);
+    }
+}
+
+void text_panel_mark_as_error(image *panel)
+{
+    for (int i = 0; panel->pixels && i < panel->width * panel->height; i++) {
+        uint8_t *pixel = panel->pixels + 4 * (size_t)i;
+        pixel[0] = MAX(pixel[0], ERROR_RED);
+        pixel[3] = UINT8_MAX;
+    }
 }

@@ -17,4 +17,8 @@ bool typeface_open(typeface *font);
 // premultiplied, bottom row first. The caller frees its pixels, which are NULL when out of memory.
 image text_panel(const typeface *font, const char *text, int line_height, int most_width);
 
+// These two do nothing to a panel without pixels. The bar runs along the bottom edge.
+void text_panel_add_bar(image *panel, int thickness, double share);
+void text_panel_mark_as_error(image *panel);
+
 #endif

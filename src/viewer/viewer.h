@@ -8,13 +8,14 @@
 typedef struct viewer_options {
     frame_settings frame; // its camera is ignored
     camera_request camera;
-    const char *why_no_tree;          // shown if the level has none
-    void (*report)(const char *news); // told what the window also shows for a moment
-    read_options reading;             // these two open the file's other maps
+    read_options reading;
     clv_tree_options compiling;
+    void (*report)(const char *news); // told what the window also shows for a moment
+    void (*report_warnings)(const clv_scene *scene, size_t first);
+    bool left_work_running; // set if a thread would not stop, so that the program must end at once
 } viewer_options;
 
-// Returns when the user closes the window. Going to another map changes the level and options.
-bool viewer_run(level *shown, viewer_options *options, clv_error *error);
+// Returns when the user closes the window, or the file cannot be shown. It changes the options.
+bool viewer_run(const char *path, viewer_options *options, clv_error *error);
 
 #endif

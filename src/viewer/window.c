@@ -1,7 +1,9 @@
 // The window's life: events in, frames out, and sleep when nothing changes.
 #include "viewer/hud.h"
 #include "viewer/keys.h"
+#include "viewer/loading.h"
 #include "viewer/navigation.h"
+#include "viewer/shown.h"
 
 #include <glib.h>
 
@@ -80,6 +82,13 @@ static void on_rescale(GLFWwindow *window, G_GNUC_UNUSED float x, G_GNUC_UNUSED 
     on_damage(window);
 }
 
+static void on_drop(GLFWwindow *window, int count, const char **paths)
+{
+    if (count > 0) {
+        loading_open(glfwGetWindowUserPointer(window), paths[0], NULL, NULL);
+    }
+}
+
 static void fly(viewer *view, double seconds)
 {
     double along[MOTION_COUNT];
@@ -122,10 +131,12 @@ static bool is_playing(const viewer *view)
 
 static void wait_for_change(viewer *view, bool is_visible)
 {
+    double seconds = lesser(loading_seconds_left(view),
+                            view->notice[0] ? view->notice_ends - glfwGetTime() : INFINITY);
     if ((view->held || is_playing(view)) && is_visible) {
         glfwPollEvents();
-    } else if (view->notice[0]) {
-        glfwWaitEventsTimeout(greater(view->notice_ends - glfwGetTime(), 1e-3));
+    } else if (isfinite(seconds)) {
+        glfwWaitEventsTimeout(greater(seconds, 1e-3));
     } else {
         glfwWaitEvents();
     }
@@ -139,6 +150,10 @@ static bool run(viewer *view, clv_error *error)
 {
     g_autofree char *help = keys_help();
     while (!glfwWindowShouldClose(view->window)) {
+        if (!loading_update(view, error)) {
+            return false;
+        }
+        hud_set_title(view);
         double start = glfwGetTime();
         bool is_visible = !glfwGetWindowAttrib(view->window, GLFW_ICONIFIED),
              was_flying = view->held, was_playing = is_visible && is_playing(view);
@@ -173,6 +188,7 @@ static bool open_window(viewer *view, clv_error *error)
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_ALPHA_BITS, 0);
@@ -192,6 +208,7 @@ static bool open_window(viewer *view, clv_error *error)
     glfwSetFramebufferSizeCallback(window, on_resize);
     glfwSetWindowRefreshCallback(window, on_damage);
     glfwSetWindowContentScaleCallback(window, on_rescale);
+    glfwSetDropCallback(window, on_drop);
     glfwGetCursorPos(window, &view->cursor[0], &view->cursor[1]);
     int width, height;
     glfwGetFramebufferSize(window, &width, &height);
@@ -199,13 +216,30 @@ static bool open_window(viewer *view, clv_error *error)
     return gl_load(glfwGetProcAddress, error);
 }
 
-bool viewer_run(level *shown, viewer_options *options, clv_error *error)
+static bool show_empty_level(viewer *view, const char *path, clv_error *error)
 {
-    viewer view = {.shown = shown,
+    level empty = {.path = path, .scene = clv_scene_create()};
+    renderer *drawer = (empty.scene || FAIL_MEMORY(error)) && clv_scene_finish(empty.scene, error)
+                           ? renderer_create(empty.scene, NULL, error)
+                           : NULL;
+    if (drawer) {
+        shown_replace(view, empty, drawer, false);
+    } else {
+        level_close(&empty);
+    }
+    return drawer != NULL;
+}
+
+bool viewer_run(const char *path, viewer_options *options, clv_error *error)
+{
+    level shown = {0};
+    viewer view = {.shown = &shown,
                    .options = options,
                    .frame = options->frame,
-                   .projection = options->camera.view,
-                   .needs_frame = true};
+                   .wanted_mode = options->frame.mode,
+                   .mode_before_peeling =
+                       options->frame.mode == MODE_PEEL ? MODE_HYBRID : options->frame.mode,
+                   .projection = options->camera.view};
     if (!typeface_open(&view.font)) {
         return FAIL(error, CLV_ERROR_FORMAT, "the font that was built in is not TrueType");
     }
@@ -213,16 +247,21 @@ bool viewer_run(level *shown, viewer_options *options, clv_error *error)
         return fail_with_glfw("no display for a window",
                               "`cleave render FILE -o OUT.png` needs none", error);
     }
-    bool done = open_window(&view, error);
-    view.drawer = done ? renderer_create(shown->scene, shown->tree, error) : NULL;
-    if (view.drawer) {
-        viewer_reset_camera(&view);
-        viewer_set_mode(&view, view.frame.mode);
+    loading_start(&view, path);
+    bool done = open_window(&view, error) && loading_wait(&view, error) &&
+                (shown.scene || show_empty_level(&view, path, error));
+    if (done) {
+        hud_set_title(&view);
+        glfwShowWindow(view.window);
         done = run(&view, error);
+        glfwHideWindow(view.window);
         overlay_free(&view.panels);
-        renderer_destroy(view.drawer);
     }
-    gl_before_unloading();
-    glfwTerminate();
-    return done && view.drawer;
+    g_free(view.title);
+    options->left_work_running = !loading_stop(&view);
+    if (!options->left_work_running) {
+        gl_before_unloading();
+        glfwTerminate();
+    }
+    return done;
 }

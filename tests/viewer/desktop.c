@@ -149,6 +149,7 @@ void open_window(const char *file, const char *options)
     shown.options = options;
     close(log);
     wait_until(find_window());
+    wait_until(!title_has("loading"));
     xdotool("windowfocus --sync %lu mousemove 100 100", shown.id);
 }
 

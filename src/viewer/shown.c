@@ -1,0 +1,50 @@
+#include "viewer/shown.h"
+
+#include "viewer/keys.h"
+
+// Before the scene or the tree changes.
+static void drop_level_state(viewer *view)
+{
+    renderer_destroy(view->drawer);
+    view->drawer = NULL;
+}
+
+// After the scene or the tree has changed. There may be no tree.
+static void make_level_state(viewer *view, renderer *drawer)
+{
+    view->drawer = drawer;
+    view->needs_frame = true;
+    viewer_settle_mode(view);
+}
+
+// On coming to another file or map, and not when the same one is made again.
+static void arrive(viewer *view)
+{
+    view->maps_skipped = 0;
+    view->has_other_camera = false;
+    viewer_reset_camera(view);
+}
+
+void shown_close(viewer *view)
+{
+    drop_level_state(view);
+    level_close(view->shown);
+}
+
+void shown_replace(viewer *view, level next, renderer *drawer, bool keeps_camera)
+{
+    shown_close(view);
+    *view->shown = next;
+    if (!keeps_camera) {
+        arrive(view);
+    }
+    make_level_state(view, drawer);
+}
+
+void shown_add_tree(viewer *view, const level *compiled, renderer *drawer)
+{
+    drop_level_state(view);
+    view->shown->tree = compiled->tree;
+    view->shown->compile_seconds = compiled->compile_seconds;
+    make_level_state(view, drawer);
+}
