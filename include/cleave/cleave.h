@@ -8,5 +8,6 @@
 #include <cleave/scene.h>
 #include <cleave/trace.h>
 #include <cleave/tree.h>
+#include <cleave/walk.h>
 
 #endif

@@ -76,6 +76,7 @@ bool scene_merge(clv_scene *scene, const clv_scene *other, const transform *plac
     uint32_t first_material = (uint32_t)scene->materials.count;
     if ((material_index == NO_INDEX && !merge_materials(scene, other, error)) ||
         (other->ground && !merge_terrain(scene, other, place, error)) ||
+        !scene_merge_machinery(scene, &other->machinery, place, error) ||
         !scene_merge_moving(scene, other, place, first_material, material_index, error) ||
         !scene_add_vertices(scene, other->vertices.items, other->vertices.count, error)) {
         return false;

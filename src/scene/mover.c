@@ -202,7 +202,7 @@ transform mover_place(const mover *thing, double time)
     return transform_compose(thing->outer, place);
 }
 
-static clv_box box_moved(clv_box box, transform by)
+clv_box box_moved(clv_box box, transform by)
 {
     clv_box moved = box_empty();
     for (unsigned corner = 0; corner < 8; corner++) {

@@ -66,6 +66,9 @@ void mover_free(mover *thing);
 
 transform mover_place(const mover *thing, double time);
 
+// The box round the moved corners.
+clv_box box_moved(clv_box box, transform by);
+
 // Holds the movers at every moment.
 clv_box scene_mover_bounds(const clv_scene *scene);
 

@@ -58,6 +58,7 @@ typedef struct plan_line {
     plan_point ends[2];
     plan_side sides[2]; // on its right and on its left, going from the first end
     clv_plane plane;    // facing right, or zero if it has no length; set by plan_finish
+    bool is_passable;   // a walker goes through the sheets in its opening
 } plan_line;
 
 // A sprite whose height counts from its sector's floor or ceiling, and that takes its light.

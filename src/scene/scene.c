@@ -44,6 +44,8 @@ void clv_scene_destroy(clv_scene *scene)
     ARRAY_FREE(scene->frames);
     ARRAY_FREE(scene->sprites);
     ARRAY_FREE(scene->sprite_views);
+    ARRAY_FREE(scene->machinery.machines);
+    ARRAY_FREE(scene->machinery.triggers);
     brush_set_free(&scene->brushwork);
     plan_destroy(scene->plan);
     terrain_destroy(scene->ground);

@@ -8,6 +8,7 @@
 #include "geometry/transform.h"
 #include "scene/brush.h"
 #include "scene/lights.h"
+#include "scene/machinery.h"
 #include "scene/material.h"
 #include "scene/mover.h"
 #include "scene/plan.h"
@@ -83,6 +84,7 @@ struct clv_scene {
     ARRAY(sprite) sprites;
     ARRAY(sprite_view) sprite_views;
     brush_set brushwork;
+    machine_set machinery;
     floor_plan *plan; // or NULL
     terrain *ground;  // or NULL
 

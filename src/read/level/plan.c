@@ -48,6 +48,7 @@ static bool add_outline(const field *outline, floor_plan *plan, plan_paint paint
         if (greater(fabs(at[0]), fabs(at[1])) > LIMIT_PLAN_NUMBER) {
             return FIELD_FAIL(&corner, "further than %g from the origin", LIMIT_PLAN_NUMBER);
         }
+        lines[i].is_passable = false;
         lines[i].sides[0] = lines[i].sides[1] = side;
         lines[i].ends[0] = lines[(i + count - 1) % count].ends[1] = (plan_point){at[0], at[1]};
     }
