@@ -129,14 +129,14 @@ vec2 dome_uv(vec3 sight)
 {
     vec3 east = normalize(cross(sky_direction, sun_direction));
     vec3 local = vec3(dot(sight, east), dot(sight, cross(sky_direction, east)), 3.0 * dot(sight, sky_direction));
-    return 3.0 * normalize(local).xy;
+    return surface_field(row, STRENGTHS).y / 2.0 * normalize(local).xy;
 }
 
 vec2 panorama_uv(vec3 sight)
 {
     float slope = sight.z / max(length(sight.xy), 1e-3 * abs(sight.z));
     float repeats = surface_field(row, STRENGTHS).y;
-    return vec2(-atan(sight.y, sight.x) / TURN * repeats, (100.0 - 160.0 * slope) / 128.0);
+    return vec2(atan(sight.y, sight.x) / TURN * repeats, (100.0 - 160.0 * slope) / 128.0);
 }
 
 // Past the top or the bottom, the picture gives way to the mean of that edge.

@@ -30,7 +30,7 @@ typedef struct surface_row {
     float cutoff, blend, unlit, layer;
     float plane[4];
     float scroll[2], features, lightmap_gain;
-    float reflectivity, panorama_repeats, spare[2];
+    float reflectivity, sky_repeats, spare[2];
     row_image images[SLOT_COUNT];
 } surface_row;
 
@@ -153,7 +153,7 @@ static surface_row row_for(const surface_table *table, uint32_t material_index)
         .features = (float)features_of(look),
         .lightmap_gain = look->lightmap_gain,
         .reflectivity = look->reflectivity,
-        .panorama_repeats = look->panorama_repeats,
+        .sky_repeats = look->sky_repeats,
     };
     for (uint32_t slot = 0; slot < (is_cube(look) ? SLOT_COUNT : NAMED_SLOTS); slot++) {
         row.images[slot] =

@@ -34,8 +34,8 @@ typedef enum alpha_test {
 
 // How a sky's texture is laid out. Only the line of sight counts, and Z is up.
 typedef enum sky_shape {
-    SKY_DOME, // a flattened dome, over which the texture repeats
-    // A cylinder, as in Doom. u falls by `panorama_repeats` in a counter-clockwise turn, from 0 at
+    SKY_DOME, // a flattened dome, with `sky_repeats` of the texture from horizon to horizon
+    // A cylinder, as in Doom. u rises by `sky_repeats` in a counter-clockwise turn, from 0 at
     // +X. v = (100 - 160 tan(elevation)) / 128, and above the top the picture fades to its edge's
     // mean colour.
     SKY_PANORAMA,
@@ -82,7 +82,7 @@ typedef struct material {
     float reflectivity;  // ...times this
 
     sky_shape sky_shape;
-    float panorama_repeats;
+    float sky_repeats;
 
     // Animation.
     float scroll[2]; // added to u and v each second; a sky's too
@@ -109,7 +109,7 @@ static inline material material_plain(void)
                       .glow = NO_INDEX,
                       .reflection = NO_INDEX,
                       .dissolved = NO_INDEX,
-                      .panorama_repeats = 4};
+                      .sky_repeats = 6};
 }
 
 static inline bool material_is_translucent(const material *look)

@@ -76,7 +76,7 @@ static void compare_things(const level *opened, const lump *map, tally *count)
         } else if (!is_inside(plan, stored, point) && is_inside(plan, own, point)) {
             count->stored_wrong++;
         } else {
-            print_message("%s: the thing at %g %g is in sector %u, not %u\n", map->name, point.x,
+            print_message("# %s: the thing at %g %g is in sector %u, not %u\n", map->name, point.x,
                           point.y, own, stored);
             count->unexplained++;
         }
@@ -90,7 +90,7 @@ TEST(every_freedoom_map_is_sound_and_agrees_with_its_nodes)
         g_autofree char *path = g_strdup_printf(FREEDOOM, phase);
         g_autoptr(GBytes) wad = file_map(path, NULL);
         if (!wad) {
-            print_message("install freedoom\n");
+            print_message("# install freedoom\n");
             skip();
         }
         lump_array lumps = {0};
@@ -107,7 +107,7 @@ TEST(every_freedoom_map_is_sound_and_agrees_with_its_nodes)
         ARRAY_FREE(lumps);
     }
     print_message(
-        "%zu things agree, %zu are on a line, %zu in the void, %zu misplaced by the nodes\n",
+        "# %zu things agree, %zu are on a line, %zu in the void, %zu misplaced by the nodes\n",
         count.same, count.on_line, count.in_void, count.stored_wrong);
     assert_int_equal(count.maps, 68);
     assert_int_equal(count.unexplained, 0);

@@ -227,8 +227,9 @@ TEST(a_panorama_follows_the_line_of_sight)
     material look = material_plain();
     look.texture = add_ramp(scene);
     look.sky_shape = SKY_PANORAMA;
+    look.sky_repeats = 4;
     stage set = inside_sky(scene, look);
-    expect_sight(&set, (clv_vec3){cos(PI / 8), sin(PI / 8), 0.25}, (clv_vec3){191.5, 119.5, 0});
+    expect_sight(&set, (clv_vec3){cos(PI / 8), sin(PI / 8), 0.25}, (clv_vec3){63.5, 119.5, 0});
     stage_close(&set);
 }
 

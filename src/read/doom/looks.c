@@ -174,7 +174,7 @@ static bool make_look(look_set *set, look_request request, look *found)
         made.sky = true;
         made.sector_light = false;
         made.sky_shape = SKY_PANORAMA;
-        made.panorama_repeats = MAX(1, (float)SKY_TEXELS_IN_A_TURN / (float)shown.width);
+        made.sky_repeats = MAX(1, (float)SKY_TEXELS_IN_A_TURN / (float)shown.width);
     } else if (request.use == ON_SHEET) {
         blend_sheet(&made, request, shown.is_graded);
     }
