@@ -51,6 +51,16 @@ typedef struct clv_error {
     char message[1024];
 } clv_error;
 
+// The caller's own memory. Both functions are called from several threads at once, unless every
+// build is given `threads = 1` and the caller keeps to one thread too.
+typedef struct clv_allocator {
+    // As realloc, and aligned as it is. `block` is NULL for a new one, and `size` is never 0.
+    // Returning NULL leaves the block as it was, and gives CLV_ERROR_MEMORY.
+    void *(*resize)(void *context, void *block, size_t size);
+    void (*release)(void *context, void *block); // never given NULL
+    void *context;
+} clv_allocator;
+
 // Hears how much of a build is done: from 0 to 1, never falling, and 1 last. It may be called from
 // any of the build's threads, but from one at a time. Returning false cancels the build.
 typedef bool (*clv_progress_callback)(void *context, double share);

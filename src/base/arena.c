@@ -1,6 +1,5 @@
 #include "base/arena.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -29,7 +28,7 @@ static arena_block *add_block(arena *memory, size_t needed)
     size_t size = memory->newest ? 2 * memory->newest->size : FIRST_BLOCK_BYTES;
     size = size < LARGEST_BLOCK_BYTES ? size : LARGEST_BLOCK_BYTES;
     size = size > needed ? size : needed;
-    arena_block *block = malloc(sizeof *block + size);
+    arena_block *block = heap_take(memory->heap, sizeof *block + size);
     if (block) {
         *block = (arena_block){.older = memory->newest, .size = size};
         ASAN_POISON_MEMORY_REGION(block->bytes, size);
@@ -70,6 +69,6 @@ void arena_free(arena *memory)
     while (memory->newest) {
         arena_block *block = memory->newest;
         memory->newest = block->older;
-        free(block);
+        heap_free(memory->heap, block);
     }
 }

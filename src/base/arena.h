@@ -2,10 +2,11 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
-#include <stddef.h>
+#include "base/heap.h"
 
 typedef struct arena {
     struct arena_block *newest;
+    const clv_allocator *heap;
 } arena;
 
 // Uninitialised memory, aligned for doubles and pointers. NULL when out of memory.

@@ -3,9 +3,8 @@
 #ifndef BASE_ARRAY_H
 #define BASE_ARRAY_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/heap.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,18 +24,20 @@
     struct {                                                                                       \
         type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
         size_t count, capacity;                                                                    \
+        const clv_allocator *heap;                                                                 \
     }
 
 typedef ARRAY(uint32_t) index_array;
 
 // Returns the larger block and updates `capacity`, or returns `items` and leaves it.
-void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_size);
+void *array_grow(const clv_allocator *heap, void *items, size_t *capacity, size_t needed,
+                 size_t item_size);
 
 // Makes room for `needed` items in all. False when out of memory.
 #define ARRAY_RESERVE(array, needed)                                                               \
     (((array).items && (needed) <= (array).capacity) ||                                            \
-     ((array).items =                                                                              \
-          array_grow((array).items, &(array).capacity, (needed), sizeof *(array).items),           \
+     ((array).items = array_grow((array).heap, (array).items, &(array).capacity, (needed),         \
+                                 sizeof *(array).items),                                           \
       (array).items && (needed) <= (array).capacity))
 
 // Sets the count. New items are not initialised.
@@ -57,9 +58,10 @@ void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 #define ARRAY_POP(array) ((array).items[--(array).count])
 
 #define ARRAY_FREE(array)                                                                          \
-    (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
+    (heap_free((array).heap, (array).items), (array).items = NULL,                                 \
+     (array).count = (array).capacity = 0)
 
-// Zeroed memory for `count` items, to be freed with free(). NULL only when out of memory.
+// HEAP_NEW for code outside the core, to be freed with free().
 #define ALLOCATE(type, count) ((type *)calloc((count) > 0 ? (count) : 1, sizeof(type)))
 
 #endif

@@ -17,11 +17,11 @@ bool index_table_reserve(index_table *table, size_t count)
     if (table->slots && 2 * count <= table->capacity) {
         return true;
     }
-    index_table grown = {.capacity = 16};
+    index_table grown = {.capacity = 16, .heap = table->heap};
     while (grown.capacity < 2 * count) {
         grown.capacity *= 2;
     }
-    grown.slots = ALLOCATE(index_slot, grown.capacity);
+    grown.slots = HEAP_NEW(table->heap, index_slot, grown.capacity);
     if (!grown.slots) {
         return false;
     }
@@ -30,7 +30,7 @@ bool index_table_reserve(index_table *table, size_t count)
             place(&grown, table->slots[i]);
         }
     }
-    free(table->slots);
+    heap_free(table->heap, table->slots);
     *table = grown;
     return true;
 }
@@ -46,6 +46,6 @@ bool index_table_add(index_table *table, uint64_t hash, uint32_t index)
 
 void index_table_free(index_table *table)
 {
-    free(table->slots);
-    *table = (index_table){0};
+    heap_free(table->heap, table->slots);
+    *table = (index_table){.heap = table->heap};
 }

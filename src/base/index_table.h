@@ -13,6 +13,7 @@ typedef struct index_slot {
 typedef struct index_table {
     index_slot *slots;
     size_t count, capacity; // the capacity is 0 or a power of two
+    const clv_allocator *heap;
 } index_table;
 
 // Start a search as (index_search){.hash = hash}.

@@ -1,1 +1,1 @@
-core_sources += files('arena.c', 'array.c', 'error.c', 'index_table.c', 'progress.c')
+core_sources += files('arena.c', 'array.c', 'error.c', 'heap.c', 'index_table.c', 'progress.c')

@@ -114,7 +114,7 @@ static bool wraps_once(examiner *work, const uint32_t *polygons, const body *sol
 static body examine(const clv_scene *scene, const edge_graph *graph, const uint32_t *polygons,
                     uint32_t count)
 {
-    examiner work = {.scene = scene, .graph = graph};
+    examiner work = {.scene = scene, .graph = graph, .points.heap = scene->heap};
     body made = {0};
     bool is_hollow = !bends_one_way(&work, polygons, count, 1);
     if (!is_hollow || bends_one_way(&work, polygons, count, -1)) {
@@ -146,7 +146,8 @@ static void examine_all(body *bodies, const shell_set *found, const clv_scene *s
 
 bool bodies_find(body_set *set, const clv_scene *scene, const edge_graph *graph)
 {
-    *set = (body_set){.body_of_polygon = ALLOCATE(uint32_t, scene->polygons.count)};
+    *set = (body_set){.bodies.heap = scene->heap,
+                      .body_of_polygon = HEAP_NEW(scene->heap, uint32_t, scene->polygons.count)};
     shell_set found;
     bool done = shells_find(&found, scene, graph) && set->body_of_polygon &&
                 ARRAY_RESERVE(set->bodies, found.shells.count);
@@ -170,5 +171,5 @@ bool bodies_find(body_set *set, const clv_scene *scene, const edge_graph *graph)
 void bodies_free(body_set *set)
 {
     ARRAY_FREE(set->bodies);
-    free(set->body_of_polygon);
+    heap_free(set->bodies.heap, set->body_of_polygon);
 }

@@ -67,6 +67,12 @@ static bool stop(builder *build, setback cause)
     return false;
 }
 
+static job job_empty(const builder *build)
+{
+    const clv_allocator *heap = build->context.tree->heap;
+    return (job){.pieces.heap = heap, .waiting.heap = heap};
+}
+
 static bool job_add(job *work, piece_set pieces, draft **link, uint64_t seed, double share)
 {
     return pieces.count == 0 ||
@@ -197,7 +203,7 @@ static bool build_node(builder *build, job *work, job *spin_off)
 static void run_job(builder *build, job work) // NOLINT(misc-no-recursion)
 {
     while (work.waiting.count > 0 && build->stopped_by == NO_SETBACK) {
-        job spin_off = {0};
+        job spin_off = job_empty(build);
         if (build_node(build, &work, &spin_off) && spin_off.waiting.count > 0) {
 #pragma omp task firstprivate(spin_off)
             run_job(build, spin_off);
@@ -222,7 +228,7 @@ static void measure_polygon(clv_tree *tree, size_t index, piece *whole)
 static void build_drafts(builder *build, clv_tree *tree, draft **root)
 {
     size_t count = tree->scene->polygons.count;
-    job first = {0};
+    job first = job_empty(build);
     if (!ARRAY_RESIZE(tree->points, tree->scene->corners.count) ||
         !ARRAY_RESIZE(tree->planes, count) || !ARRAY_RESIZE(first.pieces, count) ||
         !(count == 0 || ARRAY_PUSH(first.waiting, (subtree){root, count, 0, 1}))) {
@@ -296,11 +302,15 @@ static bool build_tree(clv_tree *tree, tree_purpose purpose, clv_tree_options op
 {
     builder build = {.options = options,
                      .context = {.tree = tree, .purpose = purpose, .effort = options.effort},
-                     .workers = ALLOCATE(worker, (size_t)options.threads),
+                     .workers = HEAP_NEW(tree->heap, worker, (size_t)options.threads),
                      .fragment_count = tree->scene->polygons.count,
                      .meter = tree_options_meter(&options)};
     if (!build.workers) {
         return FAIL_MEMORY(error);
+    }
+    for (int i = 0; i < options.threads; i++) {
+        build.workers[i].memory.heap = tree->heap;
+        build.workers[i].parts = partition_empty(tree->heap);
     }
     draft *root = NULL;
     progress_begin_stage(&build.meter, DRAFTING_SHARE);
@@ -315,7 +325,7 @@ static bool build_tree(clv_tree *tree, tree_purpose purpose, clv_tree_options op
     for (int i = 0; i < options.threads; i++) {
         arena_free(&build.workers[i].memory);
     }
-    free(build.workers);
+    heap_free(tree->heap, build.workers);
     return conclude(&build, error);
 }
 
@@ -340,12 +350,21 @@ clv_tree *tree_build_for(tree_purpose purpose, const clv_scene *scene,
     if (!can_build(scene, &resolved, error)) {
         return NULL;
     }
-    clv_tree *tree = ALLOCATE(clv_tree, 1);
+    const clv_allocator *heap = scene->heap;
+    clv_tree *tree = HEAP_NEW(heap, clv_tree, 1);
     if (!tree) {
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    tree->scene = scene;
+    *tree = (clv_tree){.scene = scene,
+                       .heap = heap,
+                       .nodes.heap = heap,
+                       .boxes.heap = heap,
+                       .fragments.heap = heap,
+                       .fragment_boxes.heap = heap,
+                       .cut_polygons.heap = heap,
+                       .planes.heap = heap,
+                       .points.heap = heap};
     if (!build_tree(tree, purpose, resolved, error)) {
         clv_tree_destroy(tree);
         return NULL;

@@ -11,7 +11,7 @@ static clv_vec3 on_grid(clv_vec3 point, double steps_a_unit)
 
 static bool weld_vertices(edge_graph *graph, const clv_scene *scene, uint32_t *joint_of_vertex)
 {
-    index_table known = {0};
+    index_table known = {.heap = scene->heap};
     double steps = 1024 / scene->tolerance;
     bool done = index_table_reserve(&known, scene->vertices.count) &&
                 ARRAY_RESERVE(graph->joints, scene->vertices.count);
@@ -57,26 +57,27 @@ static void link_edges(edge_graph *graph, const clv_scene *scene, const uint32_t
 bool edge_graph_build(edge_graph *graph, const clv_scene *scene)
 {
     *graph = (edge_graph){
-        .joint_of_corner = ALLOCATE(uint32_t, scene->corners.count),
-        .first_edge = ALLOCATE(uint32_t, scene->vertices.count + 1),
-        .edge_ends = ALLOCATE(uint32_t, scene->corners.count),
+        .joints.heap = scene->heap,
+        .joint_of_corner = HEAP_NEW(scene->heap, uint32_t, scene->corners.count),
+        .first_edge = HEAP_NEW(scene->heap, uint32_t, scene->vertices.count + 1),
+        .edge_ends = HEAP_NEW(scene->heap, uint32_t, scene->corners.count),
     };
-    uint32_t *joint_of_vertex = ALLOCATE(uint32_t, scene->vertices.count);
+    uint32_t *joint_of_vertex = HEAP_NEW(scene->heap, uint32_t, scene->vertices.count);
     bool done = graph->joint_of_corner && graph->first_edge && graph->edge_ends &&
                 joint_of_vertex && weld_vertices(graph, scene, joint_of_vertex);
     if (done) {
         link_edges(graph, scene, joint_of_vertex);
     }
-    free(joint_of_vertex);
+    heap_free(scene->heap, joint_of_vertex);
     return done;
 }
 
 void edge_graph_free(edge_graph *graph)
 {
     ARRAY_FREE(graph->joints);
-    free(graph->joint_of_corner);
-    free(graph->first_edge);
-    free(graph->edge_ends);
+    heap_free(graph->joints.heap, graph->joint_of_corner);
+    heap_free(graph->joints.heap, graph->first_edge);
+    heap_free(graph->joints.heap, graph->edge_ends);
 }
 
 // Returns the far end of the edge that best carries on from `from` through `joint`.

@@ -41,7 +41,7 @@ static bool place_node(clv_tree *tree, layout *all, const draft *source)
 
 static bool place_nodes(clv_tree *tree, layout *all, const draft *root)
 {
-    ARRAY(waiting_draft) waiting = {0};
+    ARRAY(waiting_draft) waiting = {.heap = tree->heap};
     bool done = !root || ARRAY_PUSH(waiting, (waiting_draft){root, NO_INDEX, FRONT, 1});
     while (done && waiting.count > 0) {
         waiting_draft next = ARRAY_POP(waiting);
@@ -108,7 +108,8 @@ static void summarise_subtrees(clv_tree *tree)
 
 bool flatten_drafts(clv_tree *tree, const draft *root, int threads)
 {
-    layout all = {.planes = tree->planes.count, .points = tree->points.count};
+    layout all = {
+        .drafts.heap = tree->heap, .planes = tree->planes.count, .points = tree->points.count};
     bool done = place_nodes(tree, &all, root) && ARRAY_RESIZE(tree->boxes, tree->nodes.count) &&
                 ARRAY_RESIZE(tree->fragments, all.fragments) &&
                 ARRAY_RESIZE(tree->fragment_boxes, all.fragments) &&

@@ -66,6 +66,14 @@ bool partition_pieces(partition *parts, piece_set pieces, const choice *splitter
     return true;
 }
 
+partition partition_empty(const clv_allocator *heap)
+{
+    return (partition){.sides = {{.heap = heap}, {.heap = heap}},
+                       .on.heap = heap,
+                       .first_cut.heap = heap,
+                       .halves = {{.heap = heap}, {.heap = heap}}};
+}
+
 void partition_free(partition *parts)
 {
     for (int side = FRONT; side <= BACK; side++) {

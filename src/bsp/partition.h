@@ -19,6 +19,7 @@ bool partition_pieces(partition *parts, piece_set pieces, const choice *splitter
 
 // The body's pieces stay at the node, and all others go to the back.
 bool partition_body(partition *parts, piece_set pieces, const body_set *bodies, uint32_t outer);
+partition partition_empty(const clv_allocator *heap);
 void partition_free(partition *parts);
 
 #endif

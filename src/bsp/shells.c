@@ -55,10 +55,11 @@ static void list_polygons(shell_set *set, const clv_scene *scene, const edge_gra
 
 bool shells_find(shell_set *set, const clv_scene *scene, const edge_graph *graph)
 {
-    *set = (shell_set){.polygons = ALLOCATE(uint32_t, scene->polygons.count)};
+    *set = (shell_set){.shells.heap = scene->heap,
+                       .polygons = HEAP_NEW(scene->heap, uint32_t, scene->polygons.count)};
     uint32_t *shell_of_joint = sets_create(graph->joints.count);
     size_t count = shell_of_joint ? number_shells(graph, shell_of_joint) : 0;
-    uint64_t *sums = ALLOCATE(uint64_t, count);
+    uint64_t *sums = HEAP_NEW(scene->heap, uint64_t, count);
     bool done = set->polygons && shell_of_joint && sums && ARRAY_RESIZE(set->shells, count);
     if (done) {
         sum_edges(graph, shell_of_joint, sums);
@@ -67,13 +68,13 @@ bool shells_find(shell_set *set, const clv_scene *scene, const edge_graph *graph
         }
         list_polygons(set, scene, graph, shell_of_joint);
     }
-    free(shell_of_joint);
-    free(sums);
+    heap_free(scene->heap, shell_of_joint);
+    heap_free(scene->heap, sums);
     return done;
 }
 
 void shells_free(shell_set *set)
 {
     ARRAY_FREE(set->shells);
-    free(set->polygons);
+    heap_free(set->shells.heap, set->polygons);
 }

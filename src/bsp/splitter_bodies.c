@@ -5,6 +5,7 @@
 // memory here just ends the search.
 #include "base/hash.h"
 #include "base/index_table.h"
+#include "base/sort.h"
 #include "bsp/splitter.h"
 #include "geometry/separate.h"
 
@@ -59,7 +60,7 @@ static bool is_mostly_here(const member *one)
 static bool gather(gathering *group)
 {
     const uint32_t *body_of_polygon = group->context->bodies.body_of_polygon;
-    index_table known = {0};
+    index_table known = {.heap = group->members.heap};
     bool done = true;
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; done && i < group->pieces.count; i++) {
@@ -178,7 +179,7 @@ static void consider(gathering *group, choice candidate, size_t behind)
 static void try_direction(gathering *group, clv_vec3 direction)
 {
     project_members(group, direction);
-    qsort(group->members.items, group->members.count, sizeof(member), by_least);
+    SORT(member, group->members.items, group->members.count, by_least);
     choice gap = {.kind = NODE_PLANE, .plane.normal = direction, .polygon = NO_INDEX};
     size_t behind = 0, best_behind = 0;
     double reach = -HUGE_VAL, half = (double)group->member_pieces / 2;
@@ -304,6 +305,8 @@ bool splitter_between_bodies(const splitter_context *context, piece_set pieces, 
                        .pieces = pieces,
                        .tolerance = context->tree->scene->tolerance,
                        .random = seed,
+                       .members.heap = context->tree->heap,
+                       .loose.heap = context->tree->heap,
                        .best_cost = HUGE_VAL};
     bool found = 2 * in_any >= pieces.count && gather(&group) && group.members.count > 0 &&
                  2 * group.member_pieces >= pieces.count && search(&group);

@@ -14,7 +14,7 @@ void clv_tree_destroy(clv_tree *tree)
     ARRAY_FREE(tree->cut_polygons);
     ARRAY_FREE(tree->planes);
     ARRAY_FREE(tree->points);
-    free(tree);
+    heap_free(tree->heap, tree);
 }
 
 size_t clv_tree_node_count(const clv_tree *tree)

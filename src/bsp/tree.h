@@ -52,6 +52,7 @@ typedef struct compact_box {
 
 struct clv_tree {
     const clv_scene *scene;
+    const clv_allocator *heap; // the scene's
 
     // In preorder, front before back: the root is 0, and children follow their parents.
     ARRAY(node) nodes;

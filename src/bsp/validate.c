@@ -128,11 +128,11 @@ static bool check_areas(const clv_tree *tree, double *areas, clv_error *error)
 
 bool clv_tree_validate(const clv_tree *tree, clv_error *error)
 {
-    uint32_t *ends = ALLOCATE(uint32_t, tree->nodes.count);
-    double *areas = ALLOCATE(double, tree->scene->polygons.count);
+    uint32_t *ends = HEAP_NEW(tree->heap, uint32_t, tree->nodes.count);
+    double *areas = HEAP_NEW(tree->heap, double, tree->scene->polygons.count);
     bool valid = ((ends && areas) || FAIL_MEMORY(error)) && check_links(tree, ends, error) &&
                  check_nodes(tree, ends, error) && check_areas(tree, areas, error);
-    free(ends);
-    free(areas);
+    heap_free(tree->heap, ends);
+    heap_free(tree->heap, areas);
     return valid;
 }

@@ -21,7 +21,8 @@ static void halve(box_node *leaves, uint32_t count, int axis)
 {
     uint64_t random = count;
     for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
-        double pivot = key_of(&leaves[low + random_below(&random, (uint32_t)(high - low + 1))], axis);
+        double pivot =
+            key_of(&leaves[low + random_below(&random, (uint32_t)(high - low + 1))], axis);
         ptrdiff_t left = low, right = high;
         while (left <= right) {
             while (key_of(&leaves[left], axis) < pivot) {
@@ -44,7 +45,7 @@ static void halve(box_node *leaves, uint32_t count, int axis)
 bool box_index_build(box_index *index)
 {
     uint32_t count = (uint32_t)index->nodes.count;
-    box_index built = {0};
+    box_index built = {.nodes.heap = index->nodes.heap};
     if (count == 0) {
         return true;
     }
@@ -60,11 +61,13 @@ bool box_index_build(box_index *index)
             box = box_union(box, leaves[i].box);
             centres = box_with_point(centres, box_centre(leaves[i].box));
         }
-        built.nodes.items[next.node] = (box_node){box, next.node + 2 * next.count - 1, next.count == 1 ? leaves[0].item : NO_INDEX};
+        built.nodes.items[next.node] = (box_node){box, next.node + 2 * next.count - 1,
+                                                  next.count == 1 ? leaves[0].item : NO_INDEX};
         if (next.count > 1) {
             uint32_t half = next.count / 2;
             halve(leaves, next.count, vec3_main_axis(box_half_size(centres)));
-            waiting[depth++] = (stretch){next.node + 2 * half, next.first + half, next.count - half};
+            waiting[depth++] =
+                (stretch){next.node + 2 * half, next.first + half, next.count - half};
             waiting[depth++] = (stretch){next.node + 1, next.first, half};
         }
     }

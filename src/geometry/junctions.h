@@ -7,13 +7,19 @@
 #include "geometry/box_index.h"
 #include "geometry/polygon.h"
 
-// Set the tolerance, add every polygon, prepare, then mend each.
+// Add every polygon, prepare, then mend each.
 typedef struct junction_set {
     double tolerance;
     point_array corners; // after preparing, those within the tolerance of each other are equal
     index_table known;
     box_index index;
 } junction_set;
+
+static inline junction_set junctions_empty(const clv_allocator *heap, double tolerance)
+{
+    return (junction_set){
+        .tolerance = tolerance, .corners.heap = heap, .known.heap = heap, .index.nodes.heap = heap};
+}
 
 // These are false when out of memory.
 bool junctions_add(junction_set *set, winding polygon);

@@ -17,13 +17,19 @@ typedef struct polyhedron {
     point_array rim; // scratch
 } polyhedron;
 
+static inline polyhedron polyhedron_empty(const clv_allocator *heap)
+{
+    return (polyhedron){.faces.heap = heap, .points.heap = heap, .rim.heap = heap};
+}
+
 static inline winding polyhedron_winding(const polyhedron *shape, size_t face)
 {
     const polyhedron_face *at = &shape->faces.items[face];
     return (winding){shape->points.items + at->first_point, at->point_count};
 }
 
-static inline plane_side side_of_polyhedron(clv_plane plane, const polyhedron *shape, double tolerance)
+static inline plane_side side_of_polyhedron(clv_plane plane, const polyhedron *shape,
+                                            double tolerance)
 {
     return side_of_points(plane, shape->points.items, shape->points.count, tolerance);
 }
@@ -34,10 +40,12 @@ static inline plane_side side_of_polyhedron(clv_plane plane, const polyhedron *s
 bool polyhedron_from_box(polyhedron *shape, clv_box box, uint32_t label_step);
 
 // Replaces `kept` with the part of `shape` behind the plane. The new face comes last.
-bool polyhedron_clip(const polyhedron *shape, clv_plane plane, uint32_t label, double tolerance, polyhedron *kept);
+bool polyhedron_clip(const polyhedron *shape, clv_plane plane, uint32_t label, double tolerance,
+                     polyhedron *kept);
 
 // The same in place, with `spare` as scratch. It is emptied if no part is clearly behind.
-bool polyhedron_trim(polyhedron *shape, clv_plane plane, uint32_t label, double tolerance, polyhedron *spare);
+bool polyhedron_trim(polyhedron *shape, clv_plane plane, uint32_t label, double tolerance,
+                     polyhedron *spare);
 
 typedef struct polyhedron_measures {
     double volume, area;

@@ -127,13 +127,14 @@ static void clip_ears(const outline *face, size_t count, uint32_t *triangles)
 
 bool polygon_triangulate(winding face, index_array *triangles)
 {
-    outline flat = {.corners = ALLOCATE(corner, face.count)};
+    outline flat = {.corners = HEAP_NEW(triangles->heap, corner, face.count),
+                    .blockers.heap = triangles->heap};
     bool done =
         flat.corners && ARRAY_RESIZE(*triangles, 3 * (face.count - 2)) && flatten(face, &flat);
     if (done) {
         clip_ears(&flat, face.count, triangles->items);
     }
-    free(flat.corners);
+    heap_free(triangles->heap, flat.corners);
     ARRAY_FREE(flat.blockers);
     return done;
 }

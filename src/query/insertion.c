@@ -295,6 +295,18 @@ bool insertion_fill(insertion *made, pose_set *set, slot_finder *finder, const p
                 LIMIT_MOVING_PIECES);
 }
 
+insertion insertion_empty(const clv_allocator *heap)
+{
+    return (insertion){.parts.heap = heap,
+                       .indices.heap = heap,
+                       .nodes = {.groups.heap = heap, .nodes.heap = heap},
+                       .store = piece_store_empty(heap),
+                       .tangles = untangler_empty(heap),
+                       .landed.heap = heap,
+                       .spare.heap = heap,
+                       .falling.heap = heap};
+}
+
 void insertion_free(insertion *made)
 {
     ARRAY_FREE(made->parts);

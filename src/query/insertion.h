@@ -39,6 +39,7 @@ typedef struct insertion {
 // further, among the parts. Call this once for each update of the set.
 bool insertion_fill(insertion *made, pose_set *set, slot_finder *finder, const pose_filter *filter,
                     bool for_terrain, clv_error *error);
+insertion insertion_empty(const clv_allocator *heap);
 void insertion_free(insertion *made);
 
 // Appends the corners of whole triangles, in the order read. False when out of memory.

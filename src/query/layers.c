@@ -1,5 +1,6 @@
 #include "query/layers.h"
 
+#include "base/sort.h"
 #include "bsp/batch.h"
 
 // A sweep stops looking after so many neighbours, which keeps a heap of coincident faces linear.
@@ -73,7 +74,7 @@ static bool sweep_node(layer_search *search, const node *at)
         items[i].start = vec3_along(items[i].box.min, axis);
         items[i].end = vec3_along(items[i].box.max, axis) - 2 * tree->scene->tolerance;
     }
-    qsort(items, at->fragment_count, sizeof *items, by_start);
+    SORT(swept, items, at->fragment_count, by_start);
 
     for (uint32_t i = 0; i < at->fragment_count; i++) {
         for (uint32_t k = i + 1;
@@ -93,7 +94,7 @@ static bool sweep_node(layer_search *search, const node *at)
 bool tree_find_layers(const clv_tree *tree, uint8_t *layers)
 {
     // Fragments that overlap in one plane are never parted, so they end in the same node.
-    layer_search search = {.tree = tree};
+    layer_search search = {.tree = tree, .sweep.heap = tree->heap, .overlaps.heap = tree->heap};
     bool done = true;
     for (size_t i = 0; done && i < tree->nodes.count; i++) {
         const node *at = &tree->nodes.items[i];
@@ -103,7 +104,7 @@ bool tree_find_layers(const clv_tree *tree, uint8_t *layers)
                sweep_node(&search, at);
     }
     if (done && search.overlaps.count > 0) {
-        qsort(search.overlaps.items, search.overlaps.count, sizeof(overlap), by_upper_polygon);
+        SORT(overlap, search.overlaps.items, search.overlaps.count, by_upper_polygon);
         for (size_t i = 0; i < search.overlaps.count; i++) {
             overlap pair = search.overlaps.items[i];
             if (layers[pair.above] <= layers[pair.below]) {

@@ -30,7 +30,9 @@ static bool sift(cell_search *search)
     const clv_cells *cells = search->cells;
     double tolerance = CELL_CUT_TOLERANCES * cells->tolerance;
     for (size_t count = search->stack.items[0].shape.faces.count > 0; count > 0;) {
-        if (search->stack.count == count && !ARRAY_PUSH(search->stack, (falling_volume){.at = 0})) {
+        if (search->stack.count == count &&
+            !ARRAY_PUSH(search->stack,
+                        (falling_volume){.shape = polyhedron_empty(search->stack.heap)})) {
             return false;
         }
         falling_volume *top = &search->stack.items[count - 1];
@@ -58,8 +60,13 @@ static bool sift(cell_search *search)
 bool clv_cells_visit_frustum(const clv_cells *cells, const clv_plane *planes, size_t plane_count,
                              clv_cell_visitor visit, void *context, clv_error *error)
 {
-    cell_search search = {.cells = cells, .touched = ALLOCATE(bool, cells->cells.count)};
-    bool done = search.touched && ARRAY_PUSH(search.stack, (falling_volume){.at = cells->root}) &&
+    const clv_allocator *heap = cells->scene->heap;
+    cell_search search = {.cells = cells,
+                          .stack.heap = heap,
+                          .spare = polyhedron_empty(heap),
+                          .touched = HEAP_NEW(heap, bool, cells->cells.count)};
+    bool done = search.touched &&
+                ARRAY_PUSH(search.stack, (falling_volume){polyhedron_empty(heap), cells->root}) &&
                 polyhedron_from_box(&search.stack.items[0].shape, cells->bounds, 0);
     for (size_t i = 0; done && i < plane_count; i++) {
         // A little wider, so that a cell that only touches is found.
@@ -79,7 +86,7 @@ bool clv_cells_visit_frustum(const clv_cells *cells, const clv_plane *planes, si
     }
     ARRAY_FREE(search.stack);
     polyhedron_free(&search.spare);
-    free(search.touched);
+    heap_free(heap, search.touched);
     return done || FAIL_MEMORY(error);
 }
 

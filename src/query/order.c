@@ -9,6 +9,7 @@ typedef struct visit {
 
 struct clv_order {
     const clv_tree *tree;
+    const clv_allocator *heap;
     visit *stack;
     uint32_t *list;
 };
@@ -27,13 +28,14 @@ typedef struct walk {
 
 clv_order *clv_order_create(const clv_tree *tree)
 {
-    clv_order *order = ALLOCATE(clv_order, 1);
+    const clv_allocator *heap = tree->heap;
+    clv_order *order = HEAP_NEW(heap, clv_order, 1);
     if (!order) {
         return NULL;
     }
     // The list has a spare place, which a rejected fragment is written to.
-    *order = (clv_order){tree, ALLOCATE(visit, 2 * tree->depth + 1),
-                         ALLOCATE(uint32_t, tree->fragments.count + 1)};
+    *order = (clv_order){tree, heap, HEAP_NEW(heap, visit, 2 * tree->depth + 1),
+                         HEAP_NEW(heap, uint32_t, tree->fragments.count + 1)};
     if (!order->stack || !order->list) {
         clv_order_destroy(order);
         return NULL;
@@ -44,9 +46,10 @@ clv_order *clv_order_create(const clv_tree *tree)
 void clv_order_destroy(clv_order *order)
 {
     if (order) {
-        free(order->stack);
-        free(order->list);
-        free(order);
+        const clv_allocator *heap = order->heap;
+        heap_free(heap, order->stack);
+        heap_free(heap, order->list);
+        heap_free(heap, order);
     }
 }
 

@@ -98,6 +98,14 @@ bool runs_join(piece_store *store, const piece_run *runs, size_t count, piece_ru
     return true;
 }
 
+piece_store piece_store_empty(const clv_allocator *heap)
+{
+    return (piece_store){.pieces.heap = heap,
+                         .points.heap = heap,
+                         .sorted = {{.heap = heap}, {.heap = heap}, {.heap = heap}},
+                         .halves = {{.heap = heap}, {.heap = heap}}};
+}
+
 void piece_store_free(piece_store *store)
 {
     ARRAY_FREE(store->pieces);

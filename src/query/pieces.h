@@ -63,6 +63,7 @@ bool run_split(piece_store *store, piece_run run, const run_cut *cut, piece_run 
 // One run of all the pieces of several, which are of one pose. False when out of memory.
 bool runs_join(piece_store *store, const piece_run *runs, size_t count, piece_run *joined);
 
+piece_store piece_store_empty(const clv_allocator *heap);
 void piece_store_free(piece_store *store);
 
 #endif

@@ -91,6 +91,8 @@ static bool compile_body(pose_set *set, size_t index, clv_error *error)
 {
     const mover *thing = &set->scene->movers.items[index];
     rigid_body *made = &set->bodies[index];
+    const clv_allocator *heap = set->scene->heap;
+    made->at_rest.heap = made->fragments.heap = heap;
     made->tree = clv_tree_build(thing->body, NULL, error);
     if (!made->tree) {
         return false;
@@ -100,7 +102,10 @@ static bool compile_body(pose_set *set, size_t index, clv_error *error)
     body_builder build = {.set = set,
                           .thing = thing,
                           .made = made,
-                          .latest_copy = ALLOCATE(uint32_t, thing->body->vertices.count)};
+                          .latest_copy = HEAP_NEW(heap, uint32_t, thing->body->vertices.count),
+                          .polygons.heap = heap,
+                          .corners.heap = heap,
+                          .dressed = dressed_part_empty(heap)};
     uint32_t first = (uint32_t)set->triangles.count;
     bool done = made->order && build.latest_copy &&
                 ARRAY_RESERVE(build.polygons, thing->body->polygons.count);
@@ -116,7 +121,7 @@ static bool compile_body(pose_set *set, size_t index, clv_error *error)
     done = done && ARRAY_APPEND(set->vertices, made->at_rest.items, made->at_rest.count);
     set->rigid_vertex_count = set->vertices.count;
     set->rigid_triangle_count = set->triangles.count;
-    free(build.latest_copy);
+    heap_free(heap, build.latest_copy);
     ARRAY_FREE(build.polygons);
     ARRAY_FREE(build.corners);
     dressed_part_free(&build.dressed);
@@ -125,7 +130,14 @@ static bool compile_body(pose_set *set, size_t index, clv_error *error)
 
 bool pose_set_create(pose_set *set, const clv_scene *scene, clv_error *error)
 {
-    *set = (pose_set){.scene = scene, .bodies = ALLOCATE(rigid_body, scene->movers.count)};
+    const clv_allocator *heap = scene->heap;
+    *set = (pose_set){.scene = scene,
+                      .poses.heap = heap,
+                      .vertices.heap = heap,
+                      .triangles.heap = heap,
+                      .bodies = HEAP_NEW(heap, rigid_body, scene->movers.count),
+                      .field.values.heap = heap,
+                      .mesher = cube_mesher_empty(heap)};
     bool done =
         (set->bodies && ARRAY_RESERVE(set->poses, scene->movers.count + scene->sprites.count)) ||
         FAIL_MEMORY(error);
@@ -149,7 +161,7 @@ void pose_set_free(pose_set *set)
         ARRAY_FREE(set->bodies[i].at_rest);
         ARRAY_FREE(set->bodies[i].fragments);
     }
-    free(set->bodies);
+    heap_free(set->poses.heap, set->bodies);
     ARRAY_FREE(set->poses);
     ARRAY_FREE(set->vertices);
     ARRAY_FREE(set->triangles);

@@ -218,6 +218,14 @@ bool untangle(untangler *work, const piece_run *runs, size_t count)
     return done;
 }
 
+untangler untangler_empty(const clv_allocator *heap)
+{
+    return (untangler){.ordered.heap = heap,
+                       .waiting.heap = heap,
+                       .sides = {{.heap = heap}, {.heap = heap}, {.heap = heap}},
+                       .tangles.heap = heap};
+}
+
 void untangler_free(untangler *work)
 {
     ARRAY_FREE(work->ordered);

@@ -26,6 +26,7 @@ typedef struct untangler {
 
 // Appends the runs' pieces to the result. False when out of memory.
 bool untangle(untangler *work, const piece_run *runs, size_t count);
+untangler untangler_empty(const clv_allocator *heap);
 void untangler_free(untangler *work);
 
 #endif

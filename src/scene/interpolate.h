@@ -11,6 +11,13 @@ typedef struct dressed_part {
     point_array scratch[3];
 } dressed_part;
 
+static inline dressed_part dressed_part_empty(const clv_allocator *heap)
+{
+    return (dressed_part){.vertices.heap = heap,
+                          .triangles.heap = heap,
+                          .scratch = {{.heap = heap}, {.heap = heap}, {.heap = heap}}};
+}
+
 // A polygon is drawn as a fan round its first corner. Where its attributes bend at the fan's
 // diagonals, the part is divided along them too, so that it looks just as the whole does there.
 // False when out of memory.

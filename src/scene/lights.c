@@ -3,7 +3,8 @@
 // Replaces the lightmap of the face's material with one that no other has.
 static bool add_with_lightmap(clv_scene *scene, lit_patch face, int texels, clv_error *error)
 {
-    image lightmap = {"lightmap", texels, texels, calloc((size_t)texels * (size_t)texels, 4)};
+    image lightmap = {"lightmap", texels, texels,
+                      heap_take_zeroed(scene->heap, (size_t)texels * (size_t)texels, 4)};
     if (!lightmap.pixels) {
         return FAIL_MEMORY(error);
     }

@@ -13,7 +13,7 @@ static bool share_image(clv_scene *scene, image picture, uint32_t *index, clv_er
             return true;
         }
     }
-    uint8_t *pixels = malloc(size);
+    uint8_t *pixels = heap_take(scene->heap, size);
     if (!pixels) {
         return FAIL_MEMORY(error);
     }
@@ -58,7 +58,7 @@ static bool merge_terrain(clv_scene *scene, const clv_scene *other, const transf
                           clv_error *error)
 {
     terrain copy;
-    return terrain_copy(other->ground, place, &copy, error) &&
+    return terrain_copy(scene->heap, other->ground, place, &copy, error) &&
            scene_set_terrain(scene, copy, error) &&
            share_image(scene, other->images.items[copy.atlas], &scene->ground->atlas, error);
 }

@@ -1,9 +1,9 @@
 #include "scene/scene.h"
 
-void mover_free(mover *thing)
+void mover_free(const clv_allocator *heap, mover *thing)
 {
     clv_scene_destroy(thing->body);
-    free(thing->blob);
+    heap_free(heap, thing->blob);
     ARRAY_FREE(thing->materials);
 }
 
@@ -13,13 +13,14 @@ static bool add_mover(clv_scene *scene, mover *made, bool is_whole, clv_error *e
     if (is_whole && (ARRAY_PUSH(scene->movers, *made) || FAIL_MEMORY(error))) {
         return true;
     }
-    mover_free(made);
+    mover_free(scene->heap, made);
     return false;
 }
 
 static mover mover_in(const clv_scene *scene, course path)
 {
-    return (mover){.inner = transform_identity(),
+    return (mover){.materials.heap = scene->heap,
+                   .inner = transform_identity(),
                    .outer = transform_identity(),
                    .path = path,
                    .polygons_before = (uint32_t)scene->polygons.count};
@@ -42,7 +43,7 @@ static bool lend_material(const clv_scene *scene, mover *made, uint32_t *index, 
 
 static bool start_body(mover *made, clv_error *error)
 {
-    made->body = clv_scene_create();
+    made->body = clv_scene_create_with(made->materials.heap);
     return (made->body && ARRAY_PUSH(made->materials, DEFAULT_MATERIAL)) || FAIL_MEMORY(error);
 }
 
@@ -90,7 +91,7 @@ bool scene_detach_mover(clv_scene *scene, size_t first_polygon, size_t first_ver
 
 static bool copy_blob(mover *made, const metaballs *blob, uint32_t material_index, clv_error *error)
 {
-    made->blob = malloc(sizeof *blob);
+    made->blob = heap_take(made->materials.heap, sizeof *blob);
     return (made->blob && memcpy(made->blob, blob, sizeof *blob) &&
             ARRAY_PUSH(made->materials, material_index)) ||
            FAIL_MEMORY(error);

@@ -62,7 +62,7 @@ bool scene_add_metaballs(clv_scene *scene, const metaballs *blob, const transfor
 // The movers, sprites and lights for scene_merge, which has added no polygon yet.
 bool scene_merge_moving(clv_scene *scene, const clv_scene *other, const transform *place,
                         uint32_t first_material, uint32_t material_index, clv_error *error);
-void mover_free(mover *thing);
+void mover_free(const clv_allocator *heap, mover *thing);
 
 transform mover_place(const mover *thing, double time);
 

@@ -2,11 +2,21 @@
 
 floor_plan *scene_add_plan(clv_scene *scene, clv_error *error)
 {
-    plan_destroy(scene->plan);
-    scene->plan = ALLOCATE(floor_plan, 1);
+    const clv_allocator *heap = scene->heap;
+    plan_destroy(heap, scene->plan);
+    scene->plan = HEAP_NEW(heap, floor_plan, 1);
     if (!scene->plan) {
         (void)FAIL_MEMORY(error);
+        return NULL;
     }
+    *scene->plan = (floor_plan){.sectors.heap = heap,
+                                .lines.heap = heap,
+                                .things.heap = heap,
+                                .layout = {.corners.heap = heap,
+                                           .edges.heap = heap,
+                                           .nodes.heap = heap,
+                                           .leaves.heap = heap,
+                                           .homes.heap = heap}};
     return scene->plan;
 }
 
@@ -34,7 +44,7 @@ clv_box plan_finish(floor_plan *plan)
     return bounds;
 }
 
-void plan_destroy(floor_plan *plan)
+void plan_destroy(const clv_allocator *heap, floor_plan *plan)
 {
     if (!plan) {
         return;
@@ -47,5 +57,5 @@ void plan_destroy(floor_plan *plan)
     ARRAY_FREE(plan->layout.nodes);
     ARRAY_FREE(plan->layout.leaves);
     ARRAY_FREE(plan->layout.homes);
-    free(plan);
+    heap_free(heap, plan);
 }

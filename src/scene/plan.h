@@ -123,7 +123,7 @@ floor_plan *scene_add_plan(clv_scene *scene, clv_error *error);
 
 // Sets the lines' planes, and returns the plan's bounds.
 clv_box plan_finish(floor_plan *plan);
-void plan_destroy(floor_plan *plan);
+void plan_destroy(const clv_allocator *heap, floor_plan *plan);
 
 // Round a face, counter-clockwise.
 #define FOR_EACH_EDGE(layout, first, at)                                                           \

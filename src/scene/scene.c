@@ -7,11 +7,40 @@
 
 clv_scene *clv_scene_create(void)
 {
-    clv_scene *scene = ALLOCATE(clv_scene, 1);
+    return clv_scene_create_with(NULL);
+}
+
+clv_scene *clv_scene_create_with(const clv_allocator *allocator)
+{
+    const clv_allocator *heap = allocator;
+    clv_scene *scene = HEAP_NEW(heap, clv_scene, 1);
     if (!scene) {
         return NULL;
     }
-    *scene = (clv_scene){.format = "", .up_axis = 2, .bounds = box_empty()};
+    *scene = (clv_scene){.heap = heap,
+                         .format = "",
+                         .up_axis = 2,
+                         .vertices.heap = heap,
+                         .corners.heap = heap,
+                         .polygons.heap = heap,
+                         .materials.heap = heap,
+                         .images.heap = heap,
+                         .frames.heap = heap,
+                         .movers.heap = heap,
+                         .lights.heap = heap,
+                         .lit_patches.heap = heap,
+                         .sprites.heap = heap,
+                         .sprite_views.heap = heap,
+                         .brushwork = {.brushes.heap = heap,
+                                       .sides.heap = heap,
+                                       .points.heap = heap,
+                                       .occupants.heap = heap,
+                                       .link_of_face.heap = heap,
+                                       .links.heap = heap},
+                         .warnings.heap = heap,
+                         .missing_textures.heap = heap,
+                         .text.heap = heap,
+                         .bounds = box_empty()};
     material grey = material_plain();
     grey.color[0] = grey.color[1] = grey.color[2] = 0.8F;
     grey.two_sided = true;
@@ -28,7 +57,7 @@ void clv_scene_destroy(clv_scene *scene)
         return;
     }
     for (size_t i = 0; i < scene->images.count; i++) {
-        free(scene->images.items[i].pixels);
+        heap_free(scene->heap, scene->images.items[i].pixels);
     }
     ARRAY_FREE(scene->vertices);
     ARRAY_FREE(scene->corners);
@@ -36,7 +65,7 @@ void clv_scene_destroy(clv_scene *scene)
     ARRAY_FREE(scene->materials);
     ARRAY_FREE(scene->images);
     for (size_t i = 0; i < scene->movers.count; i++) {
-        mover_free(&scene->movers.items[i]);
+        mover_free(scene->heap, &scene->movers.items[i]);
     }
     ARRAY_FREE(scene->movers);
     ARRAY_FREE(scene->lights);
@@ -47,12 +76,12 @@ void clv_scene_destroy(clv_scene *scene)
     ARRAY_FREE(scene->machinery.machines);
     ARRAY_FREE(scene->machinery.triggers);
     brush_set_free(&scene->brushwork);
-    plan_destroy(scene->plan);
+    plan_destroy(scene->heap, scene->plan);
     terrain_destroy(scene->ground);
     ARRAY_FREE(scene->warnings);
     ARRAY_FREE(scene->missing_textures);
     arena_free(&scene->text);
-    free(scene);
+    heap_free(scene->heap, scene);
 }
 
 size_t clv_scene_polygon_count(const clv_scene *scene)
@@ -164,7 +193,7 @@ bool scene_add_image(clv_scene *scene, image picture, clv_error *error)
 {
     picture.name = arena_copy_text(&scene->text, picture.name);
     if (!picture.name || !ARRAY_PUSH(scene->images, picture)) {
-        free(picture.pixels);
+        heap_free(scene->heap, picture.pixels);
         return FAIL_MEMORY(error);
     }
     return true;

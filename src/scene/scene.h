@@ -65,6 +65,7 @@ typedef struct scene_start {
 } scene_start;
 
 struct clv_scene {
+    const clv_allocator *heap;
     const char *format;   // the reader's name for it, such as "obj"
     const char *map_name; // which of its file's maps, or NULL where a format holds just one
     int up_axis;          // 1 for Y, 2 for Z
@@ -151,7 +152,7 @@ bool scene_add_indexed_face(clv_scene *scene, polygon face, const uint32_t *corn
 // Copies the name.
 bool scene_add_material(clv_scene *scene, material look, clv_error *error);
 
-// Copies the name and takes the pixels, which came from malloc, even when it fails.
+// Copies the name and takes the pixels, which came from the scene's heap, even when it fails.
 bool scene_add_image(clv_scene *scene, image picture, clv_error *error);
 
 // Appends the images to the scene's frames, and gives them to a material that is yet to be added.

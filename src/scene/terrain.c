@@ -20,10 +20,10 @@ static const height_range NO_HEIGHTS = {HUGE_VALF, -HUGE_VALF};
 
 bool scene_set_terrain(clv_scene *scene, terrain ground, clv_error *error)
 {
-    terrain *held = scene->ground ? NULL : malloc(sizeof *held);
+    terrain *held = scene->ground ? NULL : heap_take(ground.heap, sizeof *held);
     if (!held) {
-        free(ground.heights);
-        free(ground.tiles);
+        heap_free(ground.heap, ground.heights);
+        heap_free(ground.heap, ground.tiles);
         return scene->ground ? FAIL(error, CLV_ERROR_LIMIT, "a level can hold only one terrain")
                              : FAIL_MEMORY(error);
     }
@@ -38,20 +38,21 @@ void terrain_destroy(terrain *ground)
         return;
     }
     for (unsigned level = 0; level < TERRAIN_LEVELS; level++) {
-        free(ground->ranges[level]);
+        heap_free(ground->heap, ground->ranges[level]);
     }
-    free(ground->heights);
-    free(ground->tiles);
-    free(ground);
+    heap_free(ground->heap, ground->heights);
+    heap_free(ground->heap, ground->tiles);
+    heap_free(ground->heap, ground);
 }
 
-static void *duplicate(const void *bytes, size_t size)
+static void *duplicate(const clv_allocator *heap, const void *bytes, size_t size)
 {
-    void *copy = bytes ? malloc(size) : NULL;
+    void *copy = bytes ? heap_take(heap, size) : NULL;
     return copy ? memcpy(copy, bytes, size) : NULL;
 }
 
-bool terrain_copy(const terrain *ground, const transform *place, terrain *copy, clv_error *error)
+bool terrain_copy(const clv_allocator *heap, const terrain *ground, const transform *place,
+                  terrain *copy, clv_error *error)
 {
     clv_vec3 factor = {place->x.x, place->y.y, place->z.z};
     transform upright = transform_scaling(vec3_abs(factor));
@@ -62,15 +63,16 @@ bool terrain_copy(const terrain *ground, const transform *place, terrain *copy, 
     }
     size_t rows = ground->rows, columns = ground->columns;
     *copy = *ground;
+    copy->heap = heap;
     memset(copy->ranges, 0, sizeof copy->ranges);
     copy->origin = transform_point(place, ground->origin);
     copy->scale = transform_direction(place, ground->scale);
     copy->light_range *= factor.z;
-    copy->heights = duplicate(ground->heights, (rows + 2) * (columns + 1) * sizeof(float));
-    copy->tiles = duplicate(ground->tiles, rows * columns * sizeof(uint16_t));
+    copy->heights = duplicate(heap, ground->heights, (rows + 2) * (columns + 1) * sizeof(float));
+    copy->tiles = duplicate(heap, ground->tiles, rows * columns * sizeof(uint16_t));
     if (!copy->heights || (ground->tiles && !copy->tiles)) {
-        free(copy->heights);
-        free(copy->tiles);
+        heap_free(heap, copy->heights);
+        heap_free(heap, copy->tiles);
         return FAIL_MEMORY(error);
     }
     return true;
@@ -144,8 +146,8 @@ static height_range join_quarters(const terrain *ground, terrain_block block)
 
 static bool store_ranges(terrain *ground, unsigned level)
 {
-    free(ground->ranges[level]);
-    height_range *next = ALLOCATE(height_range, terrain_block_count(ground, level));
+    heap_free(ground->heap, ground->ranges[level]);
+    height_range *next = HEAP_NEW(ground->heap, height_range, terrain_block_count(ground, level));
     ground->ranges[level] = next;
     for (uint32_t row = 0; next && row < ground->rows; row += 1U << level) {
         for (uint32_t column = 0; column < ground->columns; column += 1U << level) {

@@ -22,7 +22,8 @@ typedef struct height_range {
 } height_range;
 
 typedef struct terrain {
-    uint32_t rows, columns; // of tiles
+    const clv_allocator *heap; // of its heights, tiles and ranges
+    uint32_t rows, columns;    // of tiles
     float *heights;  // rows + 2 by columns + 1, unscaled; NaN is a void. The last row only lights
     uint16_t *tiles; // rows by columns, or NULL to choose them by height and slope
     uint32_t atlas;  // into the scene's images
@@ -110,12 +111,13 @@ static inline size_t terrain_block_count(const terrain *ground, unsigned level)
     return terrain_block_index(ground, last) + 1;
 }
 
-// Gives the scene its terrain. Takes the heights and tiles, from malloc, even when it fails.
+// Gives the scene its terrain. Takes the heights and tiles, even when it fails.
 bool scene_set_terrain(clv_scene *scene, terrain ground, clv_error *error);
 void terrain_destroy(terrain *ground);
 
 // A copy with heights and tiles of its own, moved into place, and not finished.
-bool terrain_copy(const terrain *ground, const transform *place, terrain *copy, clv_error *error);
+bool terrain_copy(const clv_allocator *heap, const terrain *ground, const transform *place,
+                  terrain *copy, clv_error *error);
 
 // Fills in the row that only lights, by continuing the last slope.
 void terrain_continue_slope(terrain *ground);

@@ -96,7 +96,7 @@ static double grain_at(uint32_t y, uint32_t x)
 bool terrain_paint_atlas(clv_scene *scene, terrain *ground, clv_error *error)
 {
     image picture = {"ground", CELLS_ACROSS * CELL_PIXELS, CELL_COUNT / CELLS_ACROSS * CELL_PIXELS,
-                     malloc((size_t)4 * CELL_COUNT * CELL_PIXELS * CELL_PIXELS)};
+                     heap_take(scene->heap, (size_t)4 * CELL_COUNT * CELL_PIXELS * CELL_PIXELS)};
     if (!picture.pixels) {
         return FAIL_MEMORY(error);
     }

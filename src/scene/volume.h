@@ -29,6 +29,12 @@ typedef struct cube_mesher {
     index_array vertex_on_edge; // three for each sample of two layers
 } cube_mesher;
 
+static inline cube_mesher cube_mesher_empty(const clv_allocator *heap)
+{
+    return (cube_mesher){
+        .vertices.heap = heap, .triangles.heap = heap, .vertex_on_edge.heap = heap};
+}
+
 // Cubic cells, so many along the box's longest side, which cover it with a little to spare.
 sample_grid grid_over(clv_box box, uint32_t cells);
 

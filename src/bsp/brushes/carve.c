@@ -50,8 +50,8 @@ static bool add_face(clv_scene *scene, const carved_face *face, winding shape, c
 static bool add_faces(clv_scene *scene, const face_list *list, progress *meter, clv_error *error)
 {
     progress_begin_stage(meter, 1);
-    junction_set junctions = {.tolerance = SURFACE_TOLERANCES * scene->tolerance};
-    point_array mended = {0};
+    junction_set junctions = junctions_empty(scene->heap, SURFACE_TOLERANCES * scene->tolerance);
+    point_array mended = {.heap = scene->heap};
     bool done = true;
     for (size_t i = 0; done && i < list->faces.count; i++) {
         done = junctions_add(&junctions, list->faces.items[i].shape);
@@ -74,7 +74,7 @@ bool scene_carve(clv_scene *scene, const clv_cells *cells, const clv_tree_option
 {
     progress meter = tree_options_meter(options);
     progress_begin_stage(&meter, 0.5);
-    face_list list = {0};
+    face_list list = face_list_empty(scene->heap);
     bool done = csg_find_faces(scene, &cells->brushes, FACES_DRAWN, &list, &meter);
     drop_outside(&list, cells);
     // The faces are flat and convex already, and within the bounds.

@@ -138,7 +138,16 @@ static bool carve_brush(carver *work, const box_index *index, uint32_t brush_ind
 bool csg_find_faces(const clv_scene *scene, const box_index *index, face_choice choice,
                     face_list *found, progress *meter)
 {
-    carver work = {.set = &scene->brushwork, .tolerance = scene->tolerance, .choice = choice};
+    const clv_allocator *heap = scene->heap;
+    carver work = {.set = &scene->brushwork,
+                   .tolerance = scene->tolerance,
+                   .choice = choice,
+                   .neighbours.heap = heap,
+                   .parts.heap = heap,
+                   .next_parts.heap = heap,
+                   .memory.heap = heap,
+                   .inside.heap = heap,
+                   .halves = {{.heap = heap}, {.heap = heap}}};
     found->is_drawn = choice == FACES_DRAWN;
     work.tolerance *= found->is_drawn ? 1 : BOUNDARY_CUT_TOLERANCES;
     found->tolerance = work.tolerance;
@@ -154,6 +163,11 @@ bool csg_find_faces(const clv_scene *scene, const box_index *index, face_choice 
     ARRAY_FREE(work.halves[0]);
     ARRAY_FREE(work.halves[1]);
     return done;
+}
+
+face_list face_list_empty(const clv_allocator *heap)
+{
+    return (face_list){.faces.heap = heap, .links.heap = heap, .points.heap = heap};
 }
 
 void face_list_free(face_list *list)

@@ -29,7 +29,6 @@ typedef struct carved_face {
     uint32_t link;        // the start of the list of all its sides
 } carved_face;
 
-// A zeroed list is empty.
 typedef struct face_list {
     ARRAY(carved_face) faces;
     ARRAY(side_link) links;
@@ -50,6 +49,7 @@ bool csg_find_faces(const clv_scene *scene, const box_index *index, face_choice 
 // Joins faces that share an edge and look alike, wherever the result is convex.
 bool faces_merge(face_list *list, const clv_scene *scene);
 
+face_list face_list_empty(const clv_allocator *heap);
 void face_list_free(face_list *list);
 
 #endif

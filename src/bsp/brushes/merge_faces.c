@@ -138,9 +138,12 @@ static bool grow(joiner *work, const box_index *index, uint32_t *parents, uint32
 
 bool faces_merge(face_list *list, const clv_scene *scene)
 {
-    joiner work = {.list = list, .set = &scene->brushwork, .tolerance = list->tolerance};
+    joiner work = {.list = list,
+                   .set = &scene->brushwork,
+                   .tolerance = list->tolerance,
+                   .joined.heap = scene->heap};
     uint32_t count = (uint32_t)list->faces.count, *parents = sets_create(count);
-    box_index index = {0};
+    box_index index = {.nodes.heap = scene->heap};
     bool done = parents != NULL;
     for (uint32_t i = 0; done && i < count; i++) {
         winding shape = list->faces.items[i].shape;
@@ -155,7 +158,7 @@ bool faces_merge(face_list *list, const clv_scene *scene)
         list->faces.items[list->faces.count] = list->faces.items[i];
         list->faces.count += parents[i] == i;
     }
-    free(parents);
+    heap_free(scene->heap, parents);
     box_index_free(&index);
     ARRAY_FREE(work.joined);
     return done;

@@ -197,8 +197,8 @@ bool plan_make_cells(clv_cells *cells)
                     .plan = cells->scene->plan,
                     .bottom.height = cells->bounds.min.z,
                     .top.height = cells->bounds.max.z,
-                    .columns = ALLOCATE(column, layout->leaves.count),
-                    .tops = ALLOCATE(uint32_t, layout->leaves.count)};
+                    .columns = HEAP_NEW(cells->scene->heap, column, layout->leaves.count),
+                    .tops = HEAP_NEW(cells->scene->heap, uint32_t, layout->leaves.count)};
     bool done = work.columns && work.tops &&
                 ARRAY_RESIZE(cells->nodes, cell_node_of((uint32_t)layout->nodes.count));
     for (uint32_t i = 0; done && i < layout->leaves.count; i++) {
@@ -213,7 +213,7 @@ bool plan_make_cells(clv_cells *cells)
     if (done) {
         copy_nodes(&work);
     }
-    free(work.columns);
-    free(work.tops);
+    heap_free(cells->scene->heap, work.columns);
+    heap_free(cells->scene->heap, work.tops);
     return done && cells_link_portals(cells);
 }

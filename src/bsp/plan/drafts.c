@@ -47,9 +47,9 @@ bool plan_make_drafts(const plan_layout *layout, const piece *polygons, arena *m
     const piece *wholes = arena_copy(memory, polygons, count * sizeof(piece));
     piece *walls = arena_take(memory, (count - flat_count) * sizeof(piece));
     draft *drafts = arena_take(memory, (node_count + flat_count) * sizeof(draft));
-    draft **subtrees = ALLOCATE(draft *, node_count + layout->leaves.count);
+    draft **subtrees = HEAP_NEW(memory->heap, draft *, node_count + layout->leaves.count);
     if (!wholes || !walls || !drafts || !subtrees) {
-        free(subtrees);
+        heap_free(memory->heap, subtrees);
         return false;
     }
     for (size_t i = 0; i < node_count; i++) {
@@ -73,6 +73,6 @@ bool plan_make_drafts(const plan_layout *layout, const piece *polygons, arena *m
                                                                    : back;
     }
     *root = subtree_of(layout, subtrees, layout->root);
-    free(subtrees);
+    heap_free(memory->heap, subtrees);
     return true;
 }

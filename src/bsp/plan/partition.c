@@ -1,6 +1,7 @@
 // The line BSP. Each node's line cuts one face of the layout in two and uses up the segments that
 // lie on it, so the partition ends. A face with no segment left is a leaf.
 #include "base/input_limits.h"
+#include "base/sort.h"
 #include "bsp/plan/edges.h"
 #include "bsp/plan/plan.h"
 #include "bsp/plan/sectors.h"
@@ -167,7 +168,7 @@ static bool divide_cut(partitioner *work, uint32_t cut, clv_plane line)
         plan_point point = work->on.items[i / 2].ends[i % 2];
         stops[1 + i] = (stop){.along = along_line(line, point), .point = point};
     }
-    qsort(stops + 1, count, sizeof *stops, compare_stops);
+    SORT(stop, stops + 1, count, compare_stops);
     double end = along_line(line, plan_edge_start(work->layout, cut ^ 1));
     stops[0] = (stop){.along = along_line(line, plan_edge_start(work->layout, cut)), .edge = cut};
     for (size_t i = 1; i <= count; i++) {
@@ -265,6 +266,11 @@ bool plan_partition(clv_scene *scene, progress *meter, clv_error *error)
                         .plan = scene->plan,
                         .layout = &scene->plan->layout,
                         .margin = PLAN_CUT_TOLERANCES * scene->tolerance,
+                        .segments.heap = scene->heap,
+                        .in_front.heap = scene->heap,
+                        .on.heap = scene->heap,
+                        .waiting.heap = scene->heap,
+                        .stops.heap = scene->heap,
                         .overlap = {NO_INDEX, NO_INDEX}};
     size_t budget = BUDGET_BASE_PLAN_NODES + BUDGET_PLAN_NODES_PER_LINE * work.plan->lines.count;
     bool done = start(&work);

@@ -4,10 +4,11 @@
 
 bool sector_index_build(sector_index *index, const floor_plan *plan)
 {
+    const clv_allocator *heap = plan->sectors.heap;
     size_t count = plan->sectors.count;
     uint32_t side_count = 2 * (uint32_t)plan->lines.count;
-    *index = (sector_index){plan, ALLOCATE(uint32_t, count + 1), ALLOCATE(uint32_t, side_count),
-                            ALLOCATE(clv_box, count)};
+    *index = (sector_index){plan, HEAP_NEW(heap, uint32_t, count + 1),
+                            HEAP_NEW(heap, uint32_t, side_count), HEAP_NEW(heap, clv_box, count)};
     if (!index->firsts || !index->sides || !index->boxes) {
         return false;
     }
@@ -35,9 +36,10 @@ bool sector_index_build(sector_index *index, const floor_plan *plan)
 
 void sector_index_free(sector_index *index)
 {
-    free(index->firsts);
-    free(index->sides);
-    free(index->boxes);
+    const clv_allocator *heap = index->plan->sectors.heap;
+    heap_free(heap, index->firsts);
+    heap_free(heap, index->sides);
+    heap_free(heap, index->boxes);
 }
 
 // With the same sector on both sides, a line says nothing of where that sector ends.

@@ -354,8 +354,10 @@ bool plan_add_surfaces(clv_scene *scene, clv_error *error)
                      .plan = scene->plan,
                      .layout = layout,
                      .margin = PLAN_CUT_TOLERANCES * scene->tolerance,
-                     .is_corner = ALLOCATE(bool, layout->corners.count),
-                     .lids = ALLOCATE(uint32_t, 2 * scene->plan->sectors.count),
+                     .is_corner = HEAP_NEW(scene->heap, bool, layout->corners.count),
+                     .lids = HEAP_NEW(scene->heap, uint32_t, 2 * scene->plan->sectors.count),
+                     .ring.heap = scene->heap,
+                     .heights.heap = scene->heap,
                      .error = error};
     bool done = (work.is_corner && work.lids) || FAIL_MEMORY(error);
     if (done) {
@@ -367,8 +369,8 @@ bool plan_add_surfaces(clv_scene *scene, clv_error *error)
         done = leaf->shown == NO_INDEX ||
                (add_flats(&work, i) && (!leaf->is_open || add_walls(&work, leaf)));
     }
-    free(work.is_corner);
-    free(work.lids);
+    heap_free(scene->heap, work.is_corner);
+    heap_free(scene->heap, work.lids);
     ARRAY_FREE(work.ring);
     ARRAY_FREE(work.heights);
     return done;
