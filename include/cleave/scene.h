@@ -11,9 +11,9 @@ typedef struct clv_scene clv_scene;
 // Returns NULL when out of memory.
 clv_scene *clv_scene_create(void);
 
-// The same, but the scene and all that is built from it take their memory from `allocator`, which
+// The same, but the scene and all that is built from it take their memory from `heap`, which
 // is not copied and must outlive them. NULL means malloc.
-clv_scene *clv_scene_create_with(const clv_allocator *allocator);
+clv_scene *clv_scene_create_with(const clv_allocator *heap);
 void clv_scene_destroy(clv_scene *scene);
 
 // Adds a face whose corners run counter-clockwise seen from the front. It may be concave or warped.

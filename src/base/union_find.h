@@ -5,9 +5,9 @@
 #include "base/array.h"
 
 // The caller frees it. NULL when out of memory.
-static inline uint32_t *sets_create(size_t count)
+static inline uint32_t *sets_create(const clv_allocator *heap, size_t count)
 {
-    uint32_t *parents = ALLOCATE(uint32_t, count);
+    uint32_t *parents = HEAP_NEW(heap, uint32_t, count);
     for (uint32_t i = 0; parents && i < count; i++) {
         parents[i] = i;
     }

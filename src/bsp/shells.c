@@ -57,7 +57,7 @@ bool shells_find(shell_set *set, const clv_scene *scene, const edge_graph *graph
 {
     *set = (shell_set){.shells.heap = scene->heap,
                        .polygons = HEAP_NEW(scene->heap, uint32_t, scene->polygons.count)};
-    uint32_t *shell_of_joint = sets_create(graph->joints.count);
+    uint32_t *shell_of_joint = sets_create(scene->heap, graph->joints.count);
     size_t count = shell_of_joint ? number_shells(graph, shell_of_joint) : 0;
     uint64_t *sums = HEAP_NEW(scene->heap, uint64_t, count);
     bool done = set->polygons && shell_of_joint && sums && ARRAY_RESIZE(set->shells, count);

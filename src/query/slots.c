@@ -20,11 +20,16 @@ static uint32_t size_of(const slot_finder *finder, uint32_t index)
 
 bool slot_finder_create(slot_finder *finder, const clv_tree *tree)
 {
+    const clv_allocator *heap = tree->heap;
     *finder = (slot_finder){.tree = tree,
 
                             .order = clv_order_create(tree),
-                            .ranking = {ALLOCATE(uint32_t, tree->nodes.count),
-                                        ALLOCATE(uint32_t, tree->fragments.count)}};
+                            .ranking = {HEAP_NEW(heap, uint32_t, tree->nodes.count),
+                                        HEAP_NEW(heap, uint32_t, tree->fragments.count)},
+                            .parts.heap = heap,
+                            .points.heap = heap,
+                            .falling.heap = heap,
+                            .halves = {{.heap = heap}, {.heap = heap}}};
     for (size_t i = tree->nodes.count; finder->ranking.sizes && i-- > 0;) {
         const node *at = &tree->nodes.items[i];
         finder->ranking.sizes[i] = at->fragment_count + size_of(finder, at->child[FRONT]) +
@@ -35,8 +40,8 @@ bool slot_finder_create(slot_finder *finder, const clv_tree *tree)
 
 void slot_finder_free(slot_finder *finder)
 {
-    free(finder->ranking.sizes);
-    free(finder->ranking.ranks);
+    heap_free(finder->parts.heap, finder->ranking.sizes);
+    heap_free(finder->parts.heap, finder->ranking.ranks);
     clv_order_destroy(finder->order);
     ARRAY_FREE(finder->parts);
     ARRAY_FREE(finder->points);

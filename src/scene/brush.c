@@ -145,7 +145,11 @@ bool scene_add_brush(clv_scene *scene, brush solid, const brush_side *sides, siz
         return FAIL(error, CLV_ERROR_LIMIT, "more than %u corners in one scene",
                     LIMIT_SCENE_CORNERS);
     }
-    shaper work = {.set = set, .sides = sides, .side_count = side_count};
+    shaper work = {.set = set,
+                   .sides = sides,
+                   .side_count = side_count,
+                   .face.heap = scene->heap,
+                   .scratch = {{.heap = scene->heap}, {.heap = scene->heap}}};
     solid.first_side = (uint32_t)set->sides.count;
     const char *fault = NULL;
     bool done = shape_brush(&work, &solid, &fault) && (fault || ARRAY_PUSH(set->brushes, solid));
@@ -177,7 +181,7 @@ static brush_side moved_side(const brush_set *set, brush_side side, const transf
 bool scene_merge_brushes(clv_scene *scene, const brush_set *other, const transform *place,
                          uint32_t first_material, uint32_t material_index, clv_error *error)
 {
-    ARRAY(brush_side) sides = {0};
+    ARRAY(brush_side) sides = {.heap = scene->heap};
     bool done = true;
     for (size_t i = 0; done && i < other->brushes.count; i++) {
         brush solid = other->brushes.items[i];

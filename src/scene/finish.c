@@ -226,7 +226,12 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
     for (size_t i = 0; i < brushwork->sides.count; i++) {
         scene->area += polygon_area(brush_side_winding(brushwork, &brushwork->sides.items[i]));
     }
-    finisher work = {.scene = scene};
+    finisher work = {.scene = scene,
+                     .corners.heap = scene->heap,
+                     .polygons.heap = scene->heap,
+                     .indices.heap = scene->heap,
+                     .triangles.heap = scene->heap,
+                     .points.heap = scene->heap};
     scene->finished = divide_all(&work);
     if (scene->finished) {
         report(scene, work.unusable, "a coordinate that is not a number or is beyond 1e30");

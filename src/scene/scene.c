@@ -10,9 +10,8 @@ clv_scene *clv_scene_create(void)
     return clv_scene_create_with(NULL);
 }
 
-clv_scene *clv_scene_create_with(const clv_allocator *allocator)
+clv_scene *clv_scene_create_with(const clv_allocator *heap)
 {
-    const clv_allocator *heap = allocator;
     clv_scene *scene = HEAP_NEW(heap, clv_scene, 1);
     if (!scene) {
         return NULL;
@@ -36,7 +35,9 @@ clv_scene *clv_scene_create_with(const clv_allocator *allocator)
                                        .points.heap = heap,
                                        .occupants.heap = heap,
                                        .link_of_face.heap = heap,
-                                       .links.heap = heap},
+                                       .links.heap = heap,
+                                       .owners.heap = heap},
+                         .machinery = {.machines.heap = heap, .triggers.heap = heap},
                          .warnings.heap = heap,
                          .missing_textures.heap = heap,
                          .text.heap = heap,

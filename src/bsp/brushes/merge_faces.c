@@ -142,7 +142,7 @@ bool faces_merge(face_list *list, const clv_scene *scene)
                    .set = &scene->brushwork,
                    .tolerance = list->tolerance,
                    .joined.heap = scene->heap};
-    uint32_t count = (uint32_t)list->faces.count, *parents = sets_create(count);
+    uint32_t count = (uint32_t)list->faces.count, *parents = sets_create(scene->heap, count);
     box_index index = {.nodes.heap = scene->heap};
     bool done = parents != NULL;
     for (uint32_t i = 0; done && i < count; i++) {

@@ -18,8 +18,8 @@ static bool gather_boundaries(const clv_cells *cells, clv_scene *boundaries, pro
 {
     progress_begin_stage(meter, 0.15);
     const clv_scene *scene = cells->scene;
-    face_list faces = {0};
-    point_array points = {0};
+    face_list faces = face_list_empty(cells->heap);
+    point_array points = {.heap = cells->heap};
     bool done = (csg_find_faces(scene, &cells->brushes, FACES_BETWEEN_CONTENTS, &faces, meter) &&
                  faces_merge(&faces, scene)) ||
                 progress_fail(meter, error);
@@ -61,7 +61,7 @@ static bool divide(clv_cells *cells, clv_tree_options options, corner_lists *cor
     if (cells->scene->brushwork.brushes.count == 0) {
         return divide_by(cells, cells->scene, options, corners, meter, error);
     }
-    clv_scene *boundaries = clv_scene_create();
+    clv_scene *boundaries = clv_scene_create_with(cells->heap);
     bool done = (boundaries || FAIL_MEMORY(error)) &&
                 gather_boundaries(cells, boundaries, meter, error) &&
                 divide_by(cells, boundaries, options, corners, meter, error);
@@ -92,7 +92,8 @@ static bool mark_contents(clv_cells *cells, int threads)
 clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *options,
                            clv_error *error)
 {
-    clv_cells *cells = ALLOCATE(clv_cells, 1);
+    const clv_allocator *heap = scene->heap;
+    clv_cells *cells = HEAP_NEW(heap, clv_cells, 1);
     if (!cells) {
         (void)FAIL_MEMORY(error);
         return NULL;
@@ -101,11 +102,20 @@ clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *optio
     clv_box filled = box_union(scene->bounds, box_of_points(points->items, points->count));
     clv_box bounds = box_is_empty(filled) ? box_grown((clv_box){.min.x = 0}, 1) : filled;
     *cells = (clv_cells){.scene = scene,
+                         .heap = heap,
+                         .nodes.heap = heap,
+                         .cells.heap = heap,
+                         .sides.heap = heap,
+                         .portals.heap = heap,
+                         .cell_portals.heap = heap,
+                         .sectors.heap = heap,
+                         .brushes.nodes.heap = heap,
+                         .leak = {.path.heap = heap, .brush_lines.heap = heap},
                          .filled = filled,
                          .bounds = box_grown(bounds, MARGIN_OF_RADIUS * box_radius(bounds)),
                          .tolerance = greater(scene->tolerance, tolerance_for_bounds(bounds) / 2)};
     clv_tree_options given = options ? *options : (clv_tree_options){0};
-    corner_lists corners = {0};
+    corner_lists corners = {.offsets.heap = heap, .firsts.heap = heap};
     progress meter = tree_options_meter(options);
     bool done = (scene->finished || FAIL(error, CLV_ERROR_ARGUMENT, "the scene is not finished")) &&
                 (index_brushes(cells) || FAIL_MEMORY(error));

@@ -22,7 +22,7 @@ void clv_cells_destroy(clv_cells *cells)
     ARRAY_FREE(cells->leak.path);
     ARRAY_FREE(cells->leak.brush_lines);
     box_index_free(&cells->brushes);
-    free(cells);
+    heap_free(cells->heap, cells);
 }
 
 clv_box clv_cells_bounds(const clv_cells *cells)
@@ -144,7 +144,7 @@ bool cells_shape(const clv_cells *cells, size_t index, polyhedron shape[2])
 bool clv_cells_visit_faces(const clv_cells *cells, size_t cell_index, clv_face_visitor visit,
                            void *context, clv_error *error)
 {
-    polyhedron shape[2] = {0};
+    polyhedron shape[2] = {polyhedron_empty(cells->heap), polyhedron_empty(cells->heap)};
     bool done = cells_shape(cells, cell_index, shape);
     for (size_t i = 0; done && i < shape[0].faces.count; i++) {
         winding face = polyhedron_winding(&shape[0], i);

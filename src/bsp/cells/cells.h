@@ -52,7 +52,8 @@ typedef struct leak {
 
 struct clv_cells {
     const clv_scene *scene;
-    clv_box filled; // the scene's bounds, and those of brushes that it does not count
+    const clv_allocator *heap; // the scene's
+    clv_box filled;            // the scene's bounds, and those of brushes that it does not count
     clv_box bounds;
     double tolerance;
 

@@ -103,7 +103,8 @@ static bool split_region(divider *work, clv_plane plane, region children[2])
 {
     clv_cells *cells = work->cells;
     while (work->regions.count < work->region_count + 2) {
-        if (!ARRAY_PUSH(work->regions, (region){.node = NO_INDEX})) {
+        if (!ARRAY_PUSH(work->regions,
+                        (region){.shape = polyhedron_empty(cells->heap), .node = NO_INDEX})) {
             return false;
         }
     }
@@ -170,7 +171,8 @@ static bool add_portal(clv_cells *cells, uint32_t node_index, const falling_face
 // Takes the top face one step down. If it is cut, both parts are on the stack after.
 static bool lower_face(divider *work, size_t *count)
 {
-    if (work->faces.count == *count && !ARRAY_PUSH(work->faces, (falling_face){.at = {0}})) {
+    if (work->faces.count == *count &&
+        !ARRAY_PUSH(work->faces, (falling_face){.points.heap = work->faces.heap})) {
         return false;
     }
     falling_face *face = &work->faces.items[*count - 1];
@@ -221,7 +223,8 @@ static bool make_portals(divider *work, region *place)
 static bool start(divider *work)
 {
     clv_cells *cells = work->cells;
-    region all = {.source = work->tree->nodes.count > 0 ? 0 : NO_INDEX,
+    region all = {.shape = polyhedron_empty(cells->heap),
+                  .source = work->tree->nodes.count > 0 ? 0 : NO_INDEX,
                   .is_margin = box_is_empty(cells->filled),
                   .parent = NO_INDEX,
                   .node = NO_INDEX};
@@ -236,13 +239,18 @@ static bool start(divider *work)
             (cell_node){.plane = plane_flipped(box_side_plane(cells->bounds, side))};
     }
     work->region_count = 1;
-    return ARRAY_PUSH(work->faces, (falling_face){.at = {0}}) &&
+    return ARRAY_PUSH(work->faces, (falling_face){.points.heap = work->faces.heap}) &&
            ARRAY_PUSH(work->corners->firsts, 0);
 }
 
 bool cells_divide(clv_cells *cells, const clv_tree *tree, corner_lists *corners)
 {
-    divider work = {.cells = cells, .tree = tree, .corners = corners};
+    divider work = {.cells = cells,
+                    .tree = tree,
+                    .corners = corners,
+                    .regions.heap = cells->heap,
+                    .faces.heap = cells->heap,
+                    .half.heap = cells->heap};
     bool done = start(&work);
     while (done && work.region_count > 0) {
         region *top = &work.regions.items[work.region_count - 1];

@@ -102,7 +102,9 @@ static void fill_void_if_sealed(flood *water)
 
 bool cells_fill_outside(clv_cells *cells)
 {
-    flood water = {.cells = cells, .steps = ALLOCATE(uint32_t, cells->cells.count)};
+    flood water = {.cells = cells,
+                   .steps = HEAP_NEW(cells->heap, uint32_t, cells->cells.count),
+                   .queue.heap = cells->heap};
     bool done =
         water.steps && ARRAY_RESERVE(water.queue, cells->cells.count) && cells_link_portals(cells);
     const occupant *exposed = done ? find_exposed(&water) : NULL;
@@ -113,7 +115,7 @@ bool cells_fill_outside(clv_cells *cells)
     } else if (done) {
         fill_unreached(&water);
     }
-    free(water.steps);
+    heap_free(cells->heap, water.steps);
     ARRAY_FREE(water.queue);
     return done;
 }

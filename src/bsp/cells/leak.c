@@ -7,10 +7,10 @@
 
 typedef struct network {
     clv_cells *cells;
-    double *flow;        // through each portal, from front to back
-    uint32_t *came_by;   // for each cell, the portal that the last search entered by, or NO_INDEX
-    bool *is_inside;     // on the entity's side of the cut
-    bool keeps_to_side;  // a search may not cross the cut
+    double *flow;       // through each portal, from front to back
+    uint32_t *came_by;  // for each cell, the portal that the last search entered by, or NO_INDEX
+    bool *is_inside;    // on the entity's side of the cut
+    bool keeps_to_side; // a search may not cross the cut
     index_array queue;
     point_array shape[3];
 } network;
@@ -21,7 +21,8 @@ static double room_left(const network *net, uint32_t index, uint32_t from)
 {
     const portal *door = &net->cells->portals.items[index];
     uint32_t to = portal_other_cell(door, from);
-    if (door->is_narrow || net->cells->cells.items[to].seals || (net->keeps_to_side && net->is_inside[from] != net->is_inside[to])) {
+    if (door->is_narrow || net->cells->cells.items[to].seals ||
+        (net->keeps_to_side && net->is_inside[from] != net->is_inside[to])) {
         return 0;
     }
     return door->area + (door->cell[FRONT] == from ? -net->flow[index] : net->flow[index]);
@@ -45,7 +46,8 @@ static uint32_t search(network *net, uint32_t start, uint32_t goal, double least
         clv_cell here = clv_cells_cell(net->cells, from);
         for (size_t i = 0; i < here.portal_count; i++) {
             uint32_t to = portal_other_cell(&net->cells->portals.items[here.portals[i]], from);
-            if (net->came_by[to] == NO_INDEX && room_left(net, here.portals[i], from) >= least_room) {
+            if (net->came_by[to] == NO_INDEX &&
+                room_left(net, here.portals[i], from) >= least_room) {
                 net->came_by[to] = here.portals[i];
                 net->queue.items[net->queue.count++] = to;
             }
@@ -67,13 +69,15 @@ static uint32_t step_back(const network *net, uint32_t at)
 static void saturate(network *net, uint32_t source)
 {
     for (int step = 0; step <= LEAST_ROOM_STEPS; step++) {
-        for (uint32_t end; (end = search(net, source, NO_INDEX, ldexp(MOST_ROOM, -step))) != NO_INDEX;) {
+        for (uint32_t end;
+             (end = search(net, source, NO_INDEX, ldexp(MOST_ROOM, -step))) != NO_INDEX;) {
             double sent = HUGE_VAL;
             for (uint32_t at = end; at != source; at = step_back(net, at)) {
                 sent = lesser(sent, room_left(net, net->came_by[at], step_back(net, at)));
             }
             for (uint32_t at = end; at != source; at = step_back(net, at)) {
-                net->flow[net->came_by[at]] += net->cells->portals.items[net->came_by[at]].cell[BACK] == at ? sent : -sent;
+                net->flow[net->came_by[at]] +=
+                    net->cells->portals.items[net->came_by[at]].cell[BACK] == at ? sent : -sent;
             }
         }
     }
@@ -85,8 +89,8 @@ static void saturate(network *net, uint32_t source)
 static bool is_cut(const network *net, const portal *door)
 {
     const cell *all = net->cells->cells.items;
-    return net->is_inside[door->cell[FRONT]] != net->is_inside[door->cell[BACK]] && !door->is_narrow &&
-           !all[door->cell[FRONT]].seals && !all[door->cell[BACK]].seals;
+    return net->is_inside[door->cell[FRONT]] != net->is_inside[door->cell[BACK]] &&
+           !door->is_narrow && !all[door->cell[FRONT]].seals && !all[door->cell[BACK]].seals;
 }
 
 static bool add_line(index_array *lines, uint32_t line)
@@ -115,9 +119,11 @@ static bool note_brushes_beside(clv_cells *cells, winding shape)
     for (size_t k = 0; done && k < shape.count; k++) {
         clv_vec3 point = vec3_lerp(shape.points[k], shape.points[ring_next(k, shape.count)], 0.5);
         clv_box near = box_grown((clv_box){point, point}, margin);
-        for (uint32_t cursor = 0, i; done && (i = box_index_next(&cells->brushes, near, &cursor)) != NO_INDEX;) {
+        for (uint32_t cursor = 0, i;
+             done && (i = box_index_next(&cells->brushes, near, &cursor)) != NO_INDEX;) {
             const brush *solid = &set->brushes.items[i];
-            done = !brush_seals(solid) || !brush_contains(set, solid, point, margin) || add_line(&cells->leak.brush_lines, solid->line);
+            done = !brush_seals(solid) || !brush_contains(set, solid, point, margin) ||
+                   add_line(&cells->leak.brush_lines, solid->line);
         }
     }
     return done;
@@ -144,8 +150,11 @@ static bool list_cut(network *net, opening_array *cut)
             return false;
         }
         winding shape = winding_of(net->shape[0]);
-        if (shape.count > 0 && (!note_brushes_beside(cells, shape) ||
-            !ARRAY_PUSH(*cut, (opening){i, cells_portal_area(cells, door), box_of_points(shape.points, shape.count), polygon_centre(shape)}))) {
+        if (shape.count > 0 &&
+            (!note_brushes_beside(cells, shape) ||
+             !ARRAY_PUSH(*cut, (opening){i, cells_portal_area(cells, door),
+                                         box_of_points(shape.points, shape.count),
+                                         polygon_centre(shape)}))) {
             return false;
         }
     }
@@ -156,8 +165,8 @@ static bool list_cut(network *net, opening_array *cut)
 static bool describe_hole(network *net, uint32_t *widest)
 {
     clv_cells *cells = net->cells;
-    opening_array cut = {0};
-    uint32_t *parents = list_cut(net, &cut) ? sets_create(cut.count) : NULL;
+    opening_array cut = {.heap = cells->heap};
+    uint32_t *parents = list_cut(net, &cut) ? sets_create(cells->heap, cut.count) : NULL;
     for (uint32_t i = 0; parents && i < cut.count; i++) {
         for (uint32_t k = 0; k < i; k++) {
             if (boxes_overlap(box_grown(cut.items[i].box, cells->tolerance), cut.items[k].box)) {
@@ -173,7 +182,10 @@ static bool describe_hole(network *net, uint32_t *widest)
             whole->area += part->area;
             whole->centre = vec3_lerp(whole->centre, part->centre, part->area / whole->area);
             whole->box = box_union(whole->box, part->box);
-            whole->portal = part->area > cells_portal_area(cells, &cells->portals.items[whole->portal]) ? part->portal : whole->portal;
+            whole->portal =
+                part->area > cells_portal_area(cells, &cells->portals.items[whole->portal])
+                    ? part->portal
+                    : whole->portal;
         }
         largest = !largest || whole->area > largest->area ? whole : largest;
     }
@@ -184,14 +196,15 @@ static bool describe_hole(network *net, uint32_t *widest)
     }
     ARRAY_FREE(cut);
     bool done = parents != NULL;
-    free(parents);
+    heap_free(cells->heap, parents);
     return done;
 }
 
 static bool add_portal_centre(network *net, uint32_t index)
 {
     return cells_portal_shape(net->cells, &net->cells->portals.items[index], net->shape) &&
-           (net->shape[0].count == 0 || ARRAY_PUSH(net->cells->leak.path, polygon_centre(winding_of(net->shape[0]))));
+           (net->shape[0].count == 0 ||
+            ARRAY_PUSH(net->cells->leak.path, polygon_centre(winding_of(net->shape[0]))));
 }
 
 // Appends the widest way, by the centres of cells and portals, so that it never touches a wall.
@@ -204,7 +217,8 @@ static bool add_way(network *net, uint32_t start, uint32_t goal)
     }
     size_t first = path->count;
     for (uint32_t at = end; at != NO_INDEX; at = at == start ? NO_INDEX : step_back(net, at)) {
-        if (!ARRAY_PUSH(*path, net->cells->cells.items[at].centre) || (at != start && !add_portal_centre(net, net->came_by[at]))) {
+        if (!ARRAY_PUSH(*path, net->cells->cells.items[at].centre) ||
+            (at != start && !add_portal_centre(net, net->came_by[at]))) {
             return false;
         }
     }
@@ -231,22 +245,29 @@ static bool describe(network *net, uint32_t source)
     net->keeps_to_side = true;
     const uint32_t *ends = cells->portals.items[widest].cell;
     bool back_is_inside = net->is_inside[ends[BACK]];
-    return add_way(net, source, ends[back_is_inside]) && add_portal_centre(net, widest) && add_way(net, ends[!back_is_inside], NO_INDEX);
+    return add_way(net, source, ends[back_is_inside]) && add_portal_centre(net, widest) &&
+           add_way(net, ends[!back_is_inside], NO_INDEX);
 }
 
 bool cells_describe_leak(clv_cells *cells, const occupant *entity)
 {
     size_t count = cells->cells.count;
     cells->leak.entity = entity;
-    network net = {.cells = cells, .flow = ALLOCATE(double, cells->portals.count), .came_by = ALLOCATE(uint32_t, count), .is_inside = ALLOCATE(bool, count)};
-    bool done = net.flow && net.came_by && net.is_inside && ARRAY_RESERVE(net.queue, count) && ARRAY_PUSH(cells->leak.path, entity->position);
+    network net = {.cells = cells,
+                   .flow = HEAP_NEW(cells->heap, double, cells->portals.count),
+                   .came_by = HEAP_NEW(cells->heap, uint32_t, count),
+                   .is_inside = HEAP_NEW(cells->heap, bool, count),
+                   .queue.heap = cells->heap,
+                   .shape = {{.heap = cells->heap}, {.heap = cells->heap}, {.heap = cells->heap}}};
+    bool done = net.flow && net.came_by && net.is_inside && ARRAY_RESERVE(net.queue, count) &&
+                ARRAY_PUSH(cells->leak.path, entity->position);
     if (done) {
         memset(net.came_by, 0xff, count * sizeof *net.came_by);
         done = describe(&net, cells_find(cells, entity->position));
     }
-    free(net.flow);
-    free(net.came_by);
-    free(net.is_inside);
+    heap_free(cells->heap, net.flow);
+    heap_free(cells->heap, net.came_by);
+    heap_free(cells->heap, net.is_inside);
     ARRAY_FREE(net.queue);
     for (size_t i = 0; i < COUNT_OF(net.shape); i++) {
         ARRAY_FREE(net.shape[i]);

@@ -1,6 +1,7 @@
 // Merging neighbours of equal contents wherever their union is convex.
 #include "base/hash.h"
 #include "base/index_table.h"
+#include "base/sort.h"
 #include "base/union_find.h"
 #include "bsp/brushes/csg.h"
 #include "bsp/cells/cells.h"
@@ -98,19 +99,20 @@ static int by_value(const void *a, const void *b)
 
 static bool absorb(merger *work, uint32_t keeper, uint32_t other, uint32_t pass)
 {
-    uint32_t *sides = ALLOCATE(uint32_t, work->sides.count), count = 0;
+    const clv_allocator *heap = work->cells->heap;
+    uint32_t *sides = HEAP_NEW(heap, uint32_t, work->sides.count), count = 0;
     if (!sides) {
         return false;
     }
-    qsort(work->sides.items, work->sides.count, sizeof *sides, by_value);
+    SORT(uint32_t, work->sides.items, work->sides.count, by_value);
     for (size_t i = 0; i < work->sides.count; i++) {
         if (count == 0 || sides[count - 1] != work->sides.items[i]) {
             sides[count++] = work->sides.items[i];
         }
     }
     group *kept = &work->groups[keeper], *gone = &work->groups[other];
-    free(kept->own_sides);
-    free(gone->own_sides);
+    heap_free(heap, kept->own_sides);
+    heap_free(heap, gone->own_sides);
     gone->own_sides = NULL;
     work->groups[kept->last].next = other;
     *kept = (group){.next = kept->next,
@@ -220,7 +222,7 @@ static bool find_hinted(merger *work)
     for (size_t i = 0; i < set->brushes.count; i++) {
         has_hints |= set->brushes.items[i].role == BRUSH_HINT;
     }
-    point_array shape[3] = {0};
+    point_array shape[3] = {{.heap = cells->heap}, {.heap = cells->heap}, {.heap = cells->heap}};
     for (uint32_t i = 0; has_hints && done && i < cells->portals.count; i++) {
         const portal *door = &cells->portals.items[i];
         if (contents_are_open(cells->cells.items[door->cell[FRONT]].contents)) {
@@ -241,7 +243,7 @@ static bool find_hinted(merger *work)
 static bool compact_cells(merger *work)
 {
     clv_cells *cells = work->cells;
-    index_array sides = {0};
+    index_array sides = {.heap = cells->heap};
     uint32_t count = 0;
     for (uint32_t i = 0; i < cells->cells.count; i++) {
         cell old = cells->cells.items[i];
@@ -285,7 +287,7 @@ static void relink_nodes(clv_cells *cells, const uint32_t *moved_to)
 // Two convex cells meet in one face, so all the portals between them become one.
 static bool compact_portals(clv_cells *cells, const uint32_t *moved_to)
 {
-    index_table known = {0};
+    index_table known = {.heap = cells->heap};
     size_t count = 0;
     bool done = true;
     for (size_t i = 0; done && i < cells->portals.count; i++) {
@@ -322,24 +324,29 @@ static bool compact_portals(clv_cells *cells, const uint32_t *moved_to)
 bool cells_merge(clv_cells *cells, const corner_lists *corners)
 {
     size_t count = cells->cells.count;
+    const clv_allocator *heap = cells->heap;
     merger work = {.cells = cells,
                    .corners = corners,
-                   .parents = sets_create(count),
-                   .groups = ALLOCATE(group, count)};
+                   .parents = sets_create(heap, count),
+                   .groups = HEAP_NEW(heap, group, count),
+                   .hinted.heap = heap,
+                   .points = {{.heap = heap}, {.heap = heap}},
+                   .shared = {{.heap = heap}, {.heap = heap}},
+                   .sides.heap = heap};
     for (uint32_t i = 0; work.groups && i < count; i++) {
         work.groups[i] = (group){.next = NO_INDEX, .last = i, .refused = NO_INDEX, .size = 1};
     }
     bool done = work.parents && work.groups && find_hinted(&work) && merge_all(&work) &&
                 compact_cells(&work);
     for (size_t i = 0; work.groups && i < count; i++) {
-        free(work.groups[i].own_sides);
+        heap_free(heap, work.groups[i].own_sides);
     }
-    free(work.groups);
+    heap_free(heap, work.groups);
     if (done) {
         relink_nodes(cells, work.parents);
         done = compact_portals(cells, work.parents) && cells_link_portals(cells);
     }
-    free(work.parents);
+    heap_free(heap, work.parents);
     ARRAY_FREE(work.hinted);
     ARRAY_FREE(work.sides);
     for (int side = FRONT; side <= BACK; side++) {

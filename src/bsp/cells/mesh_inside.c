@@ -34,7 +34,7 @@ static winding winding_at(const winder *work, uint32_t index)
 
 static bool sum_patches(winder *work)
 {
-    work->patches = ALLOCATE(patch, work->open.nodes.count);
+    work->patches = HEAP_NEW(work->scene->heap, patch, work->open.nodes.count);
     for (size_t i = work->open.nodes.count; work->patches && i-- > 0;) {
         const box_node *at = &work->open.nodes.items[i];
         patch *sum = &work->patches[i];
@@ -109,8 +109,8 @@ static int closed_winding(const winder *work, clv_vec3 point)
 // must not cancel the solids that stand in it.
 static bool find_rooms(winder *work)
 {
-    bool *rooms = ALLOCATE(bool, work->inward.count + 1);
-    work->is_room = ALLOCATE(bool, work->inward.count + 1);
+    bool *rooms = HEAP_NEW(work->scene->heap, bool, work->inward.count + 1);
+    work->is_room = HEAP_NEW(work->scene->heap, bool, work->inward.count + 1);
     bool done = rooms && work->is_room;
     for (size_t i = 0; done && i < work->inward.count; i++) {
         winding face = winding_at(work, work->inward.items[i]);
@@ -119,7 +119,7 @@ static bool find_rooms(winder *work)
                                                  -work->scene->tolerance)) < 1;
     }
     SWAP(bool *, rooms, work->is_room);
-    free(rooms);
+    heap_free(work->scene->heap, rooms);
     return done;
 }
 
@@ -143,7 +143,10 @@ static bool note_if_inward(winder *work, const uint32_t *members, size_t count,
 static bool select_polygons(const clv_scene *scene, bool thin, clv_scene *selected,
                             index_array *originals)
 {
-    *selected = (clv_scene){.tolerance = scene->tolerance};
+    *selected = (clv_scene){.heap = scene->heap,
+                            .corners.heap = scene->heap,
+                            .polygons.heap = scene->heap,
+                            .tolerance = scene->tolerance};
     selected->vertices.items = scene->vertices.items;
     selected->vertices.count = scene->vertices.count;
     for (uint32_t i = 0; i < scene_loose_count(scene); i++) {
@@ -165,7 +168,7 @@ static bool select_polygons(const clv_scene *scene, bool thin, clv_scene *select
 static bool add_shells(winder *work, bool thin)
 {
     clv_scene selected;
-    index_array originals = {0};
+    index_array originals = {.heap = work->scene->heap};
     edge_graph graph = {0};
     shell_set found = {0};
     bool done = select_polygons(work->scene, thin, &selected, &originals) &&
@@ -219,7 +222,12 @@ static void mark(clv_cells *cells, const winder *work, int threads)
 bool cells_mark_mesh_insides(clv_cells *cells, int threads)
 {
     const clv_scene *scene = cells->scene;
-    winder work = {.scene = scene, .shell_of = ALLOCATE(uint32_t, scene->polygons.count)};
+    winder work = {.scene = scene,
+                   .points.heap = scene->heap,
+                   .closed.nodes.heap = scene->heap,
+                   .open.nodes.heap = scene->heap,
+                   .inward.heap = scene->heap,
+                   .shell_of = HEAP_NEW(scene->heap, uint32_t, scene->polygons.count)};
     bool done = work.shell_of && ARRAY_RESIZE(work.points, scene->corners.count);
     for (size_t i = 0; done && i < scene->corners.count; i++) {
         work.points.items[i] = scene->vertices.items[scene->corners.items[i]].position;
@@ -234,8 +242,8 @@ bool cells_mark_mesh_insides(clv_cells *cells, int threads)
     box_index_free(&work.closed);
     box_index_free(&work.open);
     ARRAY_FREE(work.inward);
-    free(work.shell_of);
-    free(work.is_room);
-    free(work.patches);
+    heap_free(scene->heap, work.shell_of);
+    heap_free(scene->heap, work.is_room);
+    heap_free(scene->heap, work.patches);
     return done;
 }

@@ -70,7 +70,7 @@ static bool check_shape(const clv_cells *cells, uint32_t index, const polyhedron
 
 bool clv_cells_validate(const clv_cells *cells, clv_error *error)
 {
-    polyhedron shape[2] = {0};
+    polyhedron shape[2] = {polyhedron_empty(cells->heap), polyhedron_empty(cells->heap)};
     double volume = 0;
     bool valid = check_links(cells, error);
     for (uint32_t i = 0; valid && i < cells->cells.count; i++) {
