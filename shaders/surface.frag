@@ -263,6 +263,14 @@ void main()
     footprint mirrored = footprint_of(sphere_uv());
 #endif
 #ifdef CUT_OUT
+#if defined(NEAREST) && defined(IMAGES)
+    if (HAS(NEAREST) && rules.y == OPAQUE && image_place.z > 0.0) {
+        // By its mean alpha, a fine grating would close or vanish at a distance.
+        vec2 size = image_place.zw;
+        vec2 texel = min(floor(wrapped(pixel.uv, image_rules.yz) * size), size - 1.0);
+        color.a = tint.a * bilinear(level_place(image_place, 0.0), image_rules.x, (texel + 0.5) / size).a;
+    }
+#endif
     bool shows = passes_test(color.a);
 #ifdef DISSOLVES
     if (HAS(DISSOLVES)) {

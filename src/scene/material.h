@@ -62,7 +62,7 @@ typedef struct material {
     bool sky;        // the texture is drawn unlit, at infinity
     bool thin;       // a sheet: it has no inside, unless such sheets make a closed shell
     bool passable;   // traces and sweeps go through it
-    bool nearest;    // a magnified texture shows square texels
+    bool nearest;    // texels are square when magnified, and a cut-out is tested on just one
     bool overhead;   // left out of the top view, as a ceiling is
 
     // Light. Either kind takes the place of the renderer's own shading, even if `unlit` is set, and

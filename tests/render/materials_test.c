@@ -233,6 +233,42 @@ TEST(a_panorama_follows_the_line_of_sight)
     stage_close(&set);
 }
 
+TEST(a_dome_has_its_repeats_from_horizon_to_horizon)
+{
+    clv_scene *scene = new_scene();
+    material look = material_plain();
+    look.texture = add_ramp(scene);
+    look.sky_repeats = look.scroll[0] = look.scroll[1] = 0.5F;
+    stage set = inside_sky(scene, look);
+    frame_settings frame =
+        plain_frame((camera){.target = {1, 2, 0}, .up = {0, 0, 1}, .fov = 1}, 1, 1);
+    frame.time = 1; // which puts the ramp's middle overhead
+    uint8_t *seen = stage_draw(&set, frame, MODE_HYBRID);
+    assert_near(hypot(seen[0] - 127.5, seen[1] - 127.5), 64, 2);
+    free(seen);
+    stage_close(&set);
+}
+
+TEST(a_far_grating_of_square_texels_keeps_its_share_of_holes)
+{
+    clv_scene *scene = new_scene();
+    material look = masked_red(scene);
+    look.cutoff = 0.3F;
+    add_sheet(scene, add_look(scene, look), 1, 0);
+    for (size_t i = 0; i < scene->vertices.count; i++) {
+        scene->vertices.items[i].uv[0] *= 5 * SIDE + 1;
+    }
+    stage set = stage_open(finished(scene));
+    uint8_t *seen = stage_draw(&set, from_above(), MODE_HYBRID);
+    int holes = 0;
+    for (size_t x = 0; x < SIDE; x++) {
+        holes += seen[3 * (SIDE * SIDE / 2 + x) + 2] == 255;
+    }
+    assert_int_equal(holes, SIDE / 4);
+    free(seen);
+    stage_close(&set);
+}
+
 TEST(a_sky_box_shows_each_face_the_right_way_up)
 {
     clv_scene *scene = new_scene();
@@ -283,6 +319,8 @@ int main(void)
         cmocka_unit_test(textures_scroll_and_frames_take_turns),
         cmocka_unit_test(sphere_maps_follow_the_normal_alone_and_over_glass),
         cmocka_unit_test(a_panorama_follows_the_line_of_sight),
+        cmocka_unit_test(a_dome_has_its_repeats_from_horizon_to_horizon),
+        cmocka_unit_test(a_far_grating_of_square_texels_keeps_its_share_of_holes),
         cmocka_unit_test(a_sky_box_shows_each_face_the_right_way_up),
         cmocka_unit_test(the_top_view_leaves_out_ceilings),
     };
