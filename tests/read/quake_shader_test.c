@@ -66,6 +66,53 @@ TEST(the_still_image_is_taken_and_what_is_added_shines)
     assert_int_not_equal(look->lightmap, NO_INDEX);
 }
 
+TEST(images_that_multiply_each_other_tint_the_main_one)
+{
+    const char *bodies[] = {STAGE("red", "")
+                                STAGE("blue", "blendFunc filter\nrgbGen const ( 1 1 0.5 )")
+                                    LIGHTMAP("blendFunc filter"),
+                            STAGE("blue", "tcGen environment\nrgbGen const ( 1 1 0.5 )")
+                                STAGE("red", "blendFunc filter")};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        g_autoptr(clv_scene) scene = read_shader(bodies[i]);
+        assert_image(scene, scene_material_of(scene, 0)->texture, 0xff0000);
+        assert_color(scene_material_of(scene, 0), 0, 0, 32.0 / 255);
+    }
+}
+
+TEST(an_environment_map_shows_through_holes_as_one_colour)
+{
+    scratch_png("q3/textures/a/two.png", 2, "\x80\0\0\xff\0\0\0\xff");
+    g_autoptr(clv_scene) still = read_shader(STAGE("two", "") STAGE("holes", "blendFunc blend"));
+    assert_int_equal(image_of(still, 0)->pixels[0], 128);
+    g_autoptr(clv_scene) shiny =
+        read_shader(STAGE("two", "tcGen environment") STAGE("holes", "blendFunc blend"));
+    assert_near(image_of(shiny, 0)->pixels[0], 64, 2);
+}
+
+// From 4096 over a planet of that radius, the horizons are a third of a turn apart.
+TEST(clouds_take_their_size_from_their_height_and_scales)
+{
+    g_autoptr(clv_scene) scene = read_shader("skyParms - 4096 -\n" STAGE(
+        "blue", "tcMod scale 3 3") STAGE("holes", "blendFunc blend\ntcMod scale 6 6"));
+    assert_near(scene_material_of(scene, 0)->sky_repeats, 2 * PI, 1e-6);
+    const image *clouds = image_of(scene, 0);
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(clouds->pixels[i * clouds->width + 1], i % 2 * 255);
+    }
+}
+
+TEST(a_script_takes_vertex_light_only_if_it_asks)
+{
+    for (int asks = 0; asks < 2; asks++) {
+        write_game(asks ? "textures/a/it {" STAGE("red", "rgbGen vertex") "}"
+                        : "textures/a/it {" STAGE("red", "") LIGHTMAP("blendFunc filter") "}");
+        g_autoptr(clv_scene) scene = read_path(scratch_floor(
+            "q3/maps/a.bsp", (floor_level){46, .texture = "textures/a/it", .vertex_light = 20}));
+        assert_int_equal(corner_of(scene, 0, 0)->color[0], asks ? 80 : 255);
+    }
+}
+
 TEST(culling_scrolling_and_environment_mapping_are_followed)
 {
     g_autoptr(clv_scene) moving =
@@ -99,7 +146,8 @@ TEST(a_sky_is_its_box_or_else_its_clouds)
 TEST(an_autosprite_becomes_a_sprite)
 {
     write_game("textures/a/it {\ndeformVertexes autosprite\n"
-               "deformVertexes move 0 0 100 sawtooth 0 1 -0.75 1\n" STAGE("red", "") "}");
+               "deformVertexes move 0 0 100 sawtooth 0 1 -0.75 1\n"
+               "{ clampMap textures/a/red\ntcMod stretch sawtooth 0.5 -0.25 0 1 } }");
     g_autoptr(GString) bytes = floor_bytes((floor_level){46, .texture = "textures/a/it"});
     clv_error error = {0};
     g_autoptr(clv_scene) scene = clv_scene_create();
@@ -110,7 +158,7 @@ TEST(an_autosprite_becomes_a_sprite)
     assert_int_equal(scene->polygons.count, 0);
     assert_int_equal(scene->sprites.count, 1);
     assert_near_point(scene->sprites.items[0].position, 32, 32, 25, 0);
-    assert_near(scene->sprite_views.items[0].width, 64, 1e-5);
+    assert_near(scene->sprite_views.items[0].width, 64 * 0.375, 1e-5);
 }
 
 #define MATRIX_SIDE "( ( 0.5 0 0.25 ) ( 0 2 0 ) ) a/holes 0 0 0"
@@ -189,6 +237,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blend_functions_become_blend_modes),
         cmocka_unit_test(the_still_image_is_taken_and_what_is_added_shines),
+        cmocka_unit_test(images_that_multiply_each_other_tint_the_main_one),
+        cmocka_unit_test(an_environment_map_shows_through_holes_as_one_colour),
+        cmocka_unit_test(clouds_take_their_size_from_their_height_and_scales),
+        cmocka_unit_test(a_script_takes_vertex_light_only_if_it_asks),
         cmocka_unit_test(culling_scrolling_and_environment_mapping_are_followed),
         cmocka_unit_test(a_sky_is_its_box_or_else_its_clouds),
         cmocka_unit_test(an_autosprite_becomes_a_sprite),

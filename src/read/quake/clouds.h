@@ -9,4 +9,7 @@
 // is there. False when out of memory.
 bool clouds_paint(loose_images *loose, const shader *sky, image *picture);
 
+// Gives the look the clouds' size, and the drift of `leader`, which may be NULL.
+void clouds_place(const shader *sky, const shader_stage *leader, material *look);
+
 #endif

@@ -9,7 +9,7 @@ bool image_store_open(image_store *store, reader *in, const char *wad_names)
         (image_store){.in = in,
                       .places = search_path_open(in),
                       .loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-    store->loose = (loose_images){.scene = in->scene, .places = store->places};
+    store->loose = loose_images_open(in->scene, store->places);
     return wad_set_open(&store->wads, in, wad_names);
 }
 
@@ -63,16 +63,19 @@ static void change_pixels(image *picture, image_change change)
     }
 }
 
-static void fill_holes(image_store *store, image *picture, const char *underlay)
+static void fill_holes(image_store *store, image *picture, const image_request *wanted)
 {
     image under = {0};
-    if (image_alpha(picture) == ALPHA_NONE || !loose_image_read(&store->loose, underlay, &under)) {
+    uint8_t mean[4];
+    if (image_alpha(picture) == ALPHA_NONE ||
+        !(wanted->underlay_is_plain ? loose_image_mean(&store->loose, wanted->underlay, mean)
+                                    : loose_image_read(&store->loose, wanted->underlay, &under))) {
         return;
     }
     uint8_t *out = picture->pixels;
     for (int y = 0; y < picture->height; y++) {
         for (int x = 0; x < picture->width; x++, out += 4) {
-            const uint8_t *behind = image_pixel_under(&under, picture, x, y);
+            const uint8_t *behind = under.pixels ? image_pixel_under(&under, picture, x, y) : mean;
             for (size_t k = 0; k < 3; k++) {
                 out[k] = (uint8_t)((out[k] * out[3] + behind[k] * (255 - out[3])) / 255);
             }
@@ -88,7 +91,7 @@ static void decode_loose(image_store *store, const image_request *wanted, image 
     g_autofree char *path = g_strconcat(wanted->is_path ? "" : "textures/", wanted->name, NULL);
     if (loose_image_read(&store->loose, g_strdelimit(path, "*", '#'), picture)) {
         if (wanted->underlay) {
-            fill_holes(store, picture, wanted->underlay);
+            fill_holes(store, picture, wanted);
         }
         change_pixels(picture, wanted->change);
     }
@@ -146,9 +149,9 @@ static bool load(image_store *store, const image_request *wanted, map_image *loa
 
 bool image_store_load(image_store *store, image_request wanted, map_image *loaded)
 {
-    g_autofree char *key = g_strdup_printf("%u %d %u %p %s\n%s", wanted.use, wanted.glows,
-                                           wanted.change, (const void *)wanted.stored.start,
-                                           wanted.name, wanted.underlay ? wanted.underlay : "");
+    g_autofree char *key = g_strdup_printf(
+        "%u %d %d %u %p %s\n%s", wanted.use, wanted.glows, wanted.underlay_is_plain, wanted.change,
+        (const void *)wanted.stored.start, wanted.name, wanted.underlay ? wanted.underlay : "");
     const map_image *known = g_hash_table_lookup(store->loaded, key);
     if (known) {
         *loaded = *known;
@@ -221,6 +224,7 @@ void image_store_close(image_store *store)
         warn_of_missing(store);
     }
     wad_set_close(&store->wads);
+    loose_images_close(&store->loose);
     search_path_close(store->places);
     g_hash_table_unref(store->loaded);
 }

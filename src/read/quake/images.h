@@ -26,7 +26,8 @@ typedef struct image_request {
     bool glows;           // the last colours of Quake's palette are to be fullbright
     bool is_path;         // the name is that of a file, from the game's folder
     image_change change;
-    const char *underlay; // the path of an image to fill its holes with, or NULL
+    const char *underlay;   // the path of an image to fill its holes with, or NULL
+    bool underlay_is_plain; // only its mean colour is used
 } image_request;
 
 typedef struct map_image {

@@ -10,7 +10,21 @@ enum {
     WAL_HEIGHT_AT = 36,
     WAL_FIRST_LEVEL_AT = 40,
     WAL_HEADER_BYTES = 100,
+
+    // Across and down. A prime, so that they do not fall in step with an image's pattern.
+    MEAN_SAMPLES = 37,
 };
+
+loose_images loose_images_open(clv_scene *scene, search_path *places)
+{
+    return (loose_images){scene, places,
+                          .means = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+}
+
+void loose_images_close(loose_images *loose)
+{
+    g_hash_table_unref(loose->means);
+}
 
 // A PCX file ends with its palette.
 static const uint8_t *palette_of(loose_images *loose)
@@ -72,6 +86,20 @@ bool loose_image_exists(const loose_images *loose, const char *name)
     return path != NULL;
 }
 
+static void keep_mean(loose_images *loose, const char *name, const image *picture)
+{
+    const image grid = {.width = MEAN_SAMPLES, .height = MEAN_SAMPLES};
+    uint8_t mean[4];
+    for (size_t k = 0; k < 4; k++) {
+        int sum = 0;
+        for (int i = 0; i < MEAN_SAMPLES * MEAN_SAMPLES; i++) {
+            sum += image_pixel_under(picture, &grid, i % MEAN_SAMPLES, i / MEAN_SAMPLES)[k];
+        }
+        mean[k] = (uint8_t)(sum / (MEAN_SAMPLES * MEAN_SAMPLES));
+    }
+    g_hash_table_insert(loose->means, g_strdup(name), g_memdup2(mean, sizeof mean));
+}
+
 bool loose_image_read(loose_images *loose, const char *name, image *picture)
 {
     g_autofree char *path = find_file(loose, name);
@@ -84,8 +112,22 @@ bool loose_image_read(loose_images *loose, const char *name, image *picture)
     bool done = file_has_extension(path, ".wal")
                     ? decode_wal(loose, bytes, picture, &cause)
                     : image_decode(bytes.start, bytes.size, picture, &cause);
-    if (!done) {
+    if (done) {
+        keep_mean(loose, name, picture);
+    } else {
         scene_warn(loose->scene, WARNING_MISSING_TEXTURE, "cannot use %s: %s", path, cause.message);
     }
     return done;
+}
+
+bool loose_image_mean(loose_images *loose, const char *name, uint8_t mean[4])
+{
+    image picture = {0};
+    bool found =
+        g_hash_table_contains(loose->means, name) || loose_image_read(loose, name, &picture);
+    if (found) {
+        memcpy(mean, g_hash_table_lookup(loose->means, name), 4);
+    }
+    free(picture.pixels);
+    return found;
 }

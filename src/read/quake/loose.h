@@ -10,11 +10,18 @@ typedef struct loose_images {
     search_path *places;
     uint8_t palette[PALETTE_BYTES]; // Quake II's, once it is needed
     bool has_palette;
+    GHashTable *means; // the name of each image that has been read, to its four bytes
 } loose_images;
+
+loose_images loose_images_open(clv_scene *scene, search_path *places);
+void loose_images_close(loose_images *loose);
 
 // Tries the extension in the name, if any, and then .wal, .tga, .jpg, .png, .jpeg and .bmp. Sets
 // the picture's size and pixels. False if there is none, or with a warning if it cannot be used.
 bool loose_image_read(loose_images *loose, const char *name, image *picture);
+
+// Its mean colour and alpha. False as above, and then `mean` is left alone.
+bool loose_image_mean(loose_images *loose, const char *name, uint8_t mean[4]);
 
 bool loose_image_exists(const loose_images *loose, const char *name);
 

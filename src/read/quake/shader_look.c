@@ -53,10 +53,15 @@ static void choose_main_stage(dresser *work)
     }
 }
 
+static char *name_of(word text)
+{
+    return g_strndup(text.start, text.length);
+}
+
 static bool load_frame(dresser *work, const shader_stage *stage, size_t frame, image_request how,
                        map_image *loaded)
 {
-    g_autofree char *name = g_strndup(stage->frames[frame].start, stage->frames[frame].length);
+    g_autofree char *name = name_of(stage->frames[frame]);
     how.name = name;
     how.is_path = true;
     return image_store_load(work->store, how, loaded);
@@ -73,12 +78,12 @@ static image_change change_for(stage_blend blend)
 }
 
 // The stage that shows through the holes of the main one.
-static char *underlay_of(const dresser *work)
+static const shader_stage *underlay_of(const dresser *work)
 {
     bool has_holes = BIT(work->main->blend) & COVERING || work->main->cutoff > 0;
     for (const shader_stage *stage = work->script->stages; stage < work->main; stage++) {
         if (work->is_opaque && has_holes && stage->frame_count > 0) {
-            return g_strndup(stage->frames[0].start, stage->frames[0].length);
+            return stage;
         }
     }
     return NULL;
@@ -88,9 +93,11 @@ static bool load_main_images(dresser *work)
 {
     const shader_stage *stage = work->main;
     material *look = &work->made->look;
-    g_autofree char *underlay = underlay_of(work);
+    const shader_stage *under = underlay_of(work);
+    g_autofree char *underlay = under ? name_of(under->frames[0]) : NULL;
     image_request how = {.change = work->is_opaque ? IMAGE_AS_STORED : change_for(stage->blend),
-                         .underlay = underlay};
+                         .underlay = underlay,
+                         .underlay_is_plain = under && under->is_environment};
     uint32_t frames[STAGE_FRAMES] = {NO_INDEX};
     size_t wanted = stage->frames_a_second > 0 ? stage->frame_count : MIN(stage->frame_count, 1U);
     size_t count = 0;
@@ -183,6 +190,34 @@ static bool add_shine(dresser *work)
     return done;
 }
 
+static bool multiplies(const shader_stage *stage)
+{
+    return stage->blend == STAGE_MULTIPLY && !stage->is_lightmap && !stage->is_detail;
+}
+
+// Where an opaque shader multiplies images together, any one of them is far too light. So the main
+// one is tinted by the mean colours of the others.
+static void tint_by_other_stages(dresser *work)
+{
+    const shader_stage *main = work->main, *first = work->script->stages;
+    float *color = work->made->look.color;
+    for (const shader_stage *stage = first; stage < first + work->script->stage_count; stage++) {
+        bool is_base = stage < main && multiplies(main) && stage->blend == STAGE_REPLACE;
+        if (!work->is_opaque || stage->is_lightmap ||
+            !(is_base || (stage > main && multiplies(stage)))) {
+            continue;
+        }
+        uint8_t mean[4] = {255, 255, 255, 255};
+        if (stage->frame_count > 0) {
+            g_autofree char *name = name_of(stage->frames[0]);
+            loose_image_mean(&work->store->loose, name, mean);
+        }
+        for (size_t k = 0; k < 3; k++) {
+            color[k] *= stage->color[k] * (float)mean[k] / 255;
+        }
+    }
+}
+
 static bool dress_surface(dresser *work)
 {
     const shader_stage *stage = work->main;
@@ -194,9 +229,11 @@ static bool dress_surface(dresser *work)
     look->wrap[0] = look->wrap[1] = stage->is_clamped ? WRAP_CLAMP : WRAP_REPEAT;
     look->sphere_mapped = stage->is_environment;
     made->has_vertex_color = stage->has_vertex_color;
+    made->sprite_margin = stage->is_clamped ? 1 - stage->stretch : 0;
     if (!load_main_images(work)) {
         return false;
     }
+    tint_by_other_stages(work);
     choose_blend(work);
     return add_shine(work);
 }
@@ -235,9 +272,7 @@ static bool dress_sky(dresser *work)
         done = clouds_paint(&work->store->loose, work->script, &painted) || FAIL_MEMORY(in->error);
         if (painted.pixels) {
             look->texture = (uint32_t)in->scene->images.count;
-            for (size_t i = 0; work->main && i < 2; i++) {
-                look->scroll[i] = work->main->scroll[i];
-            }
+            clouds_place(work->script, work->main, look);
             done = image_store_add(work->store, painted);
         }
     }
@@ -288,7 +323,7 @@ const shader_look *shader_looks_find(shader_looks *looks, const char *name)
     if (shader_scripts_find(&looks->scripts, name, &script)) {
         return dress(looks->store, &script, made) ? made : NULL;
     }
-    made->takes_lightmap = true;
+    made->takes_lightmap = made->has_vertex_color = true;
     made->is_hidden = surface_of_name(name).is_hidden;
     bool done = made->is_hidden ||
                 image_store_load(looks->store, (image_request){.name = name, .is_path = true},

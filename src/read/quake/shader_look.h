@@ -10,6 +10,7 @@ typedef struct shader_look {
     map_image picture;
     float uv_scale[2];
     clv_vec3 shift;
+    float sprite_margin; // the share of a sprite's width that its shrunken image leaves clear
     bool is_sprite, is_hidden, is_decal, is_inside_out;
     bool takes_lightmap, has_vertex_color, has_vertex_alpha;
 } shader_look;

@@ -138,6 +138,7 @@ static void parse_motion(scanner *scan, shader_stage *stage)
             stage->scroll[i] *= factor;
         }
     }
+    stage->stretch *= word_is(kind, "stretch") ? mean_of_wave(scan) : 1;
     stage->moves |= choice(kind, "scroll turb rotate stretch") >= 0;
 }
 
@@ -155,7 +156,7 @@ static void parse_images(scanner *scan, shader_stage *stage, size_t most)
 
 static shader_stage parse_stage(scanner *scan)
 {
-    shader_stage stage = {.color = {1, 1, 1}, .opacity = 1, .scale = {1, 1}};
+    shader_stage stage = {.color = {1, 1, 1}, .opacity = 1, .scale = {1, 1}, .stretch = 1};
     for (word key; (key = next_word(scan)).length > 0 && !word_is(key, "}");) {
         if (word_is(key, "map") || word_is(key, "clampmap")) {
             stage.is_clamped = word_is(key, "clampmap");
@@ -251,6 +252,7 @@ static shader parse_shader(scanner *scan)
         } else if (word_is(key, "skyparms")) {
             found.kind.substance = SUBSTANCE_SKY;
             found.sky_box = argument(scan);
+            found.cloud_height = number(scan);
         } else if (word_is(key, "fogparms")) {
             found.is_fog = true;
             for (size_t i = 0; i < 3; i++) {

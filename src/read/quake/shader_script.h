@@ -24,6 +24,24 @@ typedef enum stage_blend {
     STAGE_KEEP,          // b
 } stage_blend;
 
+// All from 0 to 1.
+static inline double stage_blended(stage_blend blend, double c, double a, double b)
+{
+    const double results[] = {
+        [STAGE_REPLACE] = c,
+        [STAGE_ALPHA] = c * a + b * (1 - a),
+        [STAGE_PREMULTIPLIED] = c + b * (1 - a),
+        [STAGE_ADD] = c + b,
+        [STAGE_ADD_BY_ALPHA] = c * a + b,
+        [STAGE_MULTIPLY] = c * b,
+        [STAGE_DOUBLE] = 2 * c * b,
+        [STAGE_BRIGHTEN] = c * b + b,
+        [STAGE_DARKEN] = (1 - c) * b,
+        [STAGE_KEEP] = b,
+    };
+    return results[blend];
+}
+
 typedef struct shader_stage {
     word frames[STAGE_FRAMES]; // none for a plain white stage
     size_t frame_count;
@@ -33,6 +51,7 @@ typedef struct shader_stage {
     alpha_test test;
     float color[3], opacity; // a wave counts as its mean
     float scroll[2], scale[2];
+    float stretch; // of the image about its middle: at most 1
     bool is_lightmap, is_clamped, is_environment, is_detail, moves, writes_depth;
     bool has_vertex_color, has_vertex_alpha;
 } shader_stage;
@@ -42,6 +61,7 @@ typedef struct shader {
     size_t stage_count;
     surface kind; // by its surfaceparms
     word sky_box; // the stem of its six images, or empty
+    float cloud_height;
     float fog_color[3];
     clv_vec3 shift; // how far it has been moved at the start
     bool is_sprite; // each quad turns to face the eye

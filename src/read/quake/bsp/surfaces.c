@@ -168,7 +168,7 @@ static bool add_triangles(surface_reader *work, const uint8_t *record, uint32_t 
 }
 
 // Every four vertices are a square, of which only the middle and the size count.
-static bool add_sprites(surface_reader *work, uint32_t material_index, clv_vec3 shift)
+static bool add_sprites(surface_reader *work, uint32_t material_index, const shader_look *shown)
 {
     reader *in = work->level->in;
     bool done = true;
@@ -177,11 +177,11 @@ static bool add_sprites(surface_reader *work, uint32_t material_index, clv_vec3 
         clv_vec3 points[] = {corners[0].position, corners[1].position, corners[2].position,
                              corners[3].position};
         clv_vec3 middle = polygon_centre((winding){points, 4});
-        double half = vec3_distance(points[0], middle) / sqrt(2);
+        double half = vec3_distance(points[0], middle) / sqrt(2) * (1 - shown->sprite_margin);
         if (!(half > 0 && half < LIMIT_BRUSH_COORDINATE)) {
             continue;
         }
-        sprite added = {.position = vec3_add(middle, shift),
+        sprite added = {.position = vec3_add(middle, shown->shift),
                         .first_view = (uint32_t)in->scene->sprite_views.count,
                         .view_count = 1,
                         .tilts = true};
@@ -192,6 +192,15 @@ static bool add_sprites(surface_reader *work, uint32_t material_index, clv_vec3 
                scene_add_sprite(in->scene, added, in->error);
     }
     return done;
+}
+
+// The game gives a script that asks for a lightmap a white one, if the surface has none.
+static lighting light_without_map(const surface_reader *work, const shader_look *shown)
+{
+    if (work->has_vertex_light) {
+        return shown->has_vertex_color ? LIGHT_AT_VERTICES : LIGHT_NONE;
+    }
+    return shown->takes_lightmap || shown->has_vertex_color ? LIGHT_OURS : LIGHT_NONE;
 }
 
 static bool add_surface(surface_reader *work, const placed_model *owner, const uint8_t *record)
@@ -213,10 +222,7 @@ static bool add_surface(surface_reader *work, const placed_model *owner, const u
         !find_lightmap(work, u32_at(record + LIGHTMAP_AT), &mapped)) {
         return false;
     }
-    lighting light = mapped != NO_INDEX                                   ? LIGHT_MAPPED
-                     : !shown->takes_lightmap && !shown->has_vertex_color ? LIGHT_NONE
-                     : work->has_vertex_light                             ? LIGHT_AT_VERTICES
-                                                                          : LIGHT_OURS;
+    lighting light = mapped != NO_INDEX ? LIGHT_MAPPED : light_without_map(work, shown);
     uint32_t material_index = 0;
     size_t first = scene->vertices.count;
     if (!material_for(work, owner, number, shown, light, &material_index) ||
@@ -224,7 +230,7 @@ static bool add_surface(surface_reader *work, const placed_model *owner, const u
         return false;
     }
     if (is_sprite) {
-        return add_sprites(work, material_index, shown->shift);
+        return add_sprites(work, material_index, shown);
     }
     patch curved = {work->vertices.items, u32_at(record + PATCH_SIZE_AT),
                     u32_at(record + PATCH_SIZE_AT + 4), .material = material_index,
