@@ -14,6 +14,7 @@ core_sources += files(
   'brushes/carve.c',
   'brushes/csg.c',
   'brushes/merge_faces.c',
+  'cells/body_cells.c',
   'cells/brush_inside.c',
   'cells/build.c',
   'cells/cells.c',

@@ -68,6 +68,56 @@ TEST(a_closed_mesh_has_its_own_volume)
     }
 }
 
+// Divides the face of an icosahedron, and blows it up to the sphere, with six decimals.
+static void add_geodesic(clv_scene *scene, const clv_vec3 face[3], double radius, int steps)
+{
+    for (int i = 0; i < 2 * steps * steps; i++) {
+        int row = i / 2 / steps, column = i / 2 % steps, is_upper = i % 2;
+        const int places[][2] = {
+            {row + 1, column}, {row + is_upper, column + 1}, {row, column + is_upper}};
+        clv_vec3 corners[3];
+        for (int k = 0; k < 3; k++) {
+            clv_vec3 at = vec3_scale(face[0], steps - places[k][0] - places[k][1]);
+            at = vec3_add_scaled(vec3_add_scaled(at, face[1], places[k][0]), face[2], places[k][1]);
+            at = vec3_scale(vec3_normalize(at), 1e6 * radius);
+            corners[k] = vec3_scale((clv_vec3){round(at.x), round(at.y), round(at.z)}, 1e-6);
+        }
+        if (row + column + is_upper < steps) {
+            add_face(scene, 0, 3, corners);
+        }
+    }
+}
+
+// It faces inward if the radius is negative.
+static void add_icosphere(clv_scene *scene, double radius, int steps)
+{
+    clv_vec3 tips[12];
+    for (int i = 0; i < 12; i++) {
+        tips[i] = vec3_add_scaled(vec3_scale(vec3_axis(i / 4), i & 1 ? 1 : -1),
+                                  vec3_axis((i / 4 + 1) % 3), (i & 2 ? 1 : -1) * (1 + sqrt(5)) / 2);
+    }
+    for (int i = 0; i < 12 * 12 * 12; i++) {
+        int a = i % 12, b = i / 12 % 12, c = i / 144;
+        clv_vec3 face[] = {tips[a], tips[b], tips[c]};
+        double around = vec3_distance(face[0], face[1]) + vec3_distance(face[1], face[2]) +
+                        vec3_distance(face[2], face[0]);
+        if (a < b && a < c && b != c && around < 6.1 &&
+            vec3_dot(polygon_area_vector((winding){face, 3}), face[0]) > 0) {
+            add_geodesic(scene, face, radius, steps);
+        }
+    }
+}
+
+TEST(a_fine_sphere_with_rounded_corners_is_one_piece_unless_it_is_hollow)
+{
+    clv_scene *ball = new_scene(), *bubble = new_scene();
+    add_icosphere(ball, 1, 16);
+    expect_pieces(ball, 1, enclosed_volume(ball), 1e-6);
+    add_icosphere(bubble, 1, 4);
+    add_icosphere(bubble, -0.1, 1);
+    expect_pieces(bubble, 0, enclosed_volume(bubble), 1e-6);
+}
+
 static void expect_doubt(clv_scene *scene, const char *doubt, double volume)
 {
     world built = world_open(scene);
@@ -211,6 +261,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_l_gives_two_pieces_and_a_frame_four),
         cmocka_unit_test(a_closed_mesh_has_its_own_volume),
+        cmocka_unit_test(a_fine_sphere_with_rounded_corners_is_one_piece_unless_it_is_hollow),
         cmocka_unit_test(open_doubled_and_crossing_meshes_go_by_the_winding_number),
         cmocka_unit_test(a_hollow_is_empty_and_a_sheet_has_no_inside),
         cmocka_unit_test(a_crate_in_a_room_that_faces_inward_is_solid),

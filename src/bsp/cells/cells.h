@@ -115,6 +115,15 @@ typedef struct corner_lists {
     index_array firsts; // in corners; one for each cell, and the end
 } corner_lists;
 
+// The unmerged cells that fill one convex body, and the sides that bound it.
+typedef struct body_cells {
+    index_array members, sides;
+} body_cells;
+
+// Calls `visit` for each large convex body that is solid throughout, until that returns false.
+typedef bool (*body_cells_visitor)(void *context, const body_cells *found);
+bool cells_visit_bodies(clv_cells *cells, body_cells_visitor visit, void *context);
+
 // The stages, in order. Portals come out with those deepest in the tree first.
 bool cells_divide(clv_cells *cells, const clv_tree *tree, corner_lists *corners);
 bool cells_mark_mesh_insides(clv_cells *cells, int threads);

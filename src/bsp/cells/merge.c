@@ -126,6 +126,31 @@ static bool absorb(merger *work, uint32_t keeper, uint32_t other, uint32_t pass)
     return true;
 }
 
+// Of bodies that overlap, the first has the cells.
+static bool merge_body(void *context, const body_cells *found)
+{
+    merger *work = context;
+    uint32_t keeper = NO_INDEX;
+    for (size_t i = 0; i < found->members.count; i++) {
+        uint32_t member = found->members.items[i];
+        if (work->parents[member] != member || work->groups[member].size > 1) {
+            return true;
+        }
+        keeper = member < keeper ? member : keeper;
+    }
+    bool done = true;
+    for (size_t i = 0, left = found->members.count; done && left > 1; i++) {
+        if (found->members.items[i] != keeper) {
+            // Only the last one's sides stay.
+            work->sides.count = 0;
+            done =
+                (--left > 1 || ARRAY_APPEND(work->sides, found->sides.items, found->sides.count)) &&
+                absorb(work, keeper, found->members.items[i], 0);
+        }
+    }
+    return done;
+}
+
 static bool is_hinted_apart(merger *work, uint32_t a, uint32_t b)
 {
     for (size_t i = 0; i < work->hinted.count; i++) {
@@ -336,7 +361,8 @@ bool cells_merge(clv_cells *cells, const corner_lists *corners)
     for (uint32_t i = 0; work.groups && i < count; i++) {
         work.groups[i] = (group){.next = NO_INDEX, .last = i, .refused = NO_INDEX, .size = 1};
     }
-    bool done = work.parents && work.groups && find_hinted(&work) && merge_all(&work) &&
+    bool done = work.parents && work.groups && find_hinted(&work) &&
+                cells_visit_bodies(cells, merge_body, &work) && merge_all(&work) &&
                 compact_cells(&work);
     for (size_t i = 0; work.groups && i < count; i++) {
         heap_free(heap, work.groups[i].own_sides);
