@@ -217,6 +217,24 @@ TEST(textures_are_pegged_as_in_the_game)
     }
 }
 
+// It does not repeat upwards, so v must lie in the one repeat from 0 to 1.
+TEST(a_masked_texture_hangs_once_in_its_opening)
+{
+    for (int unpegged = 0; unpegged < 2; unpegged++) {
+        sketch map = room();
+        map.lines[4].middle = "WALL";
+        map.lines[4].flags = 16 * unpegged;
+        level opened = open_path(saved(&map, AS_DOOM), NULL);
+        const polygon *face = &opened.scene->polygons.items[polygon_at(&opened, 60)];
+        for (size_t k = 0; k < face->corner_count; k++) {
+            const vertex *corner = scene_corner(opened.scene, face, k);
+            assert_near(corner->uv[1], ((unpegged ? 24 + 48 : 100) - corner->position.z) / 48,
+                        1e-6);
+        }
+        level_close(&opened);
+    }
+}
+
 TEST(sky_fills_the_step_between_two_skies)
 {
     sketch map = room();
@@ -413,6 +431,7 @@ int main(void)
         cmocka_unit_test(a_self_referencing_sector_looks_like_its_surroundings),
         cmocka_unit_test(steps_with_no_texture_take_the_flat),
         cmocka_unit_test(textures_are_pegged_as_in_the_game),
+        cmocka_unit_test(a_masked_texture_hangs_once_in_its_opening),
         cmocka_unit_test(sky_fills_the_step_between_two_skies),
         cmocka_unit_test(lines_are_translucent_in_each_format),
         cmocka_unit_test(deep_water_is_a_lid_at_the_height_of_its_model),

@@ -109,8 +109,9 @@ static void set_uv(surfacer *work, const plan_paint *paint, plan_point on_face, 
 {
     double uv[2] = {paint->offset[0] + paint->scale[0] * on_face.x,
                     paint->offset[1] - paint->scale[1] * on_face.y};
+    const wrap_mode *wrap = work->scene->materials.items[paint->material].wrap;
     for (int k = 0; k < 2; k++) {
-        repeats[k] = work->ring.count == 1 ? floor(uv[k]) : repeats[k];
+        repeats[k] = work->ring.count == 1 && wrap[k] == WRAP_REPEAT ? floor(uv[k]) : repeats[k];
         work->ring.items[work->ring.count - 1].uv[k] = (float)(uv[k] - repeats[k]);
     }
 }
