@@ -176,7 +176,7 @@ static bool parse_choice(const option_row *row, const char *text, void *field)
 static const char *const splitters[] = {"tuned",    "first",         "largest",
                                         "balanced", "fewest-splits", NULL};
 static const char *const efforts[] = {"normal", "fast", "best", NULL};
-static const char *const views[] = {"perspective", "top", "oblique", NULL};
+static const char *const views[] = {"perspective", "top", "oblique", "parallel", NULL};
 static const char *const byte_orders[] = {"assumed", "little", "big", NULL};
 static const char *const encodings[] = {"recognised", "grey", "terrarium", "terrain-rgb", NULL};
 

@@ -1,5 +1,6 @@
 // Choosing the command, and turning its outcome into an exit status.
 #include "cli/commands.h"
+#include "cli/progress.h"
 
 #include <glib.h>
 
@@ -73,21 +74,32 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
                 chosen->output_extension);
 }
 
-static int run(const command *chosen, const arguments *given)
+static bool run_on_level(const command *chosen, const char *path, const arguments *given,
+                         clv_error *error)
+{
+    level opened = {0};
+    progress_begin("reading");
+    bool done = level_read(&opened, path, &given->reading, error);
+    if (done) {
+        done = level_carve(&opened, &given->compiling, error);
+        progress_end();
+        print_warnings(opened.scene, 0);
+        done = done && chosen->run(&opened, given, error);
+    }
+    progress_end();
+    level_close(&opened);
+    return done;
+}
+
+static int run(const command *chosen, arguments *given)
 {
     size_t count = given->words.count;
     const char *path = count > 0 ? given->words.items[count - 1] : SHOWCASE_PATH;
-    level opened = {0};
     clv_error error = {0};
-    bool done = chosen->run          ? level_read(&opened, path, &given->reading, &error)
+    given->compiling.progress = chosen->run ? progress_of_compiler : NULL;
+    bool done = chosen->run          ? run_on_level(chosen, path, given, &error)
                 : chosen == commands ? command_view(path, given, &error)
                                      : command_list(path, &error);
-    if (done && chosen->run) {
-        done = level_carve(&opened, &given->compiling, &error);
-        print_warnings(opened.scene, 0);
-        done = done && chosen->run(&opened, given, &error);
-    }
-    level_close(&opened);
     if (!done) {
         g_autofree char *message = g_strconcat(error.message,
                                                error.code == CLV_ERROR_BUDGET

@@ -7,5 +7,6 @@ cli_sources = files(
   'main.c',
   'output.c',
   'picture.c',
+  'progress.c',
   'query.c',
 )

@@ -1,5 +1,7 @@
 #include "cli/output.h"
 
+#include "cli/progress.h"
+
 #include <glib.h>
 
 static void print_safely(FILE *stream, const char *text)
@@ -17,6 +19,7 @@ static void print_safely(FILE *stream, const char *text)
 
 static void print_line(const char *prefix, const char *message)
 {
+    progress_end();
     fputs(prefix, stderr);
     print_safely(stderr, message);
     fputc('\n', stderr);
@@ -89,6 +92,7 @@ static void print_value(json_t *value) // NOLINT(misc-no-recursion)
 
 bool print_result(json_t *result, bool as_json, clv_error *error)
 {
+    progress_end();
     if (!result) {
         return FAIL_MEMORY(error);
     }

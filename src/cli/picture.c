@@ -1,5 +1,6 @@
 // The commands that draw: the window, and `render`.
 #include "cli/commands.h"
+#include "cli/progress.h"
 #include "render/gl.h"
 #include "render/headless.h"
 #include "render/renderer.h"
@@ -9,6 +10,11 @@
 #include <glib.h>
 #include <malloc.h>
 
+static void print_options(const char *line)
+{
+    print_names((char *const[]){(char *)line, NULL}, NULL);
+}
+
 bool command_view(const char *path, const arguments *given, clv_error *error)
 {
     // A mistyped name is the likelier fault, so it is found before the lack of a display.
@@ -17,6 +23,7 @@ bool command_view(const char *path, const arguments *given, clv_error *error)
                               .camera = given->camera,
                               .reading = given->reading,
                               .compiling = given->compiling,
+                              .print = print_options,
                               .report = print_message,
                               .report_warnings = print_warnings};
     bool done = maps && viewer_run(path, &options, error);
@@ -36,6 +43,7 @@ static bool draw_to_file(const level *opened, const arguments *given, clv_error 
     frame.camera =
         camera_resolve(opened->scene, &given->camera, (double)frame.width / frame.height);
     frame_stats stats = {0};
+    progress_begin("drawing");
     renderer *drawer = renderer_create(opened->scene, opened->tree, error);
     // Compiling and loading leave much freed memory behind, which the driver cannot use.
     malloc_trim(0);

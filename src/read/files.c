@@ -4,7 +4,10 @@
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+#define FRESH_SECONDS 30
 
 static _Thread_local struct {
     void (*tell)(void *context, const char *path);
@@ -57,8 +60,19 @@ GBytes *file_read(const char *path, clv_error *error)
     return g_bytes_new_take(contents, size);
 }
 
+// Reading from a mapping whose file has been cut short kills the program, and a file that was
+// saved a moment ago may well be written again, as by an editor and then its node builder.
+static bool is_being_worked_on(const char *path)
+{
+    struct stat facts;
+    return observer.tell && stat(path, &facts) == 0 && time(NULL) - facts.st_mtime < FRESH_SECONDS;
+}
+
 GBytes *file_map(const char *path, clv_error *error)
 {
+    if (is_being_worked_on(path)) {
+        return file_read(path, error);
+    }
     if (!file_check(path, error)) {
         return NULL;
     }

@@ -10,7 +10,8 @@
 typedef enum view_kind {
     VIEW_PERSPECTIVE,
     VIEW_TOP,
-    VIEW_OBLIQUE, // from above, with height lifting a point up the picture
+    VIEW_OBLIQUE,  // from above, with height lifting a point up the picture
+    VIEW_PARALLEL, // from any eye
 } view_kind;
 
 // Right-handed, in the scene's units. A parallel projection shows the plane through the target at

@@ -1,12 +1,12 @@
 #include "viewer/hud.h"
 
+#include "viewer/help.h"
 #include "viewer/loading.h"
 
 #include <glib.h>
 #include <stdio.h>
 
 #define LINE_HEIGHT 17.0F // in pixels, before the screen's scale
-#define SMALLEST_LINE_HEIGHT 9
 #define NOTICE_SECONDS 3.0
 #define NOTICE_LETTERS_A_SECOND 20.0
 
@@ -45,15 +45,15 @@ static bool draw_panel(viewer *view, image panel, int x, int y, clv_error *error
     return done;
 }
 
-// Wrapping would break the help's columns, so it shrinks to fit the room below `top`.
+// In the room below `top`.
 static bool draw_help(viewer *view, const char *help, int line_height, int top, clv_error *error)
 {
-    image panel = text_panel(&view->font, help, line_height, INT_MAX);
-    while (line_height > SMALLEST_LINE_HEIGHT &&
-           (panel.width > view->frame.width || panel.height > top)) {
-        free(panel.pixels);
-        panel = text_panel(&view->font, help, --line_height, INT_MAX);
-    }
+    help_layout fitted =
+        help_lay_out(&view->font, help, line_height, view->frame.width - line_height,
+                     top - line_height / 2, view->help_page);
+    view->help_page_count = fitted.page_count;
+    image panel = text_panel(&view->font, fitted.text, fitted.line_height, INT_MAX);
+    g_free(fitted.text);
     int y = MIN((view->frame.height - panel.height) / 2, top - panel.height);
     return draw_panel(view, panel, MAX(0, (view->frame.width - panel.width) / 2), y, error);
 }

@@ -3,6 +3,7 @@
 #include "viewer/hud.h"
 #include "viewer/loading.h"
 #include "viewer/maps.h"
+#include "viewer/view_options.h"
 #include "write/png.h"
 
 #include <glib.h>
@@ -155,6 +156,7 @@ static const binding bindings[] = {
     {GLFW_KEY_PAGE_DOWN, viewer_change_map, 1, NULL, NULL},
     {GLFW_KEY_ENTER, reset, 0, "Enter", "reset the view"},
     {GLFW_KEY_KP_ENTER, reset, 0, NULL, NULL},
+    {GLFW_KEY_F2, viewer_print_options, 0, "F2", "print the view as options for render"},
     {GLFW_KEY_F12, take_screenshot, 0, "F12", "screenshot"},
     {GLFW_KEY_H, FLAG(shows_help), "H, F1", "this help"},
     {GLFW_KEY_F1, FLAG(shows_help), NULL, NULL},
@@ -179,7 +181,8 @@ static const binding *bound_by_position(int key, bool letters)
 // GLFW numbers the letter keys by their capitals. A key that prints no letter gives 0.
 static int printed_letter(int key)
 {
-    const char *name = glfwGetKeyName(key, 0);
+    // GLFW takes it as an error to ask for the name of a key that the keyboard lacks.
+    const char *name = glfwGetKeyScancode(key) >= 0 ? glfwGetKeyName(key, 0) : NULL;
     return name && g_ascii_isalpha(name[0]) && !name[1] ? g_ascii_toupper(name[0]) : 0;
 }
 
@@ -220,10 +223,13 @@ char *keys_help(void)
     GString *help = g_string_new(NULL);
     for (size_t i = 0; i < COUNT_OF(bindings); i++) {
         if (bindings[i].label) {
-            g_string_append_printf(help, "%-13s%s\n", bindings[i].label, bindings[i].help);
+            g_string_append_printf(help, "%-12s  %s\n", bindings[i].label, bindings[i].help);
         }
     }
-    g_string_append(help, "\nLeft drag    orbit\nRight drag   look\nMiddle drag  pan\n"
-                          "Wheel        zoom, or set the speed while flying");
+    g_string_append(help, "Left drag     orbit\n"
+                          "Right drag    look\n"
+                          "Middle drag   pan\n"
+                          "Wheel         zoom, or set the speed while flying\n"
+                          "Drop a file   open it");
     return g_string_free(help, FALSE);
 }

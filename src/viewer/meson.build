@@ -8,6 +8,7 @@ viewer_needs = [level, render, writers, dependency('glfw3')]
 viewer = declare_dependency(
   link_with: static_library(
     'viewer',
+    'help.c',
     'hud.c',
     'keys.c',
     'loading.c',
@@ -16,6 +17,7 @@ viewer = declare_dependency(
     'shown.c',
     'task.c',
     'text.c',
+    'view_options.c',
     'watch.c',
     'window.c',
     embedded_font,

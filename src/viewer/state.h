@@ -43,6 +43,7 @@ typedef struct viewer {
     bool needs_frame; // the level must be drawn again
     bool needs_show;  // the last frame will do, but the window must be painted again
     bool shows_help;
+    int help_page, help_page_count;
     char *title;
 
     char notice[1200];

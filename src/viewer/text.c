@@ -12,11 +12,18 @@ enum {
     ERROR_RED = 150,
 };
 
+typedef struct glyph {
+    gunichar letter;
+    uint8_t *coverage;
+    int width, height, left, top;
+} glyph;
+
 // The font has a fixed width, so text stands on a grid.
 typedef struct grid {
     float scale;
     int cell_width, cell_height, baseline, margin;
     int most_columns;
+    glyph glyphs[128]; // those drawn last, by their letters' low bits
 } grid;
 
 bool typeface_open(typeface *font)
@@ -38,16 +45,28 @@ static grid grid_for(const typeface *font, int line_height, int most_width)
     return made;
 }
 
-static void draw_glyph(const typeface *font, const grid *cells, gunichar letter, int left, int top,
+text_room text_room_in(const typeface *font, int line_height, int width, int height)
+{
+    grid cells = grid_for(font, line_height, width);
+    return (text_room){cells.most_columns, MAX(1, (height - 2 * cells.margin) / cells.cell_height)};
+}
+
+static void draw_glyph(const typeface *font, grid *cells, gunichar letter, int left, int top,
                        image *panel)
 {
-    int width, height, x_offset, y_offset;
-    uint8_t *coverage =
-        stbtt_GetCodepointBitmap(&font->info, cells->scale, cells->scale, (int)letter, &width,
-                                 &height, &x_offset, &y_offset);
+    glyph *shape = &cells->glyphs[letter % COUNT_OF(cells->glyphs)];
+    if (shape->letter != letter) {
+        stbtt_FreeBitmap(shape->coverage, NULL);
+        shape->letter = letter;
+        shape->coverage =
+            stbtt_GetCodepointBitmap(&font->info, cells->scale, cells->scale, (int)letter,
+                                     &shape->width, &shape->height, &shape->left, &shape->top);
+    }
+    const uint8_t *coverage = shape->coverage;
+    int width = shape->width, height = shape->height;
     for (int i = 0; coverage && i < width * height; i++) {
-        int x = left + x_offset + i % width;
-        int y = panel->height - 1 - (top + cells->baseline + y_offset + i / width);
+        int x = left + shape->left + i % width;
+        int y = panel->height - 1 - (top + cells->baseline + shape->top + i / width);
         if (x >= 0 && x < panel->width && y >= 0 && y < panel->height) {
             uint8_t *pixel = panel->pixels + 4 * (y * panel->width + x);
             for (int channel = 0; channel < 4; channel++) {
@@ -56,11 +75,10 @@ static void draw_glyph(const typeface *font, const grid *cells, gunichar letter,
             }
         }
     }
-    stbtt_FreeBitmap(coverage, NULL);
 }
 
 // Draws the text if the panel has pixels, and else measures the panel.
-static void lay_out(const typeface *font, const grid *cells, const char *text, image *panel)
+static void lay_out(const typeface *font, grid *cells, const char *text, image *panel)
 {
     int column = 0, row = 0, widest = 0;
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
@@ -97,6 +115,9 @@ image text_panel(const typeface *font, const char *text, int line_height, int mo
             panel.pixels[i] = PANEL_ALPHA;
         }
         lay_out(font, &cells, valid, &panel);
+    }
+    for (size_t i = 0; i < COUNT_OF(cells.glyphs); i++) {
+        stbtt_FreeBitmap(cells.glyphs[i].coverage, NULL);
     }
     return panel;
 }

@@ -17,6 +17,13 @@ bool typeface_open(typeface *font);
 // premultiplied, bottom row first. The caller frees its pixels, which are NULL when out of memory.
 image text_panel(const typeface *font, const char *text, int line_height, int most_width);
 
+// How many letters a panel of at most so many pixels holds.
+typedef struct text_room {
+    int columns, rows;
+} text_room;
+
+text_room text_room_in(const typeface *font, int line_height, int width, int height);
+
 // These two do nothing to a panel without pixels. The bar runs along the bottom edge.
 void text_panel_add_bar(image *panel, int thickness, double share);
 void text_panel_mark_as_error(image *panel);

@@ -10,6 +10,7 @@ typedef struct viewer_options {
     camera_request camera;
     read_options reading;
     clv_tree_options compiling;
+    void (*print)(const char *line);  // given results
     void (*report)(const char *news); // told what the window also shows for a moment
     void (*report_warnings)(const clv_scene *scene, size_t first);
     bool left_work_running; // set if a thread would not stop, so that the program must end at once

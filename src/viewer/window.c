@@ -50,8 +50,12 @@ static void on_wheel(GLFWwindow *window, G_GNUC_UNUSED double sideways, double s
 {
     viewer *view = glfwGetWindowUserPointer(window);
     double radius = viewer_scene_radius(view);
-    if (view->projection != VIEW_OBLIQUE &&
-        (view->held || is_down(window, GLFW_MOUSE_BUTTON_RIGHT))) {
+    if (view->shows_help && view->help_page_count > 1) {
+        view->help_page =
+            CLAMP(view->help_page + (steps < 0) - (steps > 0), 0, view->help_page_count - 1);
+        view->needs_show = true;
+    } else if (view->projection != VIEW_OBLIQUE &&
+               (view->held || is_down(window, GLFW_MOUSE_BUTTON_RIGHT))) {
         view->speed = clamp(view->speed * pow(WHEEL_STEP, steps), 1e-5 * radius, 100 * radius);
         hud_notify(view, "speed %.3g units a second", view->speed);
     } else {
