@@ -2,6 +2,8 @@
 xxd = find_program('xxd')
 embedded_shaders = []
 foreach name : [
+  'canvas.frag',
+  'canvas.vert',
   'copy.frag',
   'outline.frag',
   'screen.vert',

@@ -15,6 +15,9 @@ in vec4 shade_color;
 in vec3 shade_normal;
 in vec3 shade_to_eye;
 flat in vec4 rules;
+#ifdef PAINTED
+flat in vec3 paint;
+#endif
 #ifdef EFFECTIVE
 flat in vec4 effects;
 flat in int row;
@@ -208,13 +211,17 @@ flat in float lightmap_page;
 in vec4 sector;
 #endif
 
-vec3 light()
+// A sun and a sky that stay with the level, and a lamp at the eye so that nothing is black.
+float shade()
 {
-    // A sun and a sky that stay with the level, and a lamp at the eye so that nothing is black.
     vec3 normal = facing_normal();
     float lamp = abs(dot(normal, normalize(shade_to_eye)));
-    float shade = min(0.52 + 0.06 * dot(normal, sky_direction) + 0.17 * dot(normal, sun_direction) + 0.34 * lamp, 1.0);
-    vec3 sum = vec3(rules.z == 0.0 ? shade : 1.0);
+    return min(0.52 + 0.06 * dot(normal, sky_direction) + 0.17 * dot(normal, sun_direction) + 0.34 * lamp, 1.0);
+}
+
+vec3 light()
+{
+    vec3 sum = vec3(rules.z == 0.0 ? shade() : 1.0);
 #ifdef LIGHTMAPPED
     vec2 at = clamp(footprint_of(lightmap_uv).uv, 0.0, 1.0);
     vec3 mapped = bilinear(lightmap_place / vec2(textureSize(atlas, 0).xy).xyxy, lightmap_page, at).rgb;
@@ -299,6 +306,9 @@ void main()
         color.rgb += glow.rgb * glow.a;
     }
 #endif
+#ifdef PAINTED
+    color.rgb = paint * (unlit ? 1.0 : shade());
+#endif
     color.rgb = min(color.rgb, 1.0);
     float alpha = rules.y == OPAQUE ? 1.0 : color.a;
     result = vec4(color.rgb * (rules.y == PREMULTIPLIED ? 1.0 : alpha), rules.y == ADDITIVE ? 0.0 : alpha);
@@ -315,6 +325,10 @@ void main()
     if (xray_opacity >= 0.0) {
         result = vec4(color.rgb, 1.0) * xray_opacity;
     }
+#ifdef OVERDRAW
+    result = LAYER;
+    let_through = vec3(0.0);
+#endif
 #ifdef MULTIPLIES
     kept = vec4(let_through, 0.0) + 1.0 - result.a;
 #endif

@@ -35,11 +35,23 @@ flat out float lightmap_page;
 const float PARALLEL_DEPTH = 64.0;
 out vec4 sector; // its light level, and the depth
 #endif
+#ifdef SECTION
+uniform vec4 section; // what is kept is in front
+#endif
+#ifdef PAINTED
+flat out vec3 paint;
+#endif
 
 void main()
 {
     int own = int(surface);
     gl_Position = to_clip * vec4(position - eye, 1.0);
+#ifdef SECTION
+    gl_ClipDistance[0] = dot(section, vec4(position, 1.0));
+#endif
+#ifdef PAINTED
+    paint = color.rgb;
+#endif
     vec4 tint = color;
     shade_normal = normal;
     shade_to_eye = mix(eye - position, to_viewer.xyz, to_viewer.w);

@@ -7,6 +7,9 @@ uniform float xray_opacity;   // negative when off
 
 in vec2 page_place;
 flat in float tiles_a_texel;
+#ifdef PAINTED
+flat in vec3 paint;
+#endif
 
 out vec4 result;
 
@@ -66,5 +69,11 @@ void main()
     color *= mix(mix(own, mean_color(layers.y), within.x),
                  mix(mean_color(layers.z), mean_color(layers.w), within.x), within.y) / own;
 #endif
+#ifdef PAINTED
+    color = paint;
+#endif
     result = vec4(min(color * light.x + light.y, 1.0), 1.0) * (xray_opacity >= 0.0 ? xray_opacity : 1.0);
+#ifdef OVERDRAW
+    result = LAYER;
+#endif
 }

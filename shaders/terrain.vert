@@ -2,6 +2,7 @@
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 place; // column and row on the patch's page, and tiles to a texel
+layout(location = 2) in vec4 color; // the same for a whole draw call
 
 uniform mat4 to_clip; // from offsets to the eye
 uniform vec3 eye;
@@ -9,10 +10,22 @@ uniform vec3 eye;
 invariant gl_Position;
 out vec2 page_place;
 flat out float tiles_a_texel;
+#ifdef SECTION
+uniform vec4 section; // what is kept is in front
+#endif
+#ifdef PAINTED
+flat out vec3 paint;
+#endif
 
 void main()
 {
     gl_Position = to_clip * vec4(position - eye, 1.0);
+#ifdef SECTION
+    gl_ClipDistance[0] = dot(section, vec4(position, 1.0));
+#endif
+#ifdef PAINTED
+    paint = color.rgb;
+#endif
     page_place = place.xy;
     tiles_a_texel = place.z;
 }

@@ -38,6 +38,44 @@ typedef enum terrain_light {
 // As --terrain-light spells them, ending with NULL.
 extern const char *const terrain_light_names[LIGHT_COUNT + 1];
 
+// All but materials and overdraw need renderer_set_paint.
+typedef enum coloring {
+    COLOR_BY_MATERIAL,
+    COLOR_BY_FRAGMENT,
+    COLOR_BY_CELL,
+    COLOR_BY_DEPTH,
+    COLOR_BY_OVERDRAW,
+    COLOR_BY_SIDE,
+} coloring;
+
+// In overdraw, what each surface that is drawn adds to a pixel, out of 255.
+enum {
+    OVERDRAW_RED = 80,
+    OVERDRAW_GREEN = 28,
+    OVERDRAW_BLUE = 8,
+};
+
+typedef enum scrub_direction {
+    SCRUB_OFF,
+    SCRUB_BACK_TO_FRONT,
+    SCRUB_FRONT_TO_BACK,
+} scrub_direction;
+
+// Ways of showing the tree at work. A zeroed one changes nothing.
+typedef struct frame_inspection {
+    coloring colors;
+    bool is_frozen; // culling is by these sides, and not by the camera's
+    clv_plane frozen_sides[4];
+    bool has_section; // what is in front of it is cut away
+    clv_plane section;
+    bool shows_backs;
+    // In the bsp mode, only so many steps from one end of the order are drawn. A step is a
+    // fragment, a part of what moves, or a run of terrain.
+    scrub_direction scrub;
+    size_t scrub_steps;
+    bool leaves_depths; // of the opaque surfaces in any mode, for marks to be drawn behind
+} frame_inspection;
+
 typedef struct frame_settings {
     camera camera;
     draw_mode mode;
@@ -49,11 +87,25 @@ typedef struct frame_settings {
     terrain_light terrain_light;
     double time; // in seconds
     bool paused; // a window does not let the time run
+    frame_inspection inspection;
 } frame_settings;
+
+// The sides that a frame is culled by.
+static inline void frame_frustum(const frame_settings *settings, clv_plane sides[4])
+{
+    if (settings->inspection.is_frozen) {
+        memcpy(sides, settings->inspection.frozen_sides, sizeof settings->inspection.frozen_sides);
+    } else {
+        camera_frustum(&settings->camera, settings->width, settings->height, sides);
+    }
+}
 
 typedef struct frame_stats {
     size_t fragments_drawn; // a polygon drawn whole counts as one
     size_t draw_calls;
+    depth_range depths;
+    size_t scrub_step_count;    // of the whole order
+    uint32_t scrubbed_fragment; // that the last step drew, or NO_INDEX
 } frame_stats;
 
 #endif

@@ -14,6 +14,7 @@ void draw_lists_free(draw_lists *lists)
     }
     ARRAY_FREE(lists->indices);
     ARRAY_FREE(lists->breaks);
+    ARRAY_FREE(lists->marks);
 }
 
 static void append_part(draw_lists *lists, mesh_part part)
@@ -78,13 +79,23 @@ void draw_lists_fill_polygons(draw_lists *lists, clv_indices polygons, const pos
     upload(lists, LIST_FRONT_TO_BACK, count);
 }
 
-// Marks where the terrain goes that is due before the next part, whose place in the order this is.
-static void break_for_terrain(draw_lists *lists, const terrain_mesh *land, size_t place)
+static void end_step(draw_lists *lists, const merged_order *order, uint32_t fragment_index)
 {
+    if (order->marks_steps) {
+        lists->marks.items[lists->marks.count++] = (order_mark){
+            (uint32_t)lists->indices.count, (uint32_t)lists->breaks.count, fragment_index};
+    }
+}
+
+// Marks where the terrain goes that is due before the next part, whose place in the order this is.
+static void break_for_terrain(draw_lists *lists, const merged_order *order, size_t place)
+{
+    const terrain_mesh *land = order->land;
     index_array *breaks = &lists->breaks;
     while (land && breaks->count < land->runs.count &&
            land->runs.items[breaks->count].slot <= place) {
         breaks->items[breaks->count++] = (uint32_t)lists->indices.count;
+        end_step(lists, order, NO_INDEX);
     }
 }
 
@@ -94,34 +105,43 @@ static size_t append_moving(draw_lists *lists, const merged_order *order, size_t
     const insertion *moving = order->moving;
     for (; next < moving->parts.count && moving->parts.items[next].slot <= rank; next++) {
         const inserted_part *part = &moving->parts.items[next];
-        break_for_terrain(lists, order->land, part->slot + next);
+        break_for_terrain(lists, order, part->slot + next);
         for (uint32_t i = 0; i < part->indices.count; i++) {
             lists->indices.items[lists->indices.count++] =
                 lists->geometry->first_moving + moving->indices.items[part->indices.first + i];
         }
+        end_step(lists, order, NO_INDEX);
     }
     return next;
 }
 
 bool draw_lists_fill_merged(draw_lists *lists, const merged_order *order, const pose_filter *filter)
 {
-    lists->breaks.count = 0;
+    size_t runs = order->land ? order->land->runs.count : 0;
+    lists->breaks.count = lists->marks.count = 0;
     if (!ARRAY_RESERVE(lists->indices,
                        lists->geometry->triangles.count + order->moving->indices.count) ||
-        (order->land && !ARRAY_RESERVE(lists->breaks, order->land->runs.count))) {
+        !ARRAY_RESERVE(lists->breaks, runs) ||
+        (order->marks_steps &&
+         !ARRAY_RESERVE(lists->marks,
+                        1 + order->fragments.count + order->moving->parts.count + runs))) {
         return false;
     }
+    end_step(lists, order, NO_INDEX);
     size_t count = 0, moved = 0;
     for (size_t i = 0; i < order->fragments.count; i++) {
         uint32_t index = order->fragments.items[i];
         if (order->ranks) {
             moved = append_moving(lists, order, moved, order->ranks[index]);
-            break_for_terrain(lists, order->land, order->ranks[index] + moved);
+            break_for_terrain(lists, order, order->ranks[index] + moved);
         }
-        count += append_if_shown(lists, lists->geometry->fragments.items[index], filter);
+        if (append_if_shown(lists, lists->geometry->fragments.items[index], filter)) {
+            end_step(lists, order, index);
+            count++;
+        }
     }
     count += append_moving(lists, order, moved, SIZE_MAX);
-    break_for_terrain(lists, order->land, SIZE_MAX);
+    break_for_terrain(lists, order, SIZE_MAX);
     upload(lists, LIST_BACK_TO_FRONT, count);
     return true;
 }

@@ -28,6 +28,12 @@ typedef struct draw_list {
     size_t index_count, part_count;
 } draw_list;
 
+// A place in the back-to-front order: how many indices and runs of terrain come before it.
+typedef struct order_mark {
+    uint32_t indices, runs;
+    uint32_t fragment; // that comes just before it, or NO_INDEX
+} order_mark;
+
 typedef struct draw_lists {
     const mesh *geometry;
     const clv_scene *scene;
@@ -35,6 +41,7 @@ typedef struct draw_lists {
     draw_list all[LIST_COUNT];
     index_array indices; // has room for every still triangle
     index_array breaks;  // for each run of terrain, the back-to-front indices that come before it
+    ARRAY(order_mark) marks; // if asked for: the start, and the end of each step
 } draw_lists;
 
 // Three orders whose slots and ranks say how they interleave.
@@ -43,6 +50,7 @@ typedef struct merged_order {
     const uint32_t *ranks; // may be NULL if the other two are empty
     const insertion *moving;
     const terrain_mesh *land; // or NULL
+    bool marks_steps;
 } merged_order;
 
 // Each that returns a bool is false when out of memory.

@@ -91,40 +91,81 @@ static bool add_polygon(mesh_builder *build, size_t index)
     return done;
 }
 
-static bool add_fragment(mesh_builder *build, const clv_tree *tree, size_t index)
+// Appends a part of a polygon, with vertices of its own.
+static bool add_part(mesh_builder *build, const clv_tree *tree, uint32_t polygon_index,
+                     winding shape)
 {
-    const fragment *source = &tree->fragments.items[index];
-    mesh_part *part = &build->made->fragments.items[index];
-    *part = build->made->polygons.items[source->polygon];
-    winding shape = tree_fragment_winding(tree, source);
     if (build->junctions.corners.count > 0) {
         if (!junctions_mend(&build->junctions, shape, &build->points)) {
             return false;
         }
         shape = build->points.count >= shape.count ? winding_of(build->points) : shape;
     }
-    // An outline needs a fan, which a mended polygon is not.
-    if (tree_fragment_is_whole(tree, source) && !build->scene->is_mended) {
-        return true;
-    }
     dressed_part *dressed = &build->dressed;
     index_array *triangles = &build->made->triangles;
-    if (!scene_dress_part(build->scene, &build->scene->polygons.items[source->polygon], shape,
+    if (!scene_dress_part(build->scene, &build->scene->polygons.items[polygon_index], shape,
                           dressed) ||
         !ARRAY_RESERVE(build->vertices, build->vertices.count + dressed->vertices.count) ||
         !ARRAY_RESERVE(*triangles, triangles->count + dressed->triangles.count)) {
         return false;
     }
-    part->first = (uint32_t)triangles->count;
-    part->count = (uint32_t)dressed->triangles.count;
     for (size_t i = 0; i < dressed->triangles.count; i++) {
         triangles->items[triangles->count++] =
             (uint32_t)build->vertices.count + dressed->triangles.items[i];
     }
     for (size_t i = 0; i < dressed->vertices.count; i++) {
-        build->vertices.items[build->vertices.count++] = convert(
-            build->frame, &dressed->vertices.items[i], tree->planes.items[source->polygon].normal,
-            build->row_of_polygon[source->polygon]);
+        build->vertices.items[build->vertices.count++] =
+            convert(build->frame, &dressed->vertices.items[i],
+                    tree->planes.items[polygon_index].normal, build->row_of_polygon[polygon_index]);
+    }
+    return true;
+}
+
+static bool add_fragment(mesh_builder *build, const clv_tree *tree, size_t index)
+{
+    const fragment *source = &tree->fragments.items[index];
+    mesh_part *part = &build->made->fragments.items[index];
+    *part = build->made->polygons.items[source->polygon];
+    // An outline needs a fan, which a mended polygon is not.
+    if (tree_fragment_is_whole(tree, source) && !build->scene->is_mended) {
+        return true;
+    }
+    part->first = (uint32_t)build->made->triangles.count;
+    bool done = add_part(build, tree, source->polygon, tree_fragment_winding(tree, source));
+    part->count = (uint32_t)build->made->triangles.count - part->first;
+    return done;
+}
+
+static void paint_vertices(gpu_vertex *first, const gpu_vertex *end, uint32_t color)
+{
+    for (gpu_vertex *at = first; at < end; at++) {
+        memcpy(at->color,
+               (uint8_t[]){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color}, 3);
+    }
+}
+
+// The parts of a fragment follow one another, and so do those of a polygon.
+static bool add_painted(mesh_builder *build, const clv_tree *tree, const paint_coat *coat)
+{
+    mesh *made = build->made;
+    for (size_t i = 0; i < coat->parts.count; i++) {
+        const painted_part *part = &coat->parts.items[i];
+        mesh_part *whole = &made->polygons.items[part->polygon],
+                  *own = &made->fragments.items[part->fragment];
+        bool shows_back = material_shows_back(scene_material_of(build->scene, part->polygon));
+        mesh_part fresh = {(uint32_t)made->triangles.count, 0,
+                           shows_back ? NO_INDEX : part->polygon};
+        *whole = i > 0 && part[-1].polygon == part->polygon ? *whole : fresh;
+        *own = i > 0 && part[-1].fragment == part->fragment ? *own : fresh;
+        size_t first_vertex = build->vertices.count;
+        if (!add_part(build, tree, part->polygon,
+                      (winding){coat->points.items + part->first_point, part->point_count})) {
+            return false;
+        }
+        paint_vertices(build->vertices.items + first_vertex,
+                       build->vertices.items + build->vertices.count, part->color);
+        whole->count = (uint32_t)made->triangles.count - whole->first;
+        own->count = (uint32_t)made->triangles.count - own->first;
     }
     return true;
 }
@@ -163,10 +204,10 @@ static void upload(mesh *made, const gpu_vertex *vertices, size_t count)
     }
 }
 
-bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
+bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree, const paint_coat *coat,
                  const uint32_t *row_of_polygon, const local_frame *frame, clv_error *error)
 {
-    *made = (mesh){0};
+    *made = (mesh){.is_painted = coat != NULL};
     mesh_builder build = {.made = made,
                           .scene = scene,
                           .row_of_polygon = row_of_polygon,
@@ -175,13 +216,13 @@ bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
     size_t fragment_count = tree ? tree->fragments.count : 0;
     bool done = build.latest_copy && ARRAY_RESIZE(made->polygons, scene->polygons.count) &&
                 ARRAY_RESIZE(made->fragments, fragment_count) && find_junctions(&build, tree);
-    for (size_t i = 0; done && i < scene->polygons.count; i++) {
+    for (size_t i = 0; done && !coat && i < scene->polygons.count; i++) {
         done = add_polygon(&build, i);
     }
-    for (size_t i = 0; done && i < fragment_count; i++) {
+    for (size_t i = 0; done && !coat && i < fragment_count; i++) {
         done = add_fragment(&build, tree, i);
     }
-    done = (done || FAIL_MEMORY(error)) &&
+    done = ((done && (!coat || add_painted(&build, tree, coat))) || FAIL_MEMORY(error)) &&
            (made->triangles.count <= INT32_MAX ||
             FAIL(error, CLV_ERROR_LIMIT, "too many triangles for OpenGL"));
     if (done) {
@@ -207,6 +248,9 @@ bool mesh_set_moving(mesh *made, const pose_set *poses, const local_frame *frame
     for (size_t i = 0; i < count; i++) {
         const posed_vertex *source = &poses->vertices.items[i];
         made->moving.items[i] = convert(frame, &source->at, vec3_axis(2), source->material);
+    }
+    if (made->is_painted) {
+        paint_vertices(made->moving.items, made->moving.items + count, NEUTRAL_COLOR);
     }
     GLsizeiptr still_size = (GLsizeiptr)(made->first_moving * sizeof(gpu_vertex));
     if (count > made->moving_room) {

@@ -2,6 +2,7 @@
 #ifndef RENDER_MESH_H
 #define RENDER_MESH_H
 
+#include "inspect/paint.h"
 #include "query/poses.h"
 #include "render/surfaces.h"
 
@@ -15,6 +16,7 @@ typedef struct mesh {
     GLuint vertex_array, vertex_buffer;
     index_array triangles;
     ARRAY(mesh_part) polygons, fragments;
+    bool is_painted;
 
     // What moves follows the still vertices in the buffer, so that one call can draw both.
     uint32_t first_moving;
@@ -22,8 +24,8 @@ typedef struct mesh {
     size_t moving_room;
 } mesh;
 
-// `tree` may be NULL. The mesh is to be freed even if this fails.
-bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree,
+// `tree` and `coat` may be NULL. The mesh is to be freed even if this fails.
+bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree, const paint_coat *coat,
                  const uint32_t *row_of_polygon, const local_frame *frame, clv_error *error);
 void mesh_free(mesh *made);
 

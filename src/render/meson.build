@@ -2,6 +2,7 @@ subdir('include/glad')
 
 render_needs = [
   core,
+  inspect,
   dependency('cglm', include_type: 'system').partial_dependency(compile_args: true),
   dependency('egl'),
   stb,
@@ -15,9 +16,11 @@ render = declare_dependency(
     'render',
     'atlas.c',
     'camera.c',
+    'canvas.c',
     'gl.c',
     'headless.c',
     'lists.c',
+    'marks.c',
     'mesh.c',
     'moving.c',
     'overlay.c',

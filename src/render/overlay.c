@@ -17,6 +17,7 @@ static bool cover(overlay *layer, GLuint texture, GLuint factors, clv_error *err
         glGenVertexArrays(1, &layer->empty_vertex_array);
     }
     glDisable(GL_DEPTH_TEST);
+    glDisable(GL_CLIP_DISTANCE0);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, factors ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA);
     glBindTexture(GL_TEXTURE_2D, texture);

@@ -50,7 +50,8 @@ renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_erro
                                     .tolerance = scene->tolerance,
                                     .ground = scene->ground}};
     if (!surface_table_create(&drawer->table, scene, tree, &frame, error) ||
-        !mesh_create(&drawer->geometry, scene, tree, drawer->table.row_of_polygon, &frame, error) ||
+        !mesh_create(&drawer->geometry, scene, tree, NULL, drawer->table.row_of_polygon, &frame,
+                     error) ||
         (scene->ground && !terrain_mesh_create(&drawer->land, scene, &frame, error)) ||
         !(((drawer->order || !tree) &&
            (!tree || !(scene->ground || scene_has_poses(scene)) ||
@@ -82,6 +83,17 @@ void renderer_destroy(renderer *drawer)
     free(drawer);
 }
 
+bool renderer_set_paint(renderer *drawer, const paint_coat *coat, clv_error *error)
+{
+    draw_lists_free(&drawer->lists);
+    drawer->lists = (draw_lists){0};
+    mesh_free(&drawer->geometry);
+    return mesh_create(&drawer->geometry, drawer->scene, drawer->tree, coat,
+                       drawer->table.row_of_polygon, &drawer->shader.frame, error) &&
+           (draw_lists_create(&drawer->lists, &drawer->geometry, drawer->scene, drawer->tree) ||
+            FAIL_MEMORY(error));
+}
+
 static void draw(renderer *drawer, list_name name)
 {
     draw_lists_draw(&drawer->lists, name, &drawer->stats);
@@ -96,28 +108,43 @@ static void draw_opaque_terrain(renderer *drawer)
 }
 
 // Each of the terrain's runs comes at its break in the back-to-front list.
-static void draw_among_terrain(renderer *drawer)
+static void draw_among_terrain(renderer *drawer, order_mark from, order_mark to)
 {
     const index_array *breaks = &drawer->lists.breaks;
-    const draw_list *list = &drawer->lists.all[LIST_BACK_TO_FRONT];
-    size_t drawn = 0;
-    for (size_t i = 0; i < breaks->count; drawn = breaks->items[i++]) {
+    size_t drawn = from.indices;
+    for (size_t i = from.runs; i < to.runs; drawn = breaks->items[i++]) {
         draw_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, breaks->items[i],
                               &drawer->stats);
         surface_shader_switch(&drawer->shader, true);
         terrain_mesh_draw(&drawer->land, &drawer->land.runs.items[i], &drawer->stats);
         surface_shader_switch(&drawer->shader, false);
     }
-    draw_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, list->index_count,
-                          &drawer->stats);
-    drawer->stats.fragments_drawn += list->part_count;
+    draw_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, to.indices, &drawer->stats);
+}
+
+// The nearest steps are still drawn from the back, which gives the same picture as putting each
+// behind those before it.
+static void draw_scrubbed(renderer *drawer)
+{
+    const frame_inspection *asked = &drawer->settings->inspection;
+    const order_mark *marks = drawer->lists.marks.items;
+    size_t total = drawer->lists.marks.count - 1;
+    size_t steps = asked->scrub_steps < total ? asked->scrub_steps : total;
+    size_t first = asked->scrub == SCRUB_BACK_TO_FRONT ? 0 : total - steps;
+    draw_among_terrain(drawer, marks[first], marks[first + steps]);
+    drawer->stats.fragments_drawn = steps;
+    drawer->stats.scrub_step_count = total;
+    if (steps > 0) {
+        drawer->stats.scrubbed_fragment =
+            marks[asked->scrub == SCRUB_BACK_TO_FRONT ? steps : first + 1].fragment;
+    }
 }
 
 static void draw_opaque_unordered(void *context)
 {
     renderer *drawer = context;
     if (!drawer->settings->xray) {
-        glEnable(GL_CULL_FACE);
+        (drawer->settings->inspection.shows_backs ? glDisable : glEnable)(GL_CULL_FACE);
         draw(drawer, LIST_ONE_SIDED);
         glDisable(GL_CULL_FACE);
         draw(drawer, LIST_TWO_SIDED);
@@ -152,12 +179,18 @@ static bool draws_opaque_first(const frame_settings *settings)
     return settings->mode == MODE_HYBRID && !settings->xray;
 }
 
+static bool needs_depth_pass(const frame_settings *settings)
+{
+    return settings->outlines ||
+           (settings->inspection.leaves_depths && !mode_uses_depth(settings->mode));
+}
+
 static void look(renderer *drawer, const frame_settings *settings)
 {
     const camera *lens = &settings->camera;
     drawer->settings = drawer->shader.settings = settings;
-    drawer->stats = (frame_stats){0};
-    camera_frustum(lens, settings->width, settings->height, drawer->frustum);
+    drawer->stats = (frame_stats){.scrubbed_fragment = NO_INDEX};
+    frame_frustum(settings, drawer->frustum);
     drawer->view =
         (clv_view){.eye = lens->parallel ? vec3_sub(lens->eye, lens->target) : lens->eye,
                    .parallel = lens->parallel,
@@ -175,14 +208,15 @@ static void choose_depths(renderer *drawer)
         // A coarse patch can be nearer than the tiles that it stands for.
         clearance = lesser(clearance, terrain_clearance(drawer->scene->ground, eye) / 2);
     }
-    drawer->shader.depths = camera_depth_range(
+    drawer->stats.depths = drawer->shader.depths = camera_depth_range(
         &settings->camera, (double)settings->width / settings->height, drawer->moving.bounds,
         poses_clearance(&drawer->moving.poses, eye, clearance));
 }
 
 static pose_filter filter_for(const renderer *drawer, unsigned wanted)
 {
-    return (pose_filter){&drawer->view, wanted, drawer->settings->xray};
+    return (pose_filter){&drawer->view, wanted,
+                         drawer->settings->xray || drawer->settings->inspection.shows_backs};
 }
 
 static bool fill_terrain(renderer *drawer, slot_finder *finder, clv_error *error)
@@ -198,7 +232,8 @@ static bool fill_back_to_front(renderer *drawer, clv_error *error)
     bool takes_terrain = takes_all && drawer->scene->ground;
     pose_filter filter = filter_for(drawer, takes_all ? HOLDS_ANY : HOLDS_TRANSLUCENT);
     merged_order order = {.moving = &drawer->moving.inserted,
-                          .land = takes_terrain ? &drawer->land : NULL};
+                          .land = takes_terrain ? &drawer->land : NULL,
+                          .marks_steps = drawer->settings->inspection.scrub != SCRUB_OFF};
     if (takes_terrain || scene_has_poses(drawer->scene)) {
         order.fragments = slot_finder_look(&drawer->slots, &drawer->view, filter.wanted);
         order.ranks = drawer->slots.ranking.ranks;
@@ -219,7 +254,8 @@ static bool fill_lists(renderer *drawer, clv_error *error)
     const frame_settings *settings = drawer->settings;
     const pose_set *poses = &drawer->moving.poses;
     bool by_tree = mode_uses_tree(settings->mode);
-    bool draws_opaque = !settings->xray && (settings->mode != MODE_BSP || settings->outlines);
+    bool draws_opaque =
+        !settings->xray && (settings->mode != MODE_BSP || needs_depth_pass(settings));
     pose_filter opaque = filter_for(drawer, draws_opaque ? HOLDS_OPAQUE : 0);
     pose_filter blended = filter_for(drawer, by_tree          ? 0
                                              : settings->xray ? HOLDS_ANY
@@ -243,7 +279,15 @@ static void draw_by_tree(renderer *drawer)
         draw_opaque_terrain(drawer);
     }
     start_blending();
-    draw_among_terrain(drawer);
+    if (drawer->settings->inspection.scrub != SCRUB_OFF) {
+        draw_scrubbed(drawer);
+        return;
+    }
+    const draw_list *list = &drawer->lists.all[LIST_BACK_TO_FRONT];
+    draw_among_terrain(
+        drawer, (order_mark){0},
+        (order_mark){(uint32_t)list->index_count, .runs = (uint32_t)drawer->lists.breaks.count});
+    drawer->stats.fragments_drawn += list->part_count;
 }
 
 static bool draw_without_tree(renderer *drawer, clv_error *error)
@@ -265,14 +309,10 @@ static bool draw_without_tree(renderer *drawer, clv_error *error)
     return done;
 }
 
-// Opaque surfaces hide outlines in every mode, through a depth pass of their own.
-static bool draw_outlines(renderer *drawer, clv_error *error)
+// Opaque surfaces hide outlines and marks in every mode, through a depth pass of their own.
+static bool draw_depths(renderer *drawer, clv_error *error)
 {
-    if (!(draw_lists_fill_outlines(&drawer->lists, mode_uses_tree(drawer->settings->mode)
-                                                       ? &drawer->moving.inserted
-                                                       : NULL) ||
-          FAIL_MEMORY(error)) ||
-        !surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
+    if (!surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
         return false;
     }
     size_t drawn = drawer->stats.fragments_drawn;
@@ -287,10 +327,19 @@ static bool draw_outlines(renderer *drawer, clv_error *error)
     draw_opaque_unordered(drawer);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    drawer->stats.fragments_drawn = drawn;
+    return true;
+}
 
-    if (!surface_shader_use(&drawer->shader, PASS_OUTLINE, NO_SHIFT, error)) {
+static bool draw_outlines(renderer *drawer, clv_error *error)
+{
+    const insertion *moving =
+        mode_uses_tree(drawer->settings->mode) ? &drawer->moving.inserted : NULL;
+    if (!(draw_lists_fill_outlines(&drawer->lists, moving) || FAIL_MEMORY(error)) ||
+        !surface_shader_use(&drawer->shader, PASS_OUTLINE, NO_SHIFT, error)) {
         return false;
     }
+    size_t drawn = drawer->stats.fragments_drawn;
     start_blending();
     draw(drawer, LIST_OUTLINES);
     draw(drawer, LIST_MOVING_OUTLINES);
@@ -305,7 +354,8 @@ static bool draw_outlines(renderer *drawer, clv_error *error)
 
 static void clear_picture(const frame_settings *settings)
 {
-    const uint8_t *background = settings->background;
+    bool counts = settings->inspection.colors == COLOR_BY_OVERDRAW;
+    const uint8_t black[3] = {0}, *background = counts ? black : settings->background;
     glClearColor(background[0] / 255.0F, background[1] / 255.0F, background[2] / 255.0F, 1);
     glClearDepth(1);
     glDepthMask(GL_TRUE);
@@ -314,7 +364,7 @@ static void clear_picture(const frame_settings *settings)
     glDepthFunc(GL_LEQUAL);
     glPolygonOffset(1.0F / 64, 8);
     glDisable(GL_DITHER);
-    glDisable(GL_BLEND);
+    (counts ? glEnable : glDisable)(GL_BLEND);
 }
 
 bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats *stats,
@@ -342,7 +392,9 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
     } else if (!draw_without_tree(drawer, error)) {
         return false;
     }
-    bool done = (!settings->outlines || draw_outlines(drawer, error)) && gl_check("drawing", error);
+    bool done = (!needs_depth_pass(settings) || draw_depths(drawer, error)) &&
+                (!settings->outlines || draw_outlines(drawer, error)) && gl_check("drawing", error);
+    glDisable(GL_CLIP_DISTANCE0);
     *stats = drawer->stats;
     return done;
 }
@@ -350,6 +402,16 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
 bool renderer_is_animated(const renderer *drawer)
 {
     return drawer->moving.is_animated;
+}
+
+const pose_set *renderer_poses(const renderer *drawer)
+{
+    return &drawer->moving.poses;
+}
+
+void renderer_resume(const renderer *drawer)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, drawer->picture.framebuffer);
 }
 
 void renderer_finish(void)

@@ -7,10 +7,16 @@
 #include <cleave/tree.h>
 
 typedef struct renderer renderer;
+struct paint_coat;
+struct pose_set;
 
 // Both must outlive it. Without a tree, only the modes that use none can be drawn.
 renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_error *error);
 void renderer_destroy(renderer *drawer);
+
+// Replaces the surfaces with the paint's parts or, with NULL, brings them back. If this fails, the
+// renderer can only be destroyed.
+bool renderer_set_paint(renderer *drawer, const struct paint_coat *coat, clv_error *error);
 
 // Draws off screen. The GPU may still be at work when this returns.
 bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats *stats,
@@ -18,6 +24,12 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
 
 // Whether the picture may change with time.
 bool renderer_is_animated(const renderer *drawer);
+
+// What moves, as the last frame had it.
+const struct pose_set *renderer_poses(const renderer *drawer);
+
+// Binds the last frame, for more to be drawn into it.
+void renderer_resume(const renderer *drawer);
 
 // Waits for the GPU.
 void renderer_finish(void);

@@ -23,18 +23,19 @@ DECLARE_EMBEDDED(terrain_frag);
     (BIT(TEXTURED) | BIT(DISSOLVES) | BIT(LIGHTMAPPED) | BIT(GLOWS) | BIT(REFLECTS))
 
 enum {
-    DEFINES_SIZE = 2048 // holds every feature's line, and surface.glsl
+    DEFINES_SIZE = 4096 // holds every feature's line, and surface.glsl
 };
 
-static GLuint compile(const surface_table *table, surface_pass pass, clv_error *error)
+static GLuint compile(const surface_shader *shader, surface_pass pass, clv_error *error)
 {
+    const surface_table *table = shader->table;
     static const char *const names[] = {SURFACE_FEATURES(FEATURE_NAME)};
     char defines[DEFINES_SIZE];
-    int used =
-        snprintf(defines, sizeof defines, "#define ROWS_A_LINE %d\n%s%s%s", SURFACE_ROWS_A_LINE,
-                 table->features & EFFECTIVE_FEATURES ? "#define EFFECTIVE\n" : "",
-                 table->features & IMAGE_FEATURES ? "#define IMAGES\n" : "",
-                 pass == PASS_PEELING ? "#define PEELING\n" : "");
+    int used = snprintf(defines, sizeof defines, "#define ROWS_A_LINE %d\n%s%s%s%s",
+                        SURFACE_ROWS_A_LINE, shader->inspecting,
+                        table->features & EFFECTIVE_FEATURES ? "#define EFFECTIVE\n" : "",
+                        table->features & IMAGE_FEATURES ? "#define IMAGES\n" : "",
+                        pass == PASS_PEELING ? "#define PEELING\n" : "");
     for (unsigned i = 0; i < FEATURE_COUNT; i++) {
         if (surface_table_has(table, i)) {
             used += snprintf(defines + used, sizeof defines - (size_t)used, "#define %s %u\n",
@@ -48,11 +49,12 @@ static GLuint compile(const surface_table *table, surface_pass pass, clv_error *
                       defines, error);
 }
 
-static GLuint compile_for_terrain(const terrain *ground, surface_pass pass, clv_error *error)
+static GLuint compile_for_terrain(const surface_shader *shader, surface_pass pass, clv_error *error)
 {
-    char defines[128];
-    snprintf(defines, sizeof defines, "#define LAST_LEVEL %d\n%s%s%s", ilogb(ground->tile_pixels),
-             ground->tiles ? "" : "#define SOFT_BORDERS\n",
+    const terrain *ground = shader->ground;
+    char defines[DEFINES_SIZE];
+    snprintf(defines, sizeof defines, "#define LAST_LEVEL %d\n%s%s%s%s", ilogb(ground->tile_pixels),
+             shader->inspecting, ground->tiles ? "" : "#define SOFT_BORDERS\n",
              terrain_has_holes(ground) ? "#define HOLES\n" : "",
              pass == PASS_PEELING ? "#define PEELING\n" : "");
     return gl_program(EMBEDDED(terrain_vert),
@@ -99,6 +101,10 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
     set_vec3(program, "view_up", axes.up);
     glUniform1i(glGetUniformLocation(program, "from_above"), lens->parallel && lens->lift == 0);
     glUniform1f(glGetUniformLocation(program, "scene_units"), (float)(1 / scale));
+    clv_plane section = settings->inspection.section;
+    glUniform4f(glGetUniformLocation(program, "section"), (float)-section.normal.x,
+                (float)-section.normal.y, (float)-section.normal.z,
+                (float)(-plane_distance(section, shader->frame.origin) * scale));
 
     // The modes without the tree show what a depth buffer alone makes of coplanar faces.
     double clip_per_depth =
@@ -133,7 +139,7 @@ static bool prepare_for_terrain(surface_shader *shader, surface_pass pass, const
                                 clv_error *error)
 {
     if (!shader->terrain_programs[pass]) {
-        shader->terrain_programs[pass] = compile_for_terrain(shader->ground, pass, error);
+        shader->terrain_programs[pass] = compile_for_terrain(shader, pass, error);
     }
     GLuint program = shader->terrain_programs[pass];
     if (!program) {
@@ -151,11 +157,30 @@ static bool prepare_for_terrain(surface_shader *shader, surface_pass pass, const
     return true;
 }
 
+// Ordinary frames pay nothing for what only an inspection needs.
+static void follow_inspection(surface_shader *shader)
+{
+    const frame_inspection *asked = &shader->settings->inspection;
+    char macros[sizeof shader->inspecting];
+    snprintf(macros, sizeof macros, "#define LAYER (vec4(%d, %d, %d, 0) / 255.0)\n%s%s",
+             OVERDRAW_RED, OVERDRAW_GREEN, OVERDRAW_BLUE,
+             asked->has_section ? "#define SECTION\n" : "",
+             asked->colors == COLOR_BY_MATERIAL   ? ""
+             : asked->colors == COLOR_BY_OVERDRAW ? "#define OVERDRAW\n"
+                                                  : "#define PAINTED\n");
+    if (strcmp(macros, shader->inspecting) != 0) {
+        surface_shader_free(shader);
+        snprintf(shader->inspecting, sizeof shader->inspecting, "%s", macros);
+    }
+    (asked->has_section ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
+}
+
 bool surface_shader_use(surface_shader *shader, surface_pass pass, const float shift[2],
                         clv_error *error)
 {
+    follow_inspection(shader);
     if (!shader->programs[pass]) {
-        shader->programs[pass] = compile(shader->table, pass, error);
+        shader->programs[pass] = compile(shader, pass, error);
     }
     GLuint program = shader->programs[pass];
     if (!program || (shader->ground && !prepare_for_terrain(shader, pass, shift, error))) {
@@ -184,5 +209,6 @@ void surface_shader_free(surface_shader *shader)
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         glDeleteProgram(shader->programs[pass]);
         glDeleteProgram(shader->terrain_programs[pass]);
+        shader->programs[pass] = shader->terrain_programs[pass] = 0;
     }
 }

@@ -28,6 +28,7 @@ typedef struct surface_shader {
     double tolerance;
     const terrain *ground; // or NULL
     GLuint programs[PASS_COUNT], terrain_programs[PASS_COUNT];
+    char inspecting[128]; // the macros that they were compiled with, for the frame's inspection
 
     // Of the frame being drawn.
     const frame_settings *settings;

@@ -1,5 +1,8 @@
 #include "render/terrain_mesh.h"
 
+#include "base/hash.h"
+#include "inspect/paint.h"
+
 // A cell of the mesh is from half of this to all of it, unless it is a single tile. Pictures larger
 // than this many rows have larger cells in proportion, so that the triangles stay bounded.
 #define LARGEST_CELL_PIXELS 6.0
@@ -66,10 +69,21 @@ static bool add_vertex(terrain_mesh *made, const terrain_page *page, clv_vec3 po
     return ARRAY_PUSH(made->vertices, added);
 }
 
+// A patch is the terrain's fragment, and its quadtree stands for the tree.
+static uint32_t color_of_run(const terrain_mesh *made, terrain_block block)
+{
+    uint64_t name = hash_mix((uint64_t)block.row << 32 | block.column, hash_mix(0, block.level));
+    return made->colors == COLOR_BY_FRAGMENT ? color_of_number((uint32_t)name)
+           : made->colors == COLOR_BY_DEPTH
+               ? color_of_share(1 - block.level / greater(made->pages.ground->top_level, 1))
+               : NEUTRAL_COLOR;
+}
+
 // The indices are added next.
 static bool open_run(terrain_mesh *made, const meshed_patch *meshed, uint32_t slot, size_t count)
 {
-    terrain_run run = {slot, (uint32_t)made->indices.count, (uint32_t)count, meshed->page->texture};
+    terrain_run run = {slot, (uint32_t)made->indices.count, (uint32_t)count, meshed->page->texture,
+                       color_of_run(made, meshed->page->block)};
     return ARRAY_PUSH(made->runs, run) && ARRAY_RESERVE(made->indices, made->indices.count + count);
 }
 
@@ -196,7 +210,8 @@ bool terrain_mesh_fill(terrain_mesh *made, const frame_settings *settings, const
     terrain_pages_trim(&made->pages);
     made->runs.count = made->indices.count = made->vertices.count = 0;
     clv_plane sides[4];
-    camera_frustum(&settings->camera, settings->width, settings->height, sides);
+    frame_frustum(settings, sides);
+    made->colors = settings->inspection.colors;
     terrain_view seen = {{view->eye, view->parallel, sides, COUNT_OF(sides)},
                          largest_cell(settings),
                          settings->no_cull};
@@ -227,6 +242,8 @@ void terrain_mesh_draw(const terrain_mesh *made, const terrain_run *run, frame_s
     glBindTexture(GL_TEXTURE_2D, run->page);
     glActiveTexture(GL_TEXTURE0 + UNIT_SCRATCH);
     glBindVertexArray(made->vertex_array);
+    glVertexAttrib4Nub(2, (GLubyte)(run->color >> 16), (GLubyte)(run->color >> 8),
+                       (GLubyte)run->color, 0);
     glDrawElements(GL_TRIANGLES, (GLsizei)run->count, GL_UNSIGNED_INT,
                    gl_offset(run->first * sizeof(uint32_t)));
     stats->draw_calls++;

@@ -11,11 +11,13 @@ typedef struct terrain_run {
     uint32_t slot;
     uint32_t first, count; // of indices
     GLuint page;
+    uint32_t color; // in place of its tiles
 } terrain_run;
 
 typedef struct terrain_mesh {
     terrain_pages pages;
     local_frame frame;
+    coloring colors;
     GLuint vertex_array, vertex_buffer, index_buffer;
     ARRAY(terrain_run) runs; // back to front
     index_array indices;

@@ -1,0 +1,174 @@
+#include "inspect/describe.h"
+
+#include "inspect/nodes.h"
+#include "inspect/source.h"
+#include "query/hit.h"
+
+#include <glib.h>
+
+enum {
+    MOST_CUTS_TOLD = 4,
+};
+
+// A smaller part of a normal is not worth printing.
+#define LEAST_COEFFICIENT 5e-4
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+// So that rounding noise prints as 0.
+static double tidied(const clv_scene *scene, double value)
+{
+    return fabs(value) < scene->tolerance ? 0 : value;
+}
+
+static void append_plane(GString *text, const clv_scene *scene, clv_plane plane)
+{
+    bool is_first = true;
+    for (int axis = 0; axis < 3; axis++) {
+        if (is_first && vec3_along(plane.normal, axis) <= -LEAST_COEFFICIENT) {
+            plane = plane_flipped(plane);
+        }
+        double factor = vec3_along(plane.normal, axis);
+        if (fabs(factor) >= LEAST_COEFFICIENT) {
+            g_string_append(text, is_first ? "" : factor < 0 ? " - " : " + ");
+            if (fabs(factor) < 1 - LEAST_COEFFICIENT) {
+                g_string_append_printf(text, "%.3f", fabs(factor));
+            }
+            g_string_append_c(text, "xyz"[axis]);
+            is_first = false;
+        }
+    }
+    g_string_append_printf(text, " = %.5g", tidied(scene, plane.offset));
+}
+
+static const char *plan_line_word(const clv_scene *scene)
+{
+    return scene->plan->sectors_are_outlines ? "plan edge" : "linedef";
+}
+
+static void append_source(GString *text, const clv_scene *scene, polygon_source source)
+{
+    if (source.line > 0) {
+        g_string_append_printf(text, ", line %u", source.line);
+    }
+    if (source.owner) {
+        g_string_append_printf(text, ", %.40s", source.owner->name);
+    }
+    if (source.plan_line != NO_INDEX) {
+        g_string_append_printf(text, ", %s %u", plan_line_word(scene), source.plan_line);
+    }
+    if (source.sector != NO_INDEX) {
+        g_string_append_printf(text, ", sector %u", source.sector);
+    }
+    if (source.material[0]) {
+        g_string_append_printf(text, ", material %.60s", source.material);
+    }
+}
+
+static void append_polygon(GString *text, const clv_scene *scene, uint32_t index, clv_vec3 point)
+{
+    polygon_source source = source_of_polygon(scene, index, point);
+    g_string_append_printf(text, "polygon %u", source.number);
+    append_source(text, scene, source);
+}
+
+// `face` and `line` may be NO_INDEX.
+static void append_origin(GString *text, const clv_tree *tree, uint32_t face, uint32_t line)
+{
+    g_string_append(text, "from ");
+    if (face != NO_INDEX) {
+        append_polygon(text, tree->scene, face, polygon_centre(tree_polygon_winding(tree, face)));
+    } else if (line != NO_INDEX) {
+        g_string_append_printf(text, "%s %u", plan_line_word(tree->scene), line);
+    } else {
+        g_string_append(text, "no face: the splitter made this plane up");
+    }
+}
+
+static void append_cuts(GString *text, const clv_tree *tree, const cut_array *cuts)
+{
+    if (cuts->count == 0) {
+        g_string_append(text, "\nIt is whole: no plane cut it.");
+        return;
+    }
+    g_string_append_printf(text, "\nIt was cut by %zu plane%s", cuts->count, plural(cuts->count));
+    g_string_append(text, cuts->count > MOST_CUTS_TOLD ? ", the last of them:" : ":");
+    for (size_t i = cuts->count - MIN(cuts->count, MOST_CUTS_TOLD); i < cuts->count; i++) {
+        const cut *made = &cuts->items[i];
+        g_string_append_printf(text, "\n%zu. ", i + 1);
+        append_plane(text, tree->scene, made->plane);
+        if (made->node != NO_INDEX) {
+            g_string_append_printf(text, ", at node %u", made->node);
+        }
+        g_string_append(text, "\n   ");
+        append_origin(text, tree, made->face, made->plan_line);
+    }
+}
+
+char *describe_pick(const clv_tree *tree, const pick *picked, const cut_array *cuts)
+{
+    const clv_scene *scene = tree->scene;
+    GString *text = g_string_new(NULL);
+    if (picked->kind == PICKED_FRAGMENT) {
+        uint32_t home = node_of_fragment(tree, picked->index);
+        append_polygon(text, scene, picked->polygon, picked->point);
+        g_string_append_printf(text, "\nfragment %u, in node %u at depth %u", picked->index, home,
+                               node_depth(tree, home));
+    } else if (picked->kind == PICKED_MOVER) {
+        g_string_append_printf(text, "mover %u", picked->index);
+        append_source(
+            text, scene,
+            source_of_moving(scene, &scene->movers.items[picked->index], picked->polygon));
+    } else {
+        uint32_t tile = picked->index / 2;
+        g_string_append_printf(text, "polygon %u, terrain, row %u, column %u",
+                               scene_number_of_source(scene, terrain_source(scene, picked->index)),
+                               tile / scene->ground->columns, tile % scene->ground->columns);
+    }
+    g_string_append_printf(text, "\nat %.5g, %.5g, %.5g", tidied(scene, picked->point.x),
+                           tidied(scene, picked->point.y), tidied(scene, picked->point.z));
+    if (picked->kind == PICKED_FRAGMENT) {
+        append_cuts(text, tree, cuts);
+    } else {
+        g_string_append(text, "\nIt is not in the tree, and is placed in its order each frame.");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void append_plane_node(GString *text, const clv_tree *tree, uint32_t index,
+                              const clv_view *view)
+{
+    const node *at = &tree->nodes.items[index];
+    clv_plane plane = tree->planes.items[at->plane];
+    append_plane(text, tree->scene, plane);
+    g_string_append_c(text, '\n');
+    append_origin(text, tree, node_face(tree, index),
+                  plan_line_in(tree->scene, plane, box_centre(tree->boxes.items[index])));
+    g_string_append_printf(text, "\nholds %u fragment%s, and cuts %u whole polygon%s\n",
+                           at->fragment_count, plural(at->fragment_count), at->cut_count,
+                           plural(at->cut_count));
+    g_string_append(text, view_faces(view, plane) ? "eye in front: draw back, node, front"
+                                                  : "eye behind: draw front, node, back");
+}
+
+char *describe_node(const clv_tree *tree, uint32_t index, const clv_view *view)
+{
+    const node *at = &tree->nodes.items[index];
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text, "node %u of %zu, at depth %u of %zu\n", index, tree->nodes.count,
+                           node_depth(tree, index), tree->depth);
+    if (at->kind == NODE_PLANE) {
+        append_plane_node(text, tree, index, view);
+    } else {
+        g_string_append_printf(text, "a convex %s of %u fragment%s\nit needs no plane: draw %s",
+                               at->kind == NODE_CONVEX ? "body" : "hollow", at->fragment_count,
+                               plural(at->fragment_count),
+                               at->kind == NODE_HOLLOW       ? "fronts, then backs"
+                               : at->child[BACK] == NO_INDEX ? "backs, then fronts"
+                                                             : "backs, inside, fronts");
+    }
+    return g_string_free(text, FALSE);
+}

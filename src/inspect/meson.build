@@ -1,0 +1,16 @@
+inspect_needs = [core, glib]
+inspect = declare_dependency(
+  link_with: static_library(
+    'inspect',
+    'cuts.c',
+    'describe.c',
+    'nodes.c',
+    'paint.c',
+    'pick.c',
+    'slice.c',
+    'source.c',
+    c_args: strict_warnings,
+    dependencies: inspect_needs,
+  ),
+  dependencies: inspect_needs,
+)

@@ -1,0 +1,31 @@
+// The surface that is seen along a line of sight. Unlike a trace, this stops at water, and passes
+// through backs that are not drawn.
+#ifndef INSPECT_PICK_H
+#define INSPECT_PICK_H
+
+#include "query/poses.h"
+
+typedef struct sight {
+    clv_vec3 start, end;
+    bool sees_backs;
+    bool from_above; // and so through ceilings
+} sight;
+
+typedef enum pick_kind {
+    PICKED_NOTHING,
+    PICKED_FRAGMENT,
+    PICKED_MOVER,
+    PICKED_TERRAIN,
+} pick_kind;
+
+typedef struct pick {
+    pick_kind kind;
+    uint32_t index;   // of the fragment, the mover, or the terrain's triangle
+    uint32_t polygon; // of the scene, or of the mover's body
+    clv_vec3 point;
+} pick;
+
+// `poses` may be NULL. Sprites are passed through.
+pick pick_surface(const clv_tree *tree, const pose_set *poses, const sight *line);
+
+#endif
