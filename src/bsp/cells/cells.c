@@ -1,6 +1,12 @@
 // Reading built cells.
 #include "bsp/cells/cells.h"
 
+#include "geometry/half_spaces.h"
+
+enum {
+    MOST_SIDES_IN_TURN = 256
+};
+
 const char *clv_contents_name(clv_contents contents)
 {
     static const char *const names[] = {"empty", "water", "slime",  "lava",
@@ -126,6 +132,20 @@ uint32_t cells_find(const clv_cells *cells, clv_vec3 point)
     }
 }
 
+static bool trim_by_many(const clv_cells *cells, const cell *at, double tolerance,
+                         polyhedron shape[2])
+{
+    half_space *spaces = HEAP_NEW(cells->heap, half_space, at->side_count);
+    for (uint32_t i = 0; spaces && i < at->side_count; i++) {
+        uint32_t side = cells->sides.items[at->first_side + i];
+        spaces[i] = (half_space){cells_side_plane(cells, side), side};
+    }
+    bool done =
+        spaces && polyhedron_trim_by_many(&shape[0], spaces, at->side_count, tolerance, &shape[1]);
+    heap_free(cells->heap, spaces);
+    return done;
+}
+
 bool cells_shape(const clv_cells *cells, size_t index, polyhedron shape[2])
 {
     // A merged cell has planes that differ only by rounding. They should not each make a face.
@@ -133,6 +153,9 @@ bool cells_shape(const clv_cells *cells, size_t index, polyhedron shape[2])
     double tolerance =
         cells->tolerance * (at->is_thin ? CELL_CUT_TOLERANCES : SURFACE_TOLERANCES / 4);
     bool done = polyhedron_from_box(&shape[0], cells->bounds, 2);
+    if (at->side_count > MOST_SIDES_IN_TURN) {
+        return done && trim_by_many(cells, at, tolerance, shape);
+    }
     for (uint32_t i = 0; done && i < at->side_count; i++) {
         uint32_t side = cells->sides.items[at->first_side + i];
         done =

@@ -3,11 +3,6 @@
 
 #define FAULT(error, ...) FAIL(error, CLV_ERROR_INVALID, __VA_ARGS__)
 
-// Working out a cell's faces takes time quadratic in its sides.
-enum {
-    MOST_SIDES_CHECKED = 4096
-};
-
 static bool check_links(const clv_cells *cells, clv_error *error)
 {
     // Lists rise and name only the cell's own portals. So if they hold two entries a portal, each
@@ -75,9 +70,8 @@ bool clv_cells_validate(const clv_cells *cells, clv_error *error)
     bool valid = check_links(cells, error);
     for (uint32_t i = 0; valid && i < cells->cells.count; i++) {
         volume += cells->cells.items[i].volume;
-        valid = cells->cells.items[i].side_count > MOST_SIDES_CHECKED ||
-                ((cells_shape(cells, i, shape) || FAIL_MEMORY(error)) &&
-                 check_shape(cells, i, &shape[0], error));
+        valid = (cells_shape(cells, i, shape) || FAIL_MEMORY(error)) &&
+                check_shape(cells, i, &shape[0], error);
     }
     polyhedron_free(&shape[0]);
     polyhedron_free(&shape[1]);
