@@ -1,10 +1,26 @@
-// Values that every part of the API shares.
+// Values that every part of the API shares, and the rules that hold throughout.
+//
+// - What a function creates or builds, the caller destroys. Destroying NULL does nothing.
+// - A call that can fail returns false or NULL, fills in `error` unless that is NULL, and leaks
+//   nothing. The library never prints or exits.
+// - Other pointers may be NULL only where that is said, and an index must be below its count.
+// - There is no global state. Any number of threads may share what they pass as const.
 #ifndef CLEAVE_BASE_H
 #define CLEAVE_BASE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef __cplusplus
+#define CLV_BEGIN_DECLS extern "C" {
+#define CLV_END_DECLS }
+#else
+#define CLV_BEGIN_DECLS
+#define CLV_END_DECLS
+#endif
+
+CLV_BEGIN_DECLS
 
 typedef struct clv_vec3 {
     double x, y, z;
@@ -48,11 +64,11 @@ typedef enum clv_status {
 // Owned by the caller, and written only by a call that fails.
 typedef struct clv_error {
     clv_status code;
-    char message[1024];
+    char message[1024]; // for people; programs go by the code
 } clv_error;
 
-// The caller's own memory. Both functions are called from several threads at once, unless every
-// build is given `threads = 1` and the caller keeps to one thread too.
+// The caller's own memory. Both functions must be thread-safe, unless every build is given
+// `threads = 1` and only one thread calls the library.
 typedef struct clv_allocator {
     // As realloc, and aligned as it is. `block` is NULL for a new one, and `size` is never 0.
     // Returning NULL leaves the block as it was, and gives CLV_ERROR_MEMORY.
@@ -64,5 +80,7 @@ typedef struct clv_allocator {
 // Hears how much of a build is done: from 0 to 1, never falling, and 1 last. It may be called from
 // any of the build's threads, but from one at a time. Returning false cancels the build.
 typedef bool (*clv_progress_callback)(void *context, double share);
+
+CLV_END_DECLS
 
 #endif

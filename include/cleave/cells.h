@@ -5,6 +5,8 @@
 
 #include <cleave/tree.h>
 
+CLV_BEGIN_DECLS
+
 typedef struct clv_cells clv_cells;
 
 typedef struct clv_cell {
@@ -32,7 +34,8 @@ typedef struct clv_location {
 // "empty", "water", "slime", "lava", "sky", "solid" or "outside".
 const char *clv_contents_name(clv_contents contents);
 
-// The scene must be finished, and must outlive the cells. `options` may be NULL.
+// The scene must be finished, and must outlive the cells. `options` may be NULL, and
+// act as on a tree. The inside of a closed mesh that faces outward is solid.
 clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *options,
                            clv_error *error);
 void clv_cells_destroy(clv_cells *cells);
@@ -48,7 +51,7 @@ size_t clv_cells_portal_count(const clv_cells *cells);
 clv_portal clv_cells_portal(const clv_cells *cells, size_t index);
 
 // Calls `visit` with the corners of each of the cell's faces, counter-clockwise from outside. They
-// are worked out on each call, and form a closed surface to the bit.
+// are worked out on each call, last until `visit` returns, and form a closed surface to the bit.
 typedef void (*clv_face_visitor)(void *context, const clv_vec3 *corners, size_t count);
 bool clv_cells_visit_faces(const clv_cells *cells, size_t cell_index, clv_face_visitor visit,
                            void *context, clv_error *error);
@@ -66,5 +69,7 @@ bool clv_cells_visit_frustum(const clv_cells *cells, const clv_plane *planes, si
 
 // Checks that the cells fill their bounds, and that the portals cover their faces.
 bool clv_cells_validate(const clv_cells *cells, clv_error *error);
+
+CLV_END_DECLS
 
 #endif

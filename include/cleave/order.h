@@ -4,6 +4,8 @@
 
 #include <cleave/tree.h>
 
+CLV_BEGIN_DECLS
+
 #define CLV_MAX_FRUSTUM_PLANES 16
 
 typedef struct clv_view {
@@ -11,8 +13,8 @@ typedef struct clv_view {
     clv_vec3 eye;
     bool parallel;
     // Subtrees that lie wholly behind one of these planes are left out.
-    const clv_plane *frustum;
-    size_t frustum_plane_count;
+    const clv_plane *frustum;   // may be NULL if there are none
+    size_t frustum_plane_count; // those past CLV_MAX_FRUSTUM_PLANES are ignored
 } clv_view;
 
 typedef struct clv_indices {
@@ -30,5 +32,7 @@ void clv_order_destroy(clv_order *order);
 // Fragment indices, such that none hides any part of a later one. Coplanar fragments that overlap
 // come in the order of their polygons. The list is valid until the next call with the same `order`.
 clv_indices clv_order_back_to_front(clv_order *order, const clv_view *view);
+
+CLV_END_DECLS
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <cleave/scene.h>
 
+CLV_BEGIN_DECLS
+
 typedef struct clv_tree clv_tree;
 
 // How the plane of each node is chosen. All but the first are the textbook rules, for comparison:
@@ -27,21 +29,22 @@ typedef enum clv_effort {
 typedef struct clv_tree_options {
     clv_splitter splitter;
     clv_effort effort;
-    int threads;          // all cores by default; the tree is the same for any number
+    int threads;          // all cores by default; any number gives the same tree
     size_t max_fragments; // by default 2 million, and 4 more for each polygon
     clv_progress_callback progress;
     void *progress_context;
 } clv_tree_options;
 
-// A convex part of a polygon, or all of it. The tree owns the corners.
+// A convex part of a polygon, or all of it, wound as it is. The tree owns the corners.
 typedef struct clv_fragment {
     const clv_vec3 *corners;
     uint32_t corner_count;
-    uint32_t polygon;
+    uint32_t polygon; // clv_scene_face_of gives its face
 } clv_fragment;
 
 // The scene must be finished, and must outlive the tree. `options` may be NULL.
-// Fails with CLV_ERROR_BUDGET when the tree would pass max_fragments.
+// Fails with CLV_ERROR_BUDGET when the tree would pass max_fragments, or a textbook rule 10 billion
+// plane tests.
 clv_tree *clv_tree_build(const clv_scene *scene, const clv_tree_options *options, clv_error *error);
 void clv_tree_destroy(clv_tree *tree);
 
@@ -55,5 +58,7 @@ uint64_t clv_tree_hash(const clv_tree *tree);
 
 // Checks every invariant that the queries rely on.
 bool clv_tree_validate(const clv_tree *tree, clv_error *error);
+
+CLV_END_DECLS
 
 #endif

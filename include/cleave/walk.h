@@ -7,6 +7,8 @@
 
 #include <cleave/cells.h>
 
+CLV_BEGIN_DECLS
+
 #define CLV_WALK_STEP_SECONDS (1.0 / 120)
 
 typedef struct clv_walker clv_walker;
@@ -82,5 +84,7 @@ bool clv_walker_place(clv_walker *walker, clv_vec3 eye);
 
 // Moves the doors, the lifts and the body on by CLV_WALK_STEP_SECONDS.
 clv_walk_events clv_walker_step(clv_walker *walker, const clv_walk_input *input);
+
+CLV_END_DECLS
 
 #endif

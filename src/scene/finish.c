@@ -171,6 +171,7 @@ static bool divide_all(finisher *work)
     bool done = ARRAY_RESERVE(work->corners, scene->corners.count) &&
                 ARRAY_RESERVE(work->polygons, scene->polygons.count);
     size_t movers_passed = 0;
+    scene->faces.count = 0;
     for (size_t i = 0; done && i < scene->polygons.count; i++) {
         pass_movers(work, i, &movers_passed);
         const polygon *face = &scene->polygons.items[i];
@@ -180,6 +181,9 @@ static bool divide_all(finisher *work)
         }
         size_t kept = work->polygons.count;
         done = gather(work, face) && divide(work, *face);
+        while (done && scene->faces.count < work->polygons.count) {
+            done = ARRAY_PUSH(scene->faces, (uint32_t)i);
+        }
         if (work->polygons.count == kept) {
             drop(&work->empty, i);
         }

@@ -41,6 +41,7 @@ clv_scene *clv_scene_create_with(const clv_allocator *heap)
                          .warnings.heap = heap,
                          .missing_textures.heap = heap,
                          .text.heap = heap,
+                         .faces.heap = heap,
                          .bounds = box_empty()};
     material grey = material_plain();
     grey.color[0] = grey.color[1] = grey.color[2] = 0.8F;
@@ -63,6 +64,7 @@ void clv_scene_destroy(clv_scene *scene)
     ARRAY_FREE(scene->vertices);
     ARRAY_FREE(scene->corners);
     ARRAY_FREE(scene->polygons);
+    ARRAY_FREE(scene->faces);
     ARRAY_FREE(scene->materials);
     ARRAY_FREE(scene->images);
     for (size_t i = 0; i < scene->movers.count; i++) {
@@ -88,6 +90,11 @@ void clv_scene_destroy(clv_scene *scene)
 size_t clv_scene_polygon_count(const clv_scene *scene)
 {
     return scene->polygons.count;
+}
+
+uint32_t clv_scene_face_of(const clv_scene *scene, uint32_t polygon_index)
+{
+    return polygon_index < scene->faces.count ? scene->faces.items[polygon_index] : NO_INDEX;
 }
 
 clv_box clv_scene_bounds(const clv_scene *scene)

@@ -95,6 +95,7 @@ struct clv_scene {
 
     // Set by clv_scene_finish.
     bool finished;
+    index_array faces; // for each polygon that it made, which face that was
     clv_box bounds;
     double tolerance;
     double area;

@@ -50,7 +50,8 @@ static bool divide_by(clv_cells *cells, const clv_scene *boundaries, clv_tree_op
     finer.tolerance = cells->tolerance *
                       (boundaries == cells->scene ? SURFACE_TOLERANCES : BOUNDARY_CUT_TOLERANCES);
     clv_tree *tree = tree_build_for(TREE_FOR_CELLS, &finer, &options, error);
-    bool done = tree && (cells_divide(cells, tree, corners) || FAIL_MEMORY(error));
+    progress_begin_stage(meter, 0.7);
+    bool done = tree && (cells_divide(cells, tree, corners, meter) || progress_fail(meter, error));
     clv_tree_destroy(tree);
     return done;
 }
@@ -80,9 +81,10 @@ static bool index_brushes(clv_cells *cells)
     return box_index_build(&cells->brushes);
 }
 
-static bool mark_contents(clv_cells *cells, int threads)
+static bool mark_contents(clv_cells *cells, int threads, progress *meter)
 {
-    if (!cells_mark_mesh_insides(cells, threads)) {
+    progress_begin_stage(meter, 0.8);
+    if (!cells_mark_mesh_insides(cells, threads, meter)) {
         return false;
     }
     cells_mark_brush_insides(cells);
@@ -123,9 +125,10 @@ clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *optio
         done = done && (plan_make_cells(cells) || FAIL_MEMORY(error));
     } else {
         done = done && divide(cells, given, &corners, &meter, error) &&
-               ((mark_contents(cells, tree_resolve_options(scene, options).threads) &&
-                 cells_merge(cells, &corners)) ||
-                FAIL_MEMORY(error));
+               (mark_contents(cells, tree_resolve_options(scene, options).threads, &meter) ||
+                progress_fail(&meter, error));
+        progress_begin_stage(&meter, 1);
+        done = done && (cells_merge(cells, &corners, &meter) || progress_fail(&meter, error));
     }
     ARRAY_FREE(corners.offsets);
     ARRAY_FREE(corners.firsts);

@@ -124,11 +124,12 @@ typedef struct body_cells {
 typedef bool (*body_cells_visitor)(void *context, const body_cells *found);
 bool cells_visit_bodies(clv_cells *cells, body_cells_visitor visit, void *context);
 
-// The stages, in order. Portals come out with those deepest in the tree first.
-bool cells_divide(clv_cells *cells, const clv_tree *tree, corner_lists *corners);
-bool cells_mark_mesh_insides(clv_cells *cells, int threads);
+// The stages, in order. Portals come out with those deepest in the tree first. Those with a meter
+// are also false when cancelled.
+bool cells_divide(clv_cells *cells, const clv_tree *tree, corner_lists *corners, progress *meter);
+bool cells_mark_mesh_insides(clv_cells *cells, int threads, progress *meter);
 void cells_mark_brush_insides(clv_cells *cells);
 bool cells_fill_outside(clv_cells *cells);
-bool cells_merge(clv_cells *cells, const corner_lists *corners);
+bool cells_merge(clv_cells *cells, const corner_lists *corners, progress *meter);
 
 #endif

@@ -243,7 +243,7 @@ static bool start(divider *work)
            ARRAY_PUSH(work->corners->firsts, 0);
 }
 
-bool cells_divide(clv_cells *cells, const clv_tree *tree, corner_lists *corners)
+bool cells_divide(clv_cells *cells, const clv_tree *tree, corner_lists *corners, progress *meter)
 {
     divider work = {.cells = cells,
                     .tree = tree,
@@ -260,6 +260,7 @@ bool cells_divide(clv_cells *cells, const clv_tree *tree, corner_lists *corners)
             done = make_portals(&work, top);
             work.region_count--;
         }
+        done = done && progress_tick(meter, cells->nodes.count, BOUNDS_NODES + tree->nodes.count);
     }
     for (size_t i = 0; i < work.regions.count; i++) {
         polyhedron_free(&work.regions.items[i].shape);

@@ -198,13 +198,17 @@ static void name_groups(merger *work, portal *door)
 }
 
 // Portals deep in the tree come first, so that what one plane parted is offered as it was.
-static bool merge_all(merger *work)
+static bool merge_all(merger *work, progress *meter)
 {
     clv_cells *cells = work->cells;
     bool merged = true;
     for (uint32_t pass = 1; merged; pass++) {
         merged = false;
         for (size_t i = 0; i < cells->portals.count; i++) {
+            // The first pass takes most of the time.
+            if (!progress_tick(meter, i, cells->portals.count)) {
+                return false;
+            }
             portal *door = &cells->portals.items[i];
             name_groups(work, door);
             uint32_t front = door->cell[FRONT], back = door->cell[BACK];
@@ -346,7 +350,7 @@ static bool compact_portals(clv_cells *cells, const uint32_t *moved_to)
     return done;
 }
 
-bool cells_merge(clv_cells *cells, const corner_lists *corners)
+bool cells_merge(clv_cells *cells, const corner_lists *corners, progress *meter)
 {
     size_t count = cells->cells.count;
     const clv_allocator *heap = cells->heap;
@@ -362,7 +366,7 @@ bool cells_merge(clv_cells *cells, const corner_lists *corners)
         work.groups[i] = (group){.next = NO_INDEX, .last = i, .refused = NO_INDEX, .size = 1};
     }
     bool done = work.parents && work.groups && find_hinted(&work) &&
-                cells_visit_bodies(cells, merge_body, &work) && merge_all(&work) &&
+                cells_visit_bodies(cells, merge_body, &work) && merge_all(&work, meter) &&
                 compact_cells(&work);
     for (size_t i = 0; work.groups && i < count; i++) {
         heap_free(heap, work.groups[i].own_sides);

@@ -193,33 +193,57 @@ static bool add_shells(winder *work, bool thin)
     return done;
 }
 
-static void mark(clv_cells *cells, const winder *work, int threads)
+// What the winding numbers say against the mesh.
+enum {
+    DOUBT_OPEN = 1,
+    DOUBT_OVERLAP = 2,
+};
+
+// Between two reports of progress.
+#define CELLS_IN_A_BATCH 65536U
+
+static unsigned mark_batch(cell *batch, size_t count, const winder *work, int threads)
 {
-    bool by_open = false, overlaps = false, inward = false;
-    for (size_t i = 1; i <= work->inward.count; i++) {
-        inward |= work->is_room[i];
-    }
+    unsigned doubts = 0;
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 1024)                              \
     reduction(|                                                                                    \
-              : by_open, overlaps) if (cells->cells.count > 1024)
-    for (size_t i = 0; i < cells->cells.count; i++) {
-        cell *at = &cells->cells.items[i];
+              : doubts) if (count > 1024)
+    for (size_t i = 0; i < count; i++) {
+        cell *at = &batch[i];
         int closed = at->is_margin ? 0 : closed_winding(work, at->centre);
         bool is_enclosed = !at->is_margin && closed < 1 &&
                            closed + open_winding(work, at->centre) > OPEN_THRESHOLD;
         at->contents = closed >= 1 || is_enclosed ? CLV_CONTENTS_SOLID : CLV_CONTENTS_EMPTY;
-        by_open |= is_enclosed && !at->is_thin;
-        overlaps |= closed > 1 && !at->is_thin;
+        doubts |= is_enclosed && !at->is_thin ? DOUBT_OPEN : 0U;
+        doubts |= closed > 1 && !at->is_thin ? DOUBT_OVERLAP : 0U;
     }
-    cells->mesh_doubt = by_open ? "is not closed"
-                        : overlaps && !cells->scene->solids_may_overlap
+    return doubts;
+}
+
+static bool mark(clv_cells *cells, const winder *work, int threads, progress *meter)
+{
+    unsigned doubts = 0;
+    for (size_t first = 0, count = cells->cells.count; first < count; first += CELLS_IN_A_BATCH) {
+        if (!progress_tell(meter, (double)first / (double)count)) {
+            return false;
+        }
+        size_t size = count - first < CELLS_IN_A_BATCH ? count - first : CELLS_IN_A_BATCH;
+        doubts |= mark_batch(cells->cells.items + first, size, work, threads);
+    }
+    bool inward = false;
+    for (size_t i = 1; i <= work->inward.count; i++) {
+        inward |= work->is_room[i];
+    }
+    cells->mesh_doubt = doubts & DOUBT_OPEN ? "is not closed"
+                        : doubts & DOUBT_OVERLAP && !cells->scene->solids_may_overlap
                             ? "is doubled or crosses itself"
                         : inward && !cells->scene->solids_may_overlap
                             ? "has a closed part that faces inward, as a room does"
                             : NULL;
+    return true;
 }
 
-bool cells_mark_mesh_insides(clv_cells *cells, int threads)
+bool cells_mark_mesh_insides(clv_cells *cells, int threads, progress *meter)
 {
     const clv_scene *scene = cells->scene;
     winder work = {.scene = scene,
@@ -234,10 +258,7 @@ bool cells_mark_mesh_insides(clv_cells *cells, int threads)
     }
     done = done && add_shells(&work, false) && add_shells(&work, true) &&
            box_index_build(&work.closed) && box_index_build(&work.open) && find_rooms(&work) &&
-           sum_patches(&work);
-    if (done) {
-        mark(cells, &work, threads);
-    }
+           sum_patches(&work) && mark(cells, &work, threads, meter);
     ARRAY_FREE(work.points);
     box_index_free(&work.closed);
     box_index_free(&work.open);
