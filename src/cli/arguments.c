@@ -190,6 +190,7 @@ static const option_row rows[] = {
     {"json", NULL, parse_flag, AT(json), .help = "print the result as JSON"},
     {"solids", NULL, parse_flag, AT(solids), .help = "export the solid cells"},
     {"cells", NULL, parse_flag, AT(cells), .help = "export the open cells"},
+    {"scale", "K", parse_number, AT(scale), "multiply exported coordinates; default 1", ABOVE_0},
     {"map", "NAME", parse_text, AT(reading.map), .help = "which map of a file that holds several"},
     {"data", "PATH", parse_data_path, 0, .help = "a WAD, archive or folder of textures; repeatable"},
     {"threads", "N", parse_int, AT(compiling.threads), "default: all cores",
@@ -314,7 +315,8 @@ static bool parse_all(arguments *given, int argc, char **argv, clv_error *error)
 
 bool arguments_parse(arguments *given, int argc, char **argv, clv_error *error)
 {
-    *given = (arguments){.frame = {.width = 1280,
+    *given = (arguments){.scale = 1,
+                         .frame = {.width = 1280,
                                    .height = 720,
                                    .samples = 4,
                                    .background = {0x1c, 0x20, 0x28},
@@ -334,6 +336,12 @@ void arguments_free(arguments *given)
 {
     ARRAY_FREE(given->words);
     ARRAY_FREE(given->data_paths);
+}
+
+bool output_ends_in(const arguments *given, const char *extension)
+{
+    g_autofree char *lower = g_ascii_strdown(given->output, -1);
+    return g_str_has_suffix(lower, extension);
 }
 
 void arguments_print_help(void)

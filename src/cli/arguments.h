@@ -10,6 +10,7 @@ typedef struct arguments {
     ARRAY(const char *) data_paths;
     const char *output;
     bool json, solids, cells, help, version;
+    double scale; // of what is exported
     read_options reading;
     clv_tree_options compiling;
     camera_request camera;
@@ -20,5 +21,8 @@ typedef struct arguments {
 bool arguments_parse(arguments *given, int argc, char **argv, clv_error *error);
 void arguments_free(arguments *given);
 void arguments_print_help(void);
+
+// In upper or lower case. There must be an output.
+bool output_ends_in(const arguments *given, const char *extension);
 
 #endif

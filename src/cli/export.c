@@ -1,16 +1,51 @@
 #include "cli/commands.h"
-#include "write/pieces.h"
+#include "write/model/model.h"
+
+static bool add_surfaces(model *made, const clv_scene *scene, const arguments *given,
+                         clv_error *error)
+{
+    camera lens =
+        camera_resolve(scene, &given->camera, (double)given->frame.width / given->frame.height);
+    camera_axes axes = camera_axes_of(&lens);
+    surface_options options = {given->frame.time, given->frame.unlit, lens.eye, axes.right,
+                               axes.up};
+    return model_add_surfaces(made, scene, &options, error);
+}
+
+static json_t *summary_of(const model *made)
+{
+    json_int_t faces = 0;
+    for (size_t i = 0; i < made->parts.count; i++) {
+        faces += (json_int_t)model_part_face_count(&made->parts.items[i]);
+    }
+    return json_pack("{sI sI sI sI}", "objects", (json_int_t)made->objects.count, "faces", faces,
+                     "materials", (json_int_t)made->materials.count, "images",
+                     (json_int_t)made->images.count);
+}
 
 bool command_export(level *opened, const arguments *given, clv_error *error)
 {
-    size_t count;
-    if (!need_cells(opened, given, error) ||
-        !write_pieces(given->output, opened->cells, given->solids, given->cells, &count, error)) {
-        return false;
+    bool of_cells = given->solids || given->cells, is_gltf = output_ends_in(given, ".glb");
+    // Cells in OBJ keep the axes that questions about them are asked in.
+    clv_vec3 up = !vec3_is_zero(given->camera.up) ? given->camera.up
+                  : of_cells && !is_gltf          ? vec3_axis(1)
+                                                  : vec3_axis(opened->scene->up_axis);
+    model made = {.turn = turn_upright(up), .scale = given->scale, .is_gltf = is_gltf};
+    bool done = of_cells
+                    ? need_cells(opened, given, error) &&
+                          model_add_cells(&made, opened->cells, given->solids, given->cells, error)
+                    : add_surfaces(&made, opened->scene, given, error);
+    done = done && (is_gltf ? write_glb(given->output, &made, error)
+                            : write_obj(given->output, &made, !of_cells, error));
+    if (done && made.objects.count == 0) {
+        print_message(of_cells ? "warning: there are no such cells, so the file holds no object"
+                               : "warning: the level shows nothing, so the file holds no object");
     }
-    if (count == 0) {
-        print_message("warning: there are no such cells, so the file holds no object");
+    if (done && given->json) {
+        done = print_result(of_cells ? json_pack("{sI}", "pieces", (json_int_t)made.objects.count)
+                                     : summary_of(&made),
+                            true, error);
     }
-    return !given->json ||
-           print_result(json_pack("{sI}", "pieces", (json_int_t)count), true, error);
+    model_free(&made);
+    return done;
 }

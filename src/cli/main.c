@@ -13,21 +13,22 @@ typedef struct command {
     const char *name;
     // NULL for the window and `list`, which open the file themselves.
     bool (*run)(level *opened, const arguments *given, clv_error *error);
-    const char *output_extension; // NULL if it writes no file
+    const char *output_extension; // parted by " or "; NULL if it writes no file
     const char *usage, *help;
 } command;
 
 // The first is taken when none is named.
 static const command commands[] = {
     {"", NULL, NULL, "[FILE]", "open a window; with no FILE, the showcase"},
-    {"render", command_render, ".png", "render FILE -o OUT.png", "one picture, no display needed"},
+    {"render", command_render, ".png or .svg", "render FILE -o OUT.png|OUT.svg",
+     "one picture, no display needed"},
     {"info", command_info, NULL, "info FILE [--json]", "compile and report"},
     {"check", command_check, ".pts", "check FILE [--json] [-o LEAK.pts]",
      "validate, find leaks and bad geometry"},
     {"list", NULL, NULL, "list FILE", "the maps in a WAD or archive, one a line"},
     {"query", command_query, NULL, "query FILE", "questions on stdin, one JSON answer a line"},
-    {"export", command_export, ".obj", "export FILE --solids|--cells -o OUT.obj",
-     "the solid or the open convex cells"},
+    {"export", command_export, ".glb or .obj", "export FILE -o OUT.glb|OUT.obj",
+     "the visible surfaces; or --solids, or --cells"},
 };
 
 static void print_help(void)
@@ -57,8 +58,7 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
                     "'%s' is not a command, and the window takes one file", given->words.items[0]);
     }
     if ((chosen != commands && given->words.count != 2) ||
-        (chosen->output_extension && chosen->run != command_check && !given->output) ||
-        (chosen->run == command_export && !given->solids && !given->cells)) {
+        (chosen->output_extension && chosen->run != command_check && !given->output)) {
         return FAIL(error, CLV_ERROR_ARGUMENT, "usage: cleave %s", chosen->usage);
     }
     if (!given->output) {
@@ -68,10 +68,13 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
         return FAIL(error, CLV_ERROR_ARGUMENT, "`cleave %s` writes no file, so it takes no -o",
                     chosen->usage);
     }
-    g_autofree char *lower = g_ascii_strdown(given->output, -1);
-    return g_str_has_suffix(lower, chosen->output_extension) ||
-           FAIL(error, CLV_ERROR_ARGUMENT, "%s: the output's name must end in %s", given->output,
-                chosen->output_extension);
+    g_auto(GStrv) extensions = g_strsplit(chosen->output_extension, " or ", -1);
+    bool is_known = false;
+    for (char **extension = extensions; *extension; extension++) {
+        is_known |= output_ends_in(given, *extension);
+    }
+    return is_known || FAIL(error, CLV_ERROR_ARGUMENT, "%s: the output's name must end in %s",
+                            given->output, chosen->output_extension);
 }
 
 static bool run_on_level(const command *chosen, const char *path, const arguments *given,

@@ -6,6 +6,7 @@
 #include "render/renderer.h"
 #include "viewer/viewer.h"
 #include "write/png.h"
+#include "write/svg/svg.h"
 
 #include <glib.h>
 #include <malloc.h>
@@ -37,11 +38,37 @@ bool command_view(const char *path, const arguments *given, clv_error *error)
     return done;
 }
 
-static bool draw_to_file(const level *opened, const arguments *given, clv_error *error)
+static frame_settings frame_of(const level *opened, const arguments *given)
 {
     frame_settings frame = given->frame;
     frame.camera =
         camera_resolve(opened->scene, &given->camera, (double)frame.width / frame.height);
+    return frame;
+}
+
+static bool report(const arguments *given, const frame_stats *stats, const char *renderer_name,
+                   clv_error *error)
+{
+    return !given->json || print_result(json_pack("{sI sI so}", "fragments_drawn",
+                                                  (json_int_t)stats->fragments_drawn, "draw_calls",
+                                                  (json_int_t)stats->draw_calls, "renderer",
+                                                  json_text(renderer_name)),
+                                        true, error);
+}
+
+static bool draw_to_svg(const level *opened, const arguments *given, clv_error *error)
+{
+    frame_settings frame = frame_of(opened, given);
+    frame_stats stats;
+    g_autofree char *title = g_path_get_basename(opened->path);
+    progress_begin("drawing");
+    return write_svg(given->output, title, opened->tree, &frame, &stats, error) &&
+           report(given, &stats, "svg", error);
+}
+
+static bool draw_to_file(const level *opened, const arguments *given, clv_error *error)
+{
+    frame_settings frame = frame_of(opened, given);
     frame_stats stats = {0};
     progress_begin("drawing");
     renderer *drawer = renderer_create(opened->scene, opened->tree, error);
@@ -53,17 +80,14 @@ static bool draw_to_file(const level *opened, const arguments *given, clv_error 
     renderer_destroy(drawer);
     bool done = pixels && write_png(given->output, frame.width, frame.height, pixels, error);
     free(pixels);
-    if (!done || !given->json) {
-        return done;
-    }
-    return print_result(
-        json_pack("{sI sI so}", "fragments_drawn", (json_int_t)stats.fragments_drawn, "draw_calls",
-                  (json_int_t)stats.draw_calls, "renderer", json_text(gl_renderer_name())),
-        true, error);
+    return done && report(given, &stats, gl_renderer_name(), error);
 }
 
 bool command_render(level *opened, const arguments *given, clv_error *error)
 {
+    if (output_ends_in(given, ".svg")) {
+        return level_compile(opened, &given->compiling, error) && draw_to_svg(opened, given, error);
+    }
     bool needs_tree = mode_uses_tree(given->frame.mode) || given->frame.outlines;
     headless_context headless;
     if ((needs_tree && !level_compile(opened, &given->compiling, error)) ||

@@ -49,10 +49,4 @@ bool texture_placeholder(reader *in, texture *added);
 // out where that is enough.
 void material_choose_blend(material *look, alpha_use alpha);
 
-// From 0..1, clamped. NaN gives 0.
-static inline uint8_t color_byte(double value)
-{
-    return (uint8_t)(255 * clamp(value, 0, 1) + 0.5);
-}
-
 #endif

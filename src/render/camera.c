@@ -99,6 +99,13 @@ static camera_axes map_axes(clv_vec3 up)
     return camera_axes_of(&(camera){.target = vec3_scale(up, -1), .up = up});
 }
 
+clv_vec3 camera_sun(const camera *lens)
+{
+    clv_vec3 sky = vec3_normalize(lens->up);
+    camera_axes map = map_axes(sky);
+    return vec3_normalize(vec3_add_scaled(vec3_add_scaled(sky, map.right, -0.45), map.up, -0.7));
+}
+
 // `lens` gives the up direction, the field of view, and the target if it is to be in the middle.
 static camera oblique_camera(camera lens, const clv_scene *scene, const camera_request *request,
                              double aspect)

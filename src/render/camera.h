@@ -51,6 +51,9 @@ camera camera_resolve(const clv_scene *scene, const camera_request *request, dou
 
 camera_axes camera_axes_of(const camera *lens);
 
+// The direction of the sun: to the front left, so that a model's default view shows three shades.
+clv_vec3 camera_sun(const camera *lens);
+
 // Half the picture's height at unit distance or, in a parallel projection, at any distance.
 double camera_half_height(const camera *lens);
 

@@ -117,12 +117,8 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
 
 static void set_look(GLuint program, const frame_settings *settings)
 {
-    // The sun stands to the front left, so that a model's default view shows three shades.
-    clv_vec3 sky = vec3_normalize(settings->camera.up);
-    camera_axes map = camera_axes_of(&(camera){.eye = sky, .up = sky});
-    clv_vec3 sun = vec3_add_scaled(vec3_add_scaled(sky, map.right, -0.45), map.up, -0.7);
-    set_vec3(program, "sky_direction", sky);
-    set_vec3(program, "sun_direction", vec3_normalize(sun));
+    set_vec3(program, "sky_direction", vec3_normalize(settings->camera.up));
+    set_vec3(program, "sun_direction", camera_sun(&settings->camera));
     glUniform1i(glGetUniformLocation(program, "unlit"), settings->unlit);
     glUniform1f(glGetUniformLocation(program, "xray_opacity"),
                 settings->xray ? (float)settings->xray_opacity : -1);

@@ -3,6 +3,13 @@
 #define SCENE_MATERIAL_H
 
 #include "base/array.h"
+#include "scene/motion.h"
+
+// From 0..1, clamped. NaN gives 0.
+static inline uint8_t color_byte(double value)
+{
+    return (uint8_t)(255 * clamp(value, 0, 1) + 0.5);
+}
 
 typedef struct image {
     const char *name;
@@ -131,6 +138,27 @@ static inline bool material_has_frames(const material *look)
 {
     return look->frame_count > 1 && look->frame_seconds > 0 &&
            !(look->sky && look->sky_shape == SKY_BOX);
+}
+
+// What is added to u or v. Whole repeats, of a mirrored texture too, are dropped so that a float
+// suffices.
+static inline float material_scroll_at(const material *look, size_t axis, double time)
+{
+    double shift = look->scroll[axis] * time;
+    return (float)(look->wrap[axis] == WRAP_CLAMP ? shift : fmod(shift, 2));
+}
+
+static inline float material_cutoff_at(const material *look, double time)
+{
+    return (float)(look->cutoff +
+                   (look->last_cutoff - look->cutoff) * there_and_back(time, look->cutoff_seconds));
+}
+
+// For a material that has frames.
+static inline uint32_t material_frame_at(const material *look, double time)
+{
+    double shown = fmod(floor(time / look->frame_seconds), look->frame_count);
+    return (uint32_t)(shown < 0 ? shown + look->frame_count : shown);
 }
 
 static inline bool material_is_animated(const material *look)

@@ -1,11 +1,24 @@
-writers_needs = [core, glib, dependency('libpng', include_type: 'system')]
+writers_needs = [core, glib, jansson, dependency('libpng', include_type: 'system')]
 writers = declare_dependency(
   link_with: static_library(
     'writers',
     'file.c',
-    'pieces.c',
+    'looks.c',
+    'model/glb.c',
+    'model/materials.c',
+    'model/model.c',
+    'model/obj.c',
+    'model/pieces.c',
+    'model/surfaces.c',
+    'model/terrain.c',
     'png.c',
     'pointfile.c',
+    'svg/cover.c',
+    'svg/faces.c',
+    'svg/markup.c',
+    'svg/paint.c',
+    'svg/parts.c',
+    'svg/svg.c',
     c_args: strict_warnings,
     dependencies: writers_needs,
   ),

@@ -104,7 +104,6 @@ TEST(exported_pieces_are_closed_and_add_up)
     assert_near(enclosed_volume(open), size.x * size.y * size.z - 5, 1e-12);
     clv_scene_destroy(solids);
     clv_scene_destroy(open);
-    assert_int_equal(run_cleave("export", l_shape(), "-o", "neither.obj").status, 2);
 }
 
 TEST(check_reports_a_leak_and_writes_its_path)

@@ -1,0 +1,162 @@
+#include "write/model/materials.h"
+
+// How a scene's image is used.
+enum {
+    AS_COLOR,
+    WITH_ALPHA,
+    AS_LIGHTMAP,
+    IMAGE_USES,
+};
+
+static uint32_t *unknown_indices(size_t count)
+{
+    return memset(g_new(uint32_t, count + 1), UINT8_MAX, count * sizeof(uint32_t));
+}
+
+void material_map_create(material_map *map, model *made, const clv_scene *scene,
+                         const surface_options *options)
+{
+    *map = (material_map){.made = made,
+                          .unlit = options->unlit,
+                          .materials = unknown_indices(scene->materials.count),
+                          .images = unknown_indices(IMAGE_USES * scene->images.count)};
+    still_looks_create(&map->looks, scene, options->time);
+}
+
+void material_map_free(material_map *map)
+{
+    still_looks_free(&map->looks);
+    g_free(map->materials);
+    g_free(map->images);
+}
+
+static bool tests_alpha(const material *look)
+{
+    return look->cutoff > 0 || look->test != ALPHA_GREATER;
+}
+
+static bool needs_baking(const model *made, const material *look)
+{
+    bool has_own_test = made->is_gltf && look->test == ALPHA_GREATER && look->blend == BLEND_OPAQUE;
+    return look->glow != NO_INDEX || look->dissolved != NO_INDEX || look->blend > BLEND_ALPHA ||
+           (tests_alpha(look) && !has_own_test);
+}
+
+static void set_color(material *look, rgba color)
+{
+    vec3_to_floats(color.rgb, look->color);
+    look->opacity = (float)color.alpha;
+}
+
+// As large as the largest of the images that go into it, or with no width if there is none.
+static image baked_size(const still_looks *looks, const material *look)
+{
+    const uint32_t sources[] = {look->texture, look->glow, look->dissolved};
+    image size = {0};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        if (sources[i] != NO_INDEX) {
+            size.width = MAX(size.width, looks->images[sources[i]].width);
+            size.height = MAX(size.height, looks->images[sources[i]].height);
+        }
+    }
+    return size;
+}
+
+static bool bake(model *made, const still_looks *looks, const material *look, material *plain,
+                 clv_error *error)
+{
+    image baked = baked_size(looks, look);
+    g_autofree uint8_t *pixels = g_try_malloc_n((size_t)baked.width * (size_t)baked.height, 4);
+    if (!pixels) {
+        return FAIL_MEMORY(error);
+    }
+    bool has_alpha = false;
+    uint8_t *next = baked.pixels = pixels;
+    for (int y = 0; y < baked.height; y++) {
+        for (int x = 0; x < baked.width; x++, next += 4) {
+            rgba color =
+                look_color_at(looks, look, (x + 0.5) / baked.width, (y + 0.5) / baked.height);
+            rgba_to_bytes(as_alpha_blended(look->blend, color), next);
+            has_alpha |= next[3] < UINT8_MAX;
+        }
+    }
+    plain->cutoff = has_alpha && plain->blend == BLEND_OPAQUE ? 0.5F : 0;
+    return model_add_image(made, &baked, baked.width, has_alpha, &plain->texture, error);
+}
+
+static bool keep_texture(material_map *map, const material *look, material *plain, clv_error *error)
+{
+    bool has_alpha = material_is_translucent(look) || tests_alpha(look);
+    set_color(plain, (rgba){vec3_from_floats(look->color), has_alpha ? look->opacity : 1});
+    plain->cutoff = look->cutoff;
+    if (look->texture == NO_INDEX) {
+        return true;
+    }
+    uint32_t *known =
+        &map->images[IMAGE_USES * look->texture + (has_alpha ? WITH_ALPHA : AS_COLOR)];
+    const image *picture = &map->looks.images[look->texture];
+    bool done = *known != NO_INDEX ||
+                model_add_image(map->made, picture, picture->width, has_alpha, known, error);
+    plain->texture = *known;
+    return done;
+}
+
+// glTF's occlusion only darkens, so light that passes 1 is lost.
+static bool keep_lightmap(material_map *map, const material *look, material *plain,
+                          clv_error *error)
+{
+    uint32_t *known = &map->images[IMAGE_USES * look->lightmap + AS_LIGHTMAP];
+    if (*known == NO_INDEX) {
+        image lit = map->looks.images[look->lightmap];
+        size_t size = 4 * (size_t)lit.width * (size_t)lit.height;
+        g_autofree uint8_t *pixels = g_memdup2(lit.pixels, size);
+        for (size_t i = 0; i < size; i++) {
+            pixels[i] = color_byte(pixels[i] / 255.0 * look->lightmap_gain);
+        }
+        lit.pixels = pixels;
+        if (!model_add_image(map->made, &lit, lit.width, false, known, error)) {
+            return false;
+        }
+    }
+    plain->lightmap = *known;
+    return true;
+}
+
+static bool add_material(material_map *map, uint32_t material_index, clv_error *error)
+{
+    model *made = map->made;
+    still_looks *looks = &map->looks;
+    const material *look = &looks->materials[material_index];
+    bool has_lightmap = look->lightmap != NO_INDEX && !look->sky && !map->unlit && made->is_gltf;
+    material plain = material_plain();
+    plain.name = look->name;
+    plain.blend = material_is_translucent(look) ? BLEND_ALPHA : BLEND_OPAQUE;
+    plain.two_sided = material_shows_back(look);
+    plain.unlit = !has_lightmap && (map->unlit || look->unlit || look->sky || look->sector_light);
+    plain.nearest = look->nearest;
+    memcpy(plain.wrap, look->wrap, sizeof plain.wrap);
+    bool done = true;
+    if (!look->sky && !needs_baking(made, look)) {
+        done = keep_texture(map, look, &plain, error);
+    } else if (!look->sky && baked_size(looks, look).width > 0) {
+        done = bake(made, looks, look, &plain, error);
+    } else {
+        set_color(&plain, as_alpha_blended(look->blend, look_mean(looks, material_index)));
+        plain.blend = plain.opacity < 1 ? BLEND_ALPHA : plain.blend;
+    }
+    return done && (!has_lightmap || keep_lightmap(map, look, &plain, error)) &&
+           (ARRAY_PUSH(made->materials, plain) || FAIL_MEMORY(error));
+}
+
+model_part *material_map_part(material_map *map, uint32_t material_index, clv_error *error)
+{
+    uint32_t *known = &map->materials[material_index];
+    if (*known == NO_INDEX) {
+        if (!add_material(map, material_index, error)) {
+            return NULL;
+        }
+        *known = (uint32_t)map->made->materials.count - 1;
+    }
+    model_part *part = model_part_for(map->made, *known);
+    return part || FAIL_MEMORY(error) ? part : NULL;
+}

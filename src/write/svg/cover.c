@@ -1,0 +1,186 @@
+#include "write/svg/cover.h"
+
+#include "bsp/tree.h"
+
+// In pixels. What is narrower than this is neither a gap nor something to see.
+#define NARROWEST 1e-3
+
+// An open region is halved until it is within this many times a polygon's size. Otherwise the
+// lines of small polygons would run far across the picture, and the tree would be deep.
+#define LARGEST_REGION 4
+
+typedef struct cover_node {
+    clv_plane line;
+    uint32_t parent;
+    uint32_t children;                 // FRONT, with BACK after it; 0 in a leaf
+    uint32_t first_point, point_count; // an open leaf's region
+    bool is_closed;
+} cover_node;
+
+static bool add_leaf(cover *picture, uint32_t parent, winding region)
+{
+    cover_node leaf = {.parent = parent,
+                       .first_point = (uint32_t)picture->points.count,
+                       .point_count = (uint32_t)region.count};
+    return ARRAY_APPEND(picture->points, region.points, region.count) &&
+           ARRAY_PUSH(picture->nodes, leaf);
+}
+
+bool cover_create(cover *made, double width, double height)
+{
+    *made = (cover){0};
+    const clv_vec3 corners[] = {{0, 0, 0}, {width, 0, 0}, {width, height, 0}, {0, height, 0}};
+    return add_leaf(made, NO_INDEX, (winding){corners, COUNT_OF(corners)});
+}
+
+void cover_free(cover *picture)
+{
+    ARRAY_FREE(picture->nodes);
+    ARRAY_FREE(picture->points);
+    ARRAY_FREE(picture->edges);
+    ARRAY_FREE(picture->pending);
+    ARRAY_FREE(picture->region);
+    ARRAY_FREE(picture->halves[FRONT]);
+    ARRAY_FREE(picture->halves[BACK]);
+}
+
+static winding region_of(const cover *picture, uint32_t leaf)
+{
+    const cover_node *at = &picture->nodes.items[leaf];
+    return (winding){picture->points.items + at->first_point, at->point_count};
+}
+
+// The line must cross the leaf's region.
+static bool divide(cover *picture, uint32_t leaf, clv_plane line)
+{
+    picture->nodes.items[leaf].line = line;
+    picture->nodes.items[leaf].children = (uint32_t)picture->nodes.count;
+    return polygon_split(region_of(picture, leaf), line, NARROWEST, &picture->halves[FRONT],
+                         &picture->halves[BACK]) &&
+           add_leaf(picture, leaf, winding_of(picture->halves[FRONT])) &&
+           add_leaf(picture, leaf, winding_of(picture->halves[BACK]));
+}
+
+static int from_left(const void *a, const void *b)
+{
+    const clv_vec3 *first = a, *second = b;
+    return first->x != second->x ? (first->x > second->x) - (first->x < second->x)
+                                 : (first->y > second->y) - (first->y < second->y);
+}
+
+// The lines of the convex hull. A polygon is only convex to within the scene's tolerance, and the
+// line of a short edge of its own could cut much of it off. There are none if it has no area.
+static bool find_edges(cover *picture, winding shape)
+{
+    point_array *sorted = &picture->halves[FRONT], *hull = &picture->halves[BACK];
+    sorted->count = hull->count = picture->edges.count = 0;
+    if (!ARRAY_APPEND(*sorted, shape.points, shape.count) ||
+        !ARRAY_RESERVE(*hull, 2 * shape.count) || !ARRAY_RESERVE(picture->edges, 2 * shape.count)) {
+        return false;
+    }
+    qsort(sorted->items, sorted->count, sizeof(clv_vec3), from_left);
+    for (size_t i = 0, last = shape.count - 1, fixed = 1; i <= 2 * last; i++) {
+        clv_vec3 next = sorted->items[i <= last ? i : 2 * last - i];
+        while (hull->count > fixed) {
+            const clv_vec3 *end = hull->items + hull->count;
+            if (vec3_cross(vec3_sub(end[-1], end[-2]), vec3_sub(next, end[-1])).z > 0) {
+                break;
+            }
+            hull->count--;
+        }
+        hull->items[hull->count++] = next;
+        fixed = i == last ? hull->count : fixed;
+    }
+    bool has_area = polygon_area(winding_of(*hull)) > NARROWEST * NARROWEST;
+    for (size_t i = 1; has_area && i < hull->count; i++) {
+        clv_vec3 along = vec3_sub(hull->items[i], hull->items[i - 1]);
+        if (vec3_length(along) > NARROWEST * NARROWEST) {
+            picture->edges.items[picture->edges.count++] =
+                plane_through(hull->items[i], (clv_vec3){along.y, -along.x, 0});
+        }
+    }
+    return true;
+}
+
+static bool find_overlap(cover *picture, uint32_t leaf, bool *overlaps)
+{
+    winding region = region_of(picture, leaf);
+    *overlaps = true;
+    for (size_t i = 0; *overlaps && i < picture->edges.count; i++) {
+        clv_plane line = picture->edges.items[i];
+        plane_side side = side_of_points(line, region.points, region.count, NARROWEST);
+        *overlaps = side & SIDE_BACK;
+        if (side == SIDE_BOTH) {
+            if (!polygon_split(region, line, NARROWEST, &picture->halves[FRONT],
+                               &picture->halves[BACK])) {
+                return false;
+            }
+            SWAP(point_array, picture->region, picture->halves[BACK]);
+            region = winding_of(picture->region);
+        }
+    }
+    return true;
+}
+
+static bool cover_overlap(cover *picture, uint32_t leaf)
+{
+    for (size_t i = 0; i < picture->edges.count; i++) {
+        winding region = region_of(picture, leaf);
+        clv_plane line = picture->edges.items[i];
+        if (side_of_points(line, region.points, region.count, NARROWEST) == SIDE_BOTH) {
+            if (!divide(picture, leaf, line)) {
+                return false;
+            }
+            leaf = picture->nodes.items[leaf].children + BACK;
+        }
+    }
+    cover_node *nodes = picture->nodes.items;
+    do {
+        nodes[leaf].is_closed = true;
+        leaf = nodes[leaf].parent;
+    } while (leaf != NO_INDEX && nodes[nodes[leaf].children + FRONT].is_closed &&
+             nodes[nodes[leaf].children + BACK].is_closed);
+    return true;
+}
+
+static double longer_side(winding shape, clv_plane *halving)
+{
+    clv_box box = box_of_points(shape.points, shape.count);
+    clv_vec3 size = vec3_sub(box.max, box.min);
+    *halving = plane_through(box_centre(box), vec3_axis(size.y > size.x));
+    return greater(size.x, size.y);
+}
+
+// Covers the polygon's share of an open leaf, or else halves the leaf to be tried again.
+static bool take_leaf(cover *picture, uint32_t leaf, double largest)
+{
+    clv_plane halving;
+    return longer_side(region_of(picture, leaf), &halving) > largest
+               ? divide(picture, leaf, halving) && ARRAY_PUSH(picture->pending, leaf)
+               : cover_overlap(picture, leaf);
+}
+
+bool cover_try(cover *picture, winding shape, bool hides, bool *shows)
+{
+    clv_plane unused;
+    double largest = LARGEST_REGION * greater(longer_side(shape, &unused), NARROWEST);
+    *shows = false;
+    picture->pending.count = 0;
+    bool done =
+        find_edges(picture, shape) && (picture->edges.count < 3 || ARRAY_PUSH(picture->pending, 0));
+    while (done && picture->pending.count > 0 && (hides || !*shows)) {
+        uint32_t index = ARRAY_POP(picture->pending);
+        cover_node at = picture->nodes.items[index];
+        if (!at.is_closed && at.children != 0) {
+            plane_side side = side_of_points(at.line, shape.points, shape.count, NARROWEST / 2);
+            done = (!(side & SIDE_FRONT) || ARRAY_PUSH(picture->pending, at.children + FRONT)) &&
+                   (!(side & SIDE_BACK) || ARRAY_PUSH(picture->pending, at.children + BACK));
+        } else if (!at.is_closed) {
+            bool overlaps;
+            done = find_overlap(picture, index, &overlaps) &&
+                   (!overlaps || !hides || take_leaf(picture, index, largest));
+            *shows |= overlaps;
+        }
+    }
+    return done;
+}
