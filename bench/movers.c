@@ -1,6 +1,7 @@
 // The processor's work on what moves: posing, cutting and ordering, up to the list of triangles.
 #include "bench.h"
 
+#include "level/level.h"
 #include "support/movers.h"
 #include "support/scenes.h"
 
@@ -46,6 +47,43 @@ static double measure(clv_scene *scene, unsigned wanted)
     return milliseconds;
 }
 
+static void add_torus(clv_scene *scene, uint32_t glass, clv_vec3 centre, double size,
+                      uint64_t *seed)
+{
+    clv_vec3 by = random_point(seed, 4 * size);
+    by.z = 0;
+    add_moving_shape(scene, (shape){SHAPE_TORUS, 0.5 * size, 0.2 * size, 10, 5}, glass, centre,
+                     (course){.axis = random_direction(seed), .turn_seconds = 3, .move = {by, 2}});
+}
+
+// Glass tori as large as a player, each starting at one of the map's things. None is culled.
+static void measure_in_doom(const char *path, const char *map)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        row_skipped(map, "install freedoom");
+        return;
+    }
+    level opened;
+    must(level_read(&opened, path, &(read_options){.map = map}, &error) &&
+         level_carve(&opened, NULL, &error) && level_compile(&opened, NULL, &error));
+    clv_scene *tori = new_scene();
+    uint32_t glass = add_color(tori, 0, 0, 1, 0.5);
+    uint64_t seed = 1;
+    for (size_t i = 0; i < 100; i++) {
+        clv_vec3 foot = opened.scene->sprites.items[i * opened.scene->sprites.count / 100].position;
+        add_torus(tori, glass, vec3_add(foot, (clv_vec3){0, 0, 30}), 40, &seed);
+    }
+    frames_job job = {.wanted = HOLDS_TRANSLUCENT};
+    mover_frames_open(&job.frames, opened.tree);
+    pose_set_free(&job.frames.poses);
+    must(pose_set_create(&job.frames.poses, finished(tori), &error));
+    row_at_most(named("100 glass movers of 100 triangles in Freedoom's %s", map),
+                milliseconds_a_frame(&job), "ms", 2);
+    mover_frames_close(&job.frames);
+    clv_scene_destroy(tori);
+    level_close(&opened);
+}
+
 // Pillars on a grid, one in four of glass, with glass tori of 100 triangles that slide and turn
 // through those in the middle.
 static clv_scene *hall(int pillars_a_side, int mover_count)
@@ -61,20 +99,18 @@ static clv_scene *hall(int pillars_a_side, int mover_count)
     }
     uint64_t seed = 1;
     for (int i = 0; i < mover_count; i++) {
-        clv_vec3 centre = random_point(&seed, 30), by = random_point(&seed, 4);
+        clv_vec3 centre = random_point(&seed, 30);
         centre.z = 2;
-        by.z = 0;
-        add_moving_shape(
-            scene, (shape){SHAPE_TORUS, 0.5, 0.2, 10, 5}, glass, centre,
-            (course){.axis = random_direction(&seed), .turn_seconds = 3, .move = {by, 2}});
+        add_torus(scene, glass, centre, 1, &seed);
     }
     return scene;
 }
 
 void bench_movers(void)
 {
+    measure_in_doom("/usr/share/games/doom/freedoom2.wad", "MAP12");
     double large = measure(hall(180, 100), HOLDS_TRANSLUCENT);
-    const char *what = "100 movers of 100 triangles, among 194,400 polygons";
+    const char *what = "The same among glass and stone pillars, 194,400 polygons";
     row_at_most(what, large, "ms", 2);
     row_beside(what, large, "ms", "among 2,400", measure(hall(20, 100), HOLDS_TRANSLUCENT));
     row_beside(what, large, "ms", "25 movers", measure(hall(180, 25), HOLDS_TRANSLUCENT));

@@ -119,7 +119,9 @@ static bool push_halves(insertion *made, falling_run whole)
 // Follows the run until it lands. What is parted from it on the way is nearer, and waits.
 static bool fall(insertion *made, const slot_finder *finder, falling_run at)
 {
-    for (slot_region before = at.within;; before = at.within) {
+    for (;;) {
+        slot_narrow(finder, &at.within, at.run.box);
+        slot_region before = at.within;
         slot_division step;
         if (!slot_divide(finder, &at.within, &step)) {
             at.run.slot = at.within.first;
@@ -223,16 +225,32 @@ static bool order_slot(insertion *made, size_t *next)
     return done && (!tangles->kept || ARRAY_PUSH(made->nodes.groups, group));
 }
 
-static bool add_cut_corners(pose_set *set, const uint32_t corners[3], winding shape)
+// Replaces the triangle's three indices with a fan. Its own corners are shared, and cuts add
+// others.
+static bool add_cut_corners(pose_set *set, uint32_t *indices, winding shape)
 {
     if (!ARRAY_RESERVE(set->vertices, set->vertices.count + shape.count)) {
         return false;
     }
-    const posed_vertex *all = set->vertices.items;
-    const vertex *whole[] = {&all[corners[0]].at, &all[corners[1]].at, &all[corners[2]].at};
+    posed_vertex *all = set->vertices.items;
+    uint32_t whole[] = {indices[0], indices[1], indices[2]}, hub = 0, previous = 0;
+    vertex_model model = vertex_model_of(&all[whole[0]].at, &all[whole[1]].at, &all[whole[2]].at);
     for (size_t i = 0; i < shape.count; i++) {
-        set->vertices.items[set->vertices.count++] =
-            (posed_vertex){vertex_in_triangle(whole, shape.points[i]), all[corners[0]].material};
+        uint32_t index = (uint32_t)set->vertices.count;
+        for (size_t k = 0; k < 3; k++) {
+            index = vec3_equal(all[whole[k]].at.position, shape.points[i]) ? whole[k] : index;
+        }
+        if (index == set->vertices.count) {
+            all[index].at = vertex_within(&model, shape.points[i]);
+            all[set->vertices.count++].material = all[whole[0]].material;
+        }
+        if (i >= 2) {
+            *indices++ = hub;
+            *indices++ = previous;
+            *indices++ = index;
+        }
+        hub = i == 0 ? index : hub;
+        previous = index;
     }
     return true;
 }
@@ -245,16 +263,9 @@ static bool add_part(insertion *made, pose_set *set, const piece_run *run, const
     }
     made->parts.items[made->parts.count++] =
         (inserted_part){run->slot, run->pose, part->triangle, range};
-    uint32_t *indices = made->indices.items + range.first, hub = (uint32_t)set->vertices.count;
+    uint32_t *indices = made->indices.items + range.first;
     pose_corners(set, &set->poses.items[run->pose], part->triangle, indices);
-    if (!part->is_cut) {
-        return true;
-    }
-    bool done = add_cut_corners(set, indices, piece_winding(&made->store, part));
-    for (uint32_t k = 2; k < part->point_count; k++, indices += 3) {
-        memcpy(indices, (uint32_t[]){hub, hub + k - 1, hub + k}, 3 * sizeof *indices);
-    }
-    return done;
+    return !part->is_cut || add_cut_corners(set, indices, piece_winding(&made->store, part));
 }
 
 bool insertion_fill(insertion *made, pose_set *set, slot_finder *finder, const pose_filter *filter,

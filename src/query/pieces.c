@@ -13,42 +13,45 @@ piece_run run_part(const piece_store *store, piece_run whole, uint32_t first, ui
     return whole;
 }
 
-static plane_side side_taken(const piece_store *store, const piece *part, const run_cut *cut)
+// Notes each piece's side, and counts them.
+static void classify(piece_store *store, piece_run run, const run_cut *cut, uint32_t counts[4])
 {
-    plane_side side =
-        part->triangle == cut->own_triangle ? SIDE_ON : side_of_piece(store, part, cut->plane);
-    return side == SIDE_ON ? cut->on : side;
+    clv_plane plane = cut->plane;
+    int axis = vec3_main_axis(plane.normal);
+    double sign = vec3_along(plane.normal, axis), tolerance = store->tolerance;
+    bool is_axial = vec3_equal(vec3_abs(plane.normal), vec3_axis(axis));
+    const piece *part = store->pieces.items + run.first;
+    for (uint32_t i = 0; i < run.count; i++, part++) {
+        plane_side side;
+        if (is_axial) {
+            double from = sign * vec3_along(part->box.min, axis) - plane.offset,
+                   to = sign * vec3_along(part->box.max, axis) - plane.offset;
+            side = side_of_range(lesser(from, to), greater(from, to), tolerance);
+        } else {
+            side = side_of_piece(store, part, plane);
+        }
+        side = side == SIDE_ON || part->triangle == cut->own_triangle ? cut->on : side;
+        store->sides.items[i] = (uint8_t)side;
+        counts[side]++;
+    }
 }
 
-static bool cut_piece(piece_store *store, const piece *part, clv_plane plane)
+static inline void extend_run(piece_store *store, piece_run *run, const piece *part)
+{
+    store->pieces.items[run->first + run->count++] = *part;
+    run->box = box_union(run->box, part->box);
+}
+
+static bool cut_piece(piece_store *store, const piece *part, clv_plane plane, piece_run parts[3])
 {
     bool done = polygon_split(piece_winding(store, part), plane, store->tolerance,
                               &store->halves[0], &store->halves[1]);
     for (size_t i = 0; done && i < 2; i++) {
         winding half = winding_of(store->halves[i]);
-        piece made = {box_of_points(half.points, half.count), part->triangle,
-                      (uint32_t)store->points.count, (uint32_t)half.count, true};
-        store->sorted[SIDE_FRONT + i].items[store->sorted[SIDE_FRONT + i].count++] = made;
+        extend_run(store, &parts[SIDE_FRONT + i],
+                   &(piece){box_of_points(half.points, half.count), part->triangle,
+                            (uint32_t)store->points.count, (uint32_t)half.count, true});
         done = ARRAY_APPEND(store->points, half.points, half.count);
-    }
-    return done;
-}
-
-static bool sort_by_side(piece_store *store, piece_run run, const run_cut *cut)
-{
-    bool done = store->pieces.count + 2 * (size_t)run.count <= LIMIT_MOVING_PIECES;
-    for (size_t side = 0; done && side < 3; side++) {
-        store->sorted[side].count = 0;
-        done = ARRAY_RESERVE(store->sorted[side], run.count);
-    }
-    for (uint32_t i = run.first; done && i < run.first + run.count; i++) {
-        const piece *part = &store->pieces.items[i];
-        plane_side side = side_taken(store, part, cut);
-        if (side == SIDE_BOTH) {
-            done = cut_piece(store, part, cut->plane);
-        } else {
-            store->sorted[side].items[store->sorted[side].count++] = *part;
-        }
     }
     return done;
 }
@@ -59,25 +62,36 @@ bool run_split(piece_store *store, piece_run run, const run_cut *cut, piece_run 
     plane_side side = cut->own_triangle == NO_INDEX
                           ? clear_side_of_box(cut->plane, run.box, store->tolerance)
                           : SIDE_BOTH;
+    uint32_t counts[4] = {0};
     if (side == SIDE_BOTH) {
-        // Many a plane crosses only the box, and then nothing is copied.
-        const piece *part = store->pieces.items + run.first, *end = part + run.count;
-        side = side_taken(store, part, cut);
-        while (side != SIDE_BOTH && ++part < end) {
-            side = side_taken(store, part, cut) == side ? side : SIDE_BOTH;
+        if (!ARRAY_RESERVE(store->sides, run.count)) {
+            return false;
         }
+        // Many a plane crosses only the box, and then nothing is copied.
+        classify(store, run, cut, counts);
+        side = counts[store->sides.items[0]] == run.count ? store->sides.items[0] : SIDE_BOTH;
     }
     if (side != SIDE_BOTH) {
         parts[side] = run;
         return true;
     }
-    bool done = sort_by_side(store, run, cut);
-    for (size_t i = 0; done && i < 3; i++) {
-        uint32_t first = (uint32_t)store->pieces.count;
-        done = ARRAY_APPEND(store->pieces, store->sorted[i].items, store->sorted[i].count);
-        parts[i] = run_part(store, run, first, (uint32_t)store->pieces.count - first);
+    size_t next = store->pieces.count, end = next + run.count + counts[SIDE_BOTH];
+    if (end > LIMIT_MOVING_PIECES || !ARRAY_RESIZE(store->pieces, end)) {
+        return false;
     }
-    return done;
+    for (size_t i = 0; i < 3; i++) {
+        parts[i] = run_part(store, run, (uint32_t)next, 0);
+        next += counts[i] + (i == SIDE_ON ? 0 : counts[SIDE_BOTH]);
+    }
+    for (uint32_t i = 0; i < run.count; i++) {
+        const piece *part = &store->pieces.items[run.first + i];
+        if (store->sides.items[i] != SIDE_BOTH) {
+            extend_run(store, &parts[store->sides.items[i]], part);
+        } else if (!cut_piece(store, part, cut->plane, parts)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool runs_join(piece_store *store, const piece_run *runs, size_t count, piece_run *joined)
@@ -102,7 +116,7 @@ piece_store piece_store_empty(const clv_allocator *heap)
 {
     return (piece_store){.pieces.heap = heap,
                          .points.heap = heap,
-                         .sorted = {{.heap = heap}, {.heap = heap}, {.heap = heap}},
+                         .sides.heap = heap,
                          .halves = {{.heap = heap}, {.heap = heap}}};
 }
 
@@ -110,9 +124,7 @@ void piece_store_free(piece_store *store)
 {
     ARRAY_FREE(store->pieces);
     ARRAY_FREE(store->points);
-    for (size_t i = 0; i < COUNT_OF(store->sorted); i++) {
-        ARRAY_FREE(store->sorted[i]);
-    }
+    ARRAY_FREE(store->sides);
     ARRAY_FREE(store->halves[0]);
     ARRAY_FREE(store->halves[1]);
 }

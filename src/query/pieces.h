@@ -26,7 +26,7 @@ typedef struct piece_store {
     double tolerance;
     ARRAY(piece) pieces;
     point_array points;
-    ARRAY(piece) sorted[3];
+    ARRAY(uint8_t) sides; // of the run being split
     point_array halves[2];
 } piece_store;
 

@@ -131,6 +131,38 @@ static bool at_leaf(const slot_finder *finder, slot_region here, const node *at,
     return false;
 }
 
+static bool is_inside_fence(clv_box fence, clv_box box, unsigned tests_done, double tolerance)
+{
+    unsigned side = BOX_SIDES - 1 - tests_done;
+    int axis = (int)side / 2;
+    return side % 2 ? vec3_along(box.max, axis) < vec3_along(fence.max, axis) - tolerance
+                    : vec3_along(box.min, axis) > vec3_along(fence.min, axis) + tolerance;
+}
+
+void slot_narrow(const slot_finder *finder, slot_region *here, clv_box box)
+{
+    const clv_tree *tree = finder->tree;
+    double tolerance = tree->scene->tolerance;
+    while (here->node != NO_INDEX && !here->is_moving) {
+        while (here->tests_done < BOX_SIDES &&
+               is_inside_fence(tree->boxes.items[here->node], box, here->tests_done, tolerance)) {
+            here->tests_done++;
+        }
+        const node *at = &tree->nodes.items[here->node];
+        if (here->tests_done < BOX_SIDES || at->kind != NODE_PLANE) {
+            return;
+        }
+        clv_plane plane = tree->planes.items[at->plane];
+        plane_side side = side_of_box(plane, box, -tolerance);
+        if (side == SIDE_BOTH) {
+            return;
+        }
+        uint32_t child = at->child[side == SIDE_FRONT ? FRONT : BACK];
+        bool is_near = view_faces(&finder->view, plane) == (side == SIDE_FRONT);
+        *here = subtree(finder, child, is_near ? here->last - size_of(finder, child) : here->first);
+    }
+}
+
 // Renumbers one of the tree's slots to count the moving parts too, and enters those that it holds.
 static slot_region among_moving(const moving_tree *moving, uint32_t slot)
 {

@@ -81,6 +81,9 @@ slot_region slot_everywhere(const slot_finder *finder);
 // Finds the next plane in the region. False if it has one slot, which is then its `first`.
 bool slot_divide(const slot_finder *finder, slot_region *here, slot_division *made);
 
+// A short cut: passes the next planes while the box is clear of them. It may stop before any.
+void slot_narrow(const slot_finder *finder, slot_region *here, clv_box box);
+
 // The slot of all that is in the box, or NO_INDEX if a plane may divide it.
 uint32_t slot_of_box(const slot_finder *finder, clv_box box);
 

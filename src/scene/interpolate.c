@@ -1,50 +1,41 @@
 #include "scene/interpolate.h"
 
-typedef struct triangle {
-    const vertex *corners[3];
-    clv_vec3 spanned; // the cross product of the two edges that leave corner 0
-} triangle;
-
-static triangle triangle_of(const vertex *a, const vertex *b, const vertex *c)
+vertex_model vertex_model_of(const vertex *a, const vertex *b, const vertex *c)
 {
-    return (triangle){
-        {a, b, c},
-        vec3_cross(vec3_sub(b->position, a->position), vec3_sub(c->position, a->position))};
+    clv_vec3 to_b = vec3_sub(b->position, a->position), to_c = vec3_sub(c->position, a->position);
+    clv_vec3 spanned = vec3_cross(to_b, to_c);
+    clv_vec3 scaled = vec3_scale(spanned, 1 / vec3_dot(spanned, spanned));
+    return (vertex_model){{a, b, c}, spanned, {vec3_cross(to_c, scaled), vec3_cross(scaled, to_b)}};
 }
 
 // Triangle k has the polygon's corners 0, k and k + 1.
-static triangle fan_triangle(const clv_scene *scene, const polygon *face, size_t k)
+static vertex_model fan_triangle(const clv_scene *scene, const polygon *face, size_t k)
 {
-    return triangle_of(scene_corner(scene, face, 0), scene_corner(scene, face, k),
-                       scene_corner(scene, face, k + 1));
+    return vertex_model_of(scene_corner(scene, face, 0), scene_corner(scene, face, k),
+                           scene_corner(scene, face, k + 1));
 }
 
-static vertex vertex_within(const triangle *within, clv_vec3 point)
+vertex vertex_within(const vertex_model *model, clv_vec3 point)
 {
-    const vertex *const *corners = within->corners;
-    clv_vec3 origin = corners[0]->position, offset = vec3_sub(point, origin);
-    clv_vec3 scaled = vec3_scale(within->spanned, 1 / vec3_dot(within->spanned, within->spanned));
-    double b = vec3_dot(vec3_cross(offset, vec3_sub(corners[2]->position, origin)), scaled);
-    double c = vec3_dot(vec3_cross(vec3_sub(corners[1]->position, origin), offset), scaled);
+    const vertex *const *corners = model->corners;
+    clv_vec3 offset = vec3_sub(point, corners[0]->position);
+    double b = vec3_dot(offset, model->gradients[0]), c = vec3_dot(offset, model->gradients[1]);
     double a = 1 - b - c;
 #define MIXED(field) (a * corners[0]->field + b * corners[1]->field + c * corners[2]->field)
-    vertex made = {.position = point,
-                   .uv = {(float)MIXED(uv[0]), (float)MIXED(uv[1])},
-                   .lightmap_uv = {(float)MIXED(lightmap_uv[0]), (float)MIXED(lightmap_uv[1])}};
-    for (size_t i = 0; i < 3; i++) {
-        made.normal[i] = (float)MIXED(normal[i]);
-    }
-    for (size_t i = 0; i < 4; i++) {
-        made.color[i] = (uint8_t)clamp(MIXED(color[i]) + 0.5, 0, 255);
+    vertex made = {
+        .position = point,
+        .normal = {(float)MIXED(normal[0]), (float)MIXED(normal[1]), (float)MIXED(normal[2])},
+        .uv = {(float)MIXED(uv[0]), (float)MIXED(uv[1])},
+        .lightmap_uv = {(float)MIXED(lightmap_uv[0]), (float)MIXED(lightmap_uv[1])}};
+    memcpy(made.color, corners[0]->color, sizeof made.color);
+    if (memcmp(made.color, corners[1]->color, sizeof made.color) != 0 ||
+        memcmp(made.color, corners[2]->color, sizeof made.color) != 0) {
+        for (size_t i = 0; i < 4; i++) {
+            made.color[i] = (uint8_t)clamp(MIXED(color[i]) + 0.5, 0, 255);
+        }
     }
 #undef MIXED
     return made;
-}
-
-vertex vertex_in_triangle(const vertex *const corners[3], clv_vec3 point)
-{
-    triangle within = triangle_of(corners[0], corners[1], corners[2]);
-    return vertex_within(&within, point);
 }
 
 // Within a small part of a texel, and of a step of colour.
@@ -57,18 +48,18 @@ static bool look_alike(const vertex *a, const vertex *b)
            memcmp(a->color, b->color, sizeof a->color) == 0;
 }
 
-static triangle largest_fan_triangle(const clv_scene *scene, const polygon *face)
+static vertex_model largest_fan_triangle(const clv_scene *scene, const polygon *face)
 {
-    triangle largest = fan_triangle(scene, face, 1);
+    vertex_model largest = fan_triangle(scene, face, 1);
     for (size_t k = 2; k + 1 < face->corner_count; k++) {
-        triangle next = fan_triangle(scene, face, k);
+        vertex_model next = fan_triangle(scene, face, k);
         largest = vec3_length(next.spanned) > vec3_length(largest.spanned) ? next : largest;
     }
     return largest;
 }
 
 static bool predicts_every_corner(const clv_scene *scene, const polygon *face,
-                                  const triangle *model)
+                                  const vertex_model *model)
 {
     for (size_t k = 0; face->corner_count > 3 && k < face->corner_count; k++) {
         const vertex *corner = scene_corner(scene, face, k);
@@ -80,7 +71,7 @@ static bool predicts_every_corner(const clv_scene *scene, const polygon *face,
     return true;
 }
 
-static bool add_fan(dressed_part *dressed, const triangle *model, winding part)
+static bool add_fan(dressed_part *dressed, const vertex_model *model, winding part)
 {
     uint32_t first = (uint32_t)dressed->vertices.count;
     bool done = true;
@@ -94,13 +85,13 @@ static bool add_fan(dressed_part *dressed, const triangle *model, winding part)
 
 // Peels one fan triangle's share off the part at a time.
 static bool add_along_diagonals(const clv_scene *scene, const polygon *face, winding part,
-                                const triangle *largest, dressed_part *dressed)
+                                const vertex_model *largest, dressed_part *dressed)
 {
     point_array *peeled = &dressed->scratch[0], *rest = &dressed->scratch[1],
                 *spare = &dressed->scratch[2];
-    triangle model = *largest;
+    vertex_model model = *largest;
     for (size_t k = 1; k + 1 < face->corner_count; k++) {
-        triangle next = fan_triangle(scene, face, k);
+        vertex_model next = fan_triangle(scene, face, k);
         if (vec3_length(next.spanned) < 1e-9 * vec3_length(largest->spanned)) {
             continue;
         }
@@ -128,7 +119,7 @@ bool scene_dress_part(const clv_scene *scene, const polygon *face, winding part,
                       dressed_part *dressed)
 {
     dressed->vertices.count = dressed->triangles.count = 0;
-    triangle largest = largest_fan_triangle(scene, face);
+    vertex_model largest = largest_fan_triangle(scene, face);
     return predicts_every_corner(scene, face, &largest)
                ? add_fan(dressed, &largest, part)
                : add_along_diagonals(scene, face, part, &largest, dressed);

@@ -25,7 +25,14 @@ bool scene_dress_part(const clv_scene *scene, const polygon *face, winding part,
                       dressed_part *dressed);
 void dressed_part_free(dressed_part *dressed);
 
-// The vertex at a point in the plane of a triangle that has an area.
-vertex vertex_in_triangle(const vertex *const corners[3], clv_vec3 point);
+// A triangle that has an area, ready to give the vertex at any point in its plane.
+typedef struct vertex_model {
+    const vertex *corners[3];
+    clv_vec3 spanned;      // the cross product of the two edges that leave corner 0
+    clv_vec3 gradients[2]; // of the weights of corners 1 and 2
+} vertex_model;
+
+vertex_model vertex_model_of(const vertex *a, const vertex *b, const vertex *c);
+vertex vertex_within(const vertex_model *model, clv_vec3 point);
 
 #endif
