@@ -5,3 +5,4 @@ foreach name : ['bsp', 'corpus', 'map', 'roles', 'shader', 'wad']
   test_programs += {'read/quake_' + name: readers}
 endforeach
 test_programs += {'read/heightmap': [readers, dependency('libpng')], 'read/terrain': readers}
+test_programs += {'read/quake_room': [level]}
