@@ -7,6 +7,7 @@ subdir('geometry')
 subdir('scene')
 subdir('bsp')
 subdir('query')
+subdir('walk')
 core_needs = [cc.find_library('m'), dependency('openmp')]
 core = declare_dependency(
   link_with: static_library(

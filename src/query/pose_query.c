@@ -10,6 +10,7 @@ typedef struct probe {
     const pose_set *set;
     moving_box box;
     bool is_segment;
+    double tolerance;
     contact first;
     uint32_t polygon;
 } probe;
@@ -18,7 +19,7 @@ static void test_triangle(probe *way, const pose *posed, uint32_t triangle)
 {
     clv_vec3 points[3];
     pose_points(way->set, posed, triangle, points);
-    double tolerance = way->set->scene->tolerance;
+    double tolerance = way->tolerance;
     if (posed_material(way->set, triangle)->passable ||
         !box_comes_near(&way->box, box_of_points(points, 3), tolerance, way->first.fraction)) {
         return;
@@ -54,23 +55,37 @@ static bool encloses(const pose_set *set, const pose *posed, clv_vec3 point)
     return turns > 0.999;
 }
 
-static clv_hit first_hit(probe way, clv_hit in_tree)
+static void test_pose(probe *way, const pose *posed)
 {
-    const pose_set *set = way.set;
+    if (box_is_empty(posed->box) ||
+        !box_comes_near(&way->box, posed->box, way->tolerance, way->first.fraction)) {
+        return;
+    }
+    if (!way->is_segment && box_distance(posed->box, way->box.start) == 0 &&
+        encloses(way->set, posed, way->box.start)) {
+        way->first = (contact){.fraction = -1};
+        way->polygon = NO_INDEX;
+    }
+    for (uint32_t k = 0; k < posed->triangles.count; k++) {
+        test_triangle(way, posed, posed->triangles.first + k);
+    }
+}
+
+bool pose_meets_box(const pose_set *set, const pose *posed, const moving_box *box, double tolerance,
+                    contact *first)
+{
+    probe way = {set, *box, false, tolerance, *first, NO_INDEX};
+    test_pose(&way, posed);
+    bool is_earlier = way.first.fraction < first->fraction;
+    *first = way.first;
+    return is_earlier;
+}
+
+static clv_hit first_hit(const pose_set *set, moving_box box, bool is_segment, clv_hit in_tree)
+{
+    probe way = {set, box, is_segment, set->scene->tolerance, NO_CONTACT, NO_INDEX};
     for (size_t i = 0; i < set->scene->movers.count; i++) {
-        const pose *posed = &set->poses.items[i];
-        if (box_is_empty(posed->box) ||
-            !box_comes_near(&way.box, posed->box, set->scene->tolerance, way.first.fraction)) {
-            continue;
-        }
-        if (!way.is_segment && box_distance(posed->box, way.box.start) == 0 &&
-            encloses(set, posed, way.box.start)) {
-            way.first = (contact){.fraction = -1};
-            way.polygon = NO_INDEX;
-        }
-        for (uint32_t k = 0; k < posed->triangles.count; k++) {
-            test_triangle(&way, posed, posed->triangles.first + k);
-        }
+        test_pose(&way, &set->poses.items[i]);
     }
     if (in_tree.stuck || (in_tree.hit && in_tree.fraction <= way.first.fraction)) {
         in_tree.polygon = scene_number_of_source(set->scene, in_tree.polygon);
@@ -81,13 +96,12 @@ static clv_hit first_hit(probe way, clv_hit in_tree)
 
 clv_hit poses_trace(const pose_set *set, clv_hit in_tree, clv_vec3 start, clv_vec3 end)
 {
-    return first_hit((probe){set, {.start = start, .end = end}, true, NO_CONTACT, NO_INDEX},
-                     in_tree);
+    return first_hit(set, (moving_box){.start = start, .end = end}, true, in_tree);
 }
 
 clv_hit poses_sweep(const pose_set *set, clv_hit in_tree, const moving_box *box)
 {
-    return first_hit((probe){set, *box, false, NO_CONTACT, NO_INDEX}, in_tree);
+    return first_hit(set, *box, false, in_tree);
 }
 
 double poses_clearance(const pose_set *set, clv_vec3 point, double clearance)

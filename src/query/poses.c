@@ -179,8 +179,17 @@ static void place_vertex(pose *posed, const transform *of_normals, const vertex 
     posed->box = box_with_point(posed->box, to->position);
 }
 
-static void pose_body(pose_set *set, pose *posed)
+static void start_pose(pose *posed, transform place)
 {
+    posed->place = place;
+    posed->mirrored = transform_mirrors(&place);
+    posed->box = box_empty();
+}
+
+void pose_set_place_body(pose_set *set, size_t index, transform place)
+{
+    pose *posed = &set->poses.items[index];
+    start_pose(posed, place);
     const rigid_body *body = posed->body;
     transform of_normals = transform_for_normals(&posed->place);
     for (size_t i = 0; i < body->at_rest.count; i++) {
@@ -276,12 +285,11 @@ bool pose_set_update(pose_set *set, double time, const sprite_facing *facing)
     bool done = true;
     for (size_t i = 0; done && i < scene->movers.count; i++) {
         pose *posed = &set->poses.items[i];
-        posed->place = mover_place(&scene->movers.items[i], time);
-        posed->mirrored = transform_mirrors(&posed->place);
-        posed->box = box_empty();
+        transform place = mover_place(&scene->movers.items[i], time);
         if (posed->body) {
-            pose_body(set, posed);
+            pose_set_place_body(set, i, place);
         } else {
+            start_pose(posed, place);
             done = pose_blob(set, &scene->movers.items[i], posed, time);
         }
     }

@@ -67,6 +67,9 @@ void pose_set_free(pose_set *set);
 // Without `facing`, sprites are left out. False when out of memory.
 bool pose_set_update(pose_set *set, double time, const sprite_facing *facing);
 
+// Moves one mover that has a body, and leaves the rest as they are.
+void pose_set_place_body(pose_set *set, size_t index, transform place);
+
 // The indices of the body's fragments, back to front.
 clv_indices pose_order(const pose *posed, const clv_view *view);
 

@@ -1,4 +1,27 @@
+#include "base/input_limits.h"
 #include "scene/scene.h"
+
+const body_key body_keys[] = {{"height", offsetof(clv_body, height), LIMIT_COORDINATE, true},
+                              {"width", offsetof(clv_body, width), LIMIT_COORDINATE, true},
+                              {"eye", offsetof(clv_body, eye), LIMIT_COORDINATE, true},
+                              {"step", offsetof(clv_body, step), LIMIT_COORDINATE, true},
+                              {"slope", offsetof(clv_body, slope), 89, false},
+                              {"speed", offsetof(clv_body, speed), LIMIT_COORDINATE, true},
+                              {"jump", offsetof(clv_body, jump), LIMIT_COORDINATE, true},
+                              {"gravity", offsetof(clv_body, gravity), LIMIT_COORDINATE, true},
+                              {0}};
+
+transform machine_place(const machine *driver, double progress)
+{
+    transform place = transform_identity();
+    if (!vec3_is_zero(driver->turn)) {
+        place =
+            transform_rotation(vec3_normalize(driver->turn), progress * vec3_length(driver->turn));
+        place.origin = vec3_sub(driver->pivot, transform_direction(&place, driver->pivot));
+    }
+    place.origin = vec3_add(place.origin, vec3_lerp(driver->home, driver->far, progress));
+    return place;
+}
 
 bool scene_add_machine(clv_scene *scene, machine added, clv_error *error)
 {

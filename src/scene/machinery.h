@@ -9,6 +9,25 @@
 
 #include <cleave/walk.h>
 
+// In metres.
+#define PERSON_HEIGHT 1.8
+
+// A field of clv_body, as files and options name it. Each is above 0.
+typedef struct body_key {
+    const char *name;
+    size_t offset;
+    double most;
+    bool is_length; // or a speed or acceleration: it scales with the height
+} body_key;
+
+// Ends with one that has no name.
+extern const body_key body_keys[];
+
+static inline double *body_value(clv_body *body, const body_key *key)
+{
+    return (double *)(void *)((char *)body + key->offset);
+}
+
 typedef enum machine_kind {
     MACHINE_MOVER,   // `index` is one of the scene's movers
     MACHINE_MODEL,   // `brush_count` brushes from `index`, and the polygons of some vertices
@@ -63,6 +82,9 @@ static inline trigger trigger_in_box(clv_box box, uint32_t channel)
 {
     return (trigger){.ends = {box.min, box.max}, .channel = channel};
 }
+
+// `progress` runs from 0 at home to 1.
+transform machine_place(const machine *driver, double progress);
 
 bool scene_add_machine(clv_scene *scene, machine added, clv_error *error);
 bool scene_add_trigger(clv_scene *scene, trigger added, clv_error *error);

@@ -1,0 +1,136 @@
+// Finding room for the body.
+#include "walk/walker.h"
+
+enum {
+    // Room is sought in the 26 directions of a cube's faces, edges and corners, at this many
+    // distances up to the body's size.
+    DIRECTIONS = 27,
+    DISTANCES = 8,
+    // Ground is sought from above on this many squares round the level's middle.
+    GROUND_RINGS = 12,
+};
+
+static clv_contents contents_at(const clv_walker *walker, clv_vec3 point)
+{
+    return walker->set.cells ? clv_cells_locate(walker->set.cells, point).contents
+                             : CLV_CONTENTS_EMPTY;
+}
+
+bool walker_is_in_liquid(const clv_walker *walker, clv_vec3 centre)
+{
+    clv_contents contents = contents_at(walker, centre);
+    return contents >= CLV_CONTENTS_WATER && contents <= CLV_CONTENTS_LAVA;
+}
+
+// Whether no surface parts the two points.
+static bool is_reached(const clv_walker *walker, clv_vec3 from, clv_vec3 to)
+{
+    moving_box speck = {vec3_scale((clv_vec3){1, 1, 1}, walker->set.tolerance), from, to};
+    contact met = stage_sweep(&walker->set, speck, NO_INDEX).met;
+    return !contact_is_made(met) || contact_is_stuck(met);
+}
+
+// `seen_from` is the point that must stay on the same side of every wall.
+static bool find_room(const clv_walker *walker, clv_vec3 *centre, clv_vec3 seen_from,
+                      bool needs_open_cell)
+{
+    static const double ways[] = {0, 1, -1};
+    for (int i = DIRECTIONS; i < DIRECTIONS * (DISTANCES + 1); i++) {
+        int distance = i / DIRECTIONS;
+        clv_vec3 size = vec3_scale(walker->half_size, 2.0 * distance / DISTANCES);
+        clv_vec3 tried =
+            vec3_add(*centre, (clv_vec3){ways[i / 9 % 3] * size.x, ways[i / 3 % 3] * size.y,
+                                         ways[i % 3] * size.z});
+        if ((!needs_open_cell || contents_at(walker, tried) < CLV_CONTENTS_SKY) &&
+            walker_fits(walker, tried) && is_reached(walker, seen_from, tried)) {
+            *centre = tried;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void put(clv_walker *walker, clv_vec3 centre)
+{
+    walker->centre = centre;
+    walker->velocity = (clv_vec3){0, 0, 0};
+    walker->eye_lag = 0;
+    walker->on_ground = walker->is_still = false;
+    walker->is_swimming = walker_is_in_liquid(walker, centre);
+}
+
+bool walker_appear(clv_walker *walker, clv_vec3 centre)
+{
+    if (!find_room(walker, &centre, centre, false)) {
+        return false;
+    }
+    put(walker, centre);
+    return true;
+}
+
+bool clv_walker_place(clv_walker *walker, clv_vec3 eye)
+{
+    moving_box box = {
+        .half_size = walker->half_size,
+        .start = vec3_add_scaled(eye, walker->up, walker_waist(walker) - walker->body.eye)};
+    if (!isfinite(vec3_length(eye)) || !find_room(walker, &box.start, eye, true)) {
+        return false;
+    }
+    int axis = walker->set.level->up_axis;
+    double depth = vec3_along(box.start, axis) - vec3_along(walker->set.level->bounds.min, axis);
+    stage_hit below = {NO_CONTACT, NO_INDEX};
+    if (!walker_is_in_liquid(walker, box.start)) {
+        if (depth > 0) {
+            below = walker_push(walker, &box, vec3_scale(walker->up, -depth), NO_INDEX);
+        }
+        if (!contact_is_made(below.met)) {
+            return false;
+        }
+    }
+    put(walker, box.start);
+    walker->on_ground = walker_rise(walker, below.met.normal) >= walker->least_ground_cosine;
+    walker->carrier = below.mover;
+    return true;
+}
+
+static bool place_from_above(clv_walker *walker)
+{
+    clv_box bounds = walker->set.level->bounds;
+    int axis = walker->set.level->up_axis;
+    clv_vec3 half = box_half_size(bounds), across = vec3_axis(0), along = vec3_axis(3 - axis);
+    clv_vec3 top = vec3_add_scaled(box_centre(bounds), walker->up,
+                                   vec3_along(half, axis) + walker->body.height);
+    across = vec3_scale(across, vec3_dot(across, half) / GROUND_RINGS);
+    along = vec3_scale(along, vec3_dot(along, half) / GROUND_RINGS);
+    for (int ring = 0; ring < GROUND_RINGS; ring++) {
+        for (int i = -ring; i <= ring; i++) {
+            for (int k = -ring; k <= ring; k += abs(i) == ring ? 1 : 2 * ring) {
+                clv_vec3 eye = vec3_add_scaled(vec3_add_scaled(top, across, i), along, k);
+                if (clv_walker_place(walker, eye) && walker->on_ground) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+static bool place_in_a_cell(clv_walker *walker)
+{
+    const clv_cells *cells = walker->set.cells;
+    for (size_t i = 0; cells && i < clv_cells_count(cells); i++) {
+        clv_cell room = clv_cells_cell(cells, i);
+        if (room.contents == CLV_CONTENTS_EMPTY && clv_walker_place(walker, room.centre)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool walker_place_at_start(clv_walker *walker)
+{
+    const clv_scene *level = walker->set.level;
+    return !box_is_empty(level->bounds) &&
+           ((level->start.given && clv_walker_place(walker, level->start.eye)) ||
+            place_from_above(walker) || place_in_a_cell(walker));
+}
