@@ -7,7 +7,8 @@ build_packages=(
     libstb-dev libtiff-dev libzip-dev
     libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0
 )
-test_packages=(libcmocka-dev libx11-dev assimp-testmodels freedoom xvfb xdotool x11-xkb-utils)
+test_packages=(libcmocka-dev libx11-dev assimp-testmodels freedoom xvfb xdotool x11-xkb-utils
+    glslang-tools)
 game_packages=(openarena-data openarena-081-maps openarena-081-textures)
 lint_packages=(clang clang-format clang-tidy libomp-dev git shellcheck)
 bench_packages=(f3d zdbsp)

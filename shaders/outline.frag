@@ -1,4 +1,4 @@
-out vec4 result;
+layout(location = 0) out vec4 result;
 
 void main()
 {

@@ -21,7 +21,7 @@ flat in vec3 paint;
 #ifdef EFFECTIVE
 flat in vec4 effects;
 flat in int row;
-int features;
+int features = 0;
 #endif
 
 layout(location = 0) out vec4 result;

@@ -38,6 +38,9 @@
 // Pixels along one side of an image that is read or drawn.
 #define LIMIT_IMAGE_SIDE 16384
 
+// Pixels of all the images in one scene, at four bytes each.
+#define LIMIT_SCENE_PIXELS 500000000U
+
 // Heights along one side of a terrain.
 #define LIMIT_TERRAIN_SIDE 16385U
 

@@ -2,6 +2,10 @@
 
 #include <stb_rect_pack.h>
 
+// A gigabyte, which is also the most that Mesa's software renderer gives one texture.
+#define MOST_TEXELS ((size_t)1 << 28)
+#define SMALLEST_BLOCK 16
+
 typedef struct entry {
     const image *source;
     atlas_use use;
@@ -62,7 +66,7 @@ static bool same_use(atlas_use a, atlas_use b)
 }
 
 static bool list_entries(packer *work, const clv_scene *scene, const atlas_use_array *uses,
-                         int page_limit)
+                         int page_limit, int block_limit)
 {
     for (size_t i = 0; i < uses->count; i++) {
         atlas_use wanted = uses->items[i];
@@ -74,8 +78,9 @@ static bool list_entries(packer *work, const clv_scene *scene, const atlas_use_a
         while (index < work->entries.count && !same_use(work->entries.items[index].use, wanted)) {
             index++;
         }
+        int limit = wanted.mipmapped ? block_limit : page_limit;
         if (index == work->entries.count &&
-            !ARRAY_PUSH(work->entries, entry_for(scene, wanted, page_limit))) {
+            !ARRAY_PUSH(work->entries, entry_for(scene, wanted, limit))) {
             return false;
         }
         work->entry_of_use[i] = index;
@@ -126,6 +131,26 @@ static bool pack(packer *work, int page_limit)
     free(blocks);
     free(nodes);
     return done;
+}
+
+// Halves the largest images until the pages fit. Lightmaps stay, since they may be written again.
+static bool pack_to_fit(packer *work, const clv_scene *scene, const atlas_use_array *uses,
+                        int page_limit, clv_error *error)
+{
+    for (int block_limit = page_limit; block_limit >= SMALLEST_BLOCK; block_limit /= 2) {
+        work->entries.count = 0;
+        work->page_width = work->page_height = work->page_count = 0;
+        if (!list_entries(work, scene, uses, page_limit, block_limit) || !pack(work, page_limit)) {
+            return FAIL_MEMORY(error);
+        }
+        if (work->page_count <= gl_limit(GL_MAX_ARRAY_TEXTURE_LAYERS) &&
+            (size_t)work->page_width * (size_t)work->page_height * (size_t)work->page_count <=
+                MOST_TEXELS) {
+            return true;
+        }
+    }
+    return FAIL(error, CLV_ERROR_LIMIT,
+                "the lightmaps need more texture memory than the 1 GB allowed");
 }
 
 // The mean of a rectangle of texels, of which those outside the image are left out.
@@ -225,9 +250,6 @@ static bool upload_entry(const entry *use)
 
 static bool upload(atlas *packed, const packer *work, clv_error *error)
 {
-    if (work->page_count > gl_limit(GL_MAX_ARRAY_TEXTURE_LAYERS)) {
-        return FAIL(error, CLV_ERROR_LIMIT, "the textures need more pages than the driver has");
-    }
     packed->texture = gl_texture(GL_TEXTURE_2D_ARRAY, GL_LINEAR);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, work->page_width, work->page_height,
                  work->page_count, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
@@ -243,9 +265,8 @@ bool atlas_create(atlas *packed, const clv_scene *scene, const atlas_use_array *
 {
     *packed = (atlas){.place_of_use = ALLOCATE(atlas_place, uses->count)};
     packer work = {.entry_of_use = ALLOCATE(uint32_t, uses->count)};
-    bool done = (packed->place_of_use && work.entry_of_use &&
-                 list_entries(&work, scene, uses, page_limit) && pack(&work, page_limit)) ||
-                FAIL_MEMORY(error);
+    bool done = ((packed->place_of_use && work.entry_of_use) || FAIL_MEMORY(error)) &&
+                pack_to_fit(&work, scene, uses, page_limit, error);
     if (done && work.entries.count > 0) {
         done = upload(packed, &work, error);
         for (size_t i = 0; i < uses->count; i++) {

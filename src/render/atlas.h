@@ -31,7 +31,8 @@ typedef struct atlas {
     atlas_place *place_of_use;
 } atlas;
 
-// An image that does not fit a page `page_limit` texels across is halved until it does.
+// An image that does not fit a page `page_limit` texels across is halved until it does, and the
+// largest are halved further while the pages would take over a gigabyte.
 // The atlas is to be freed even if this fails.
 bool atlas_create(atlas *packed, const clv_scene *scene, const atlas_use_array *uses,
                   int page_limit, clv_error *error);

@@ -9,6 +9,8 @@
 #include <sanitizer/lsan_interface.h>
 #endif
 
+#define ERROR_KINDS 8
+
 bool gl_load(GLADloadfunc find_function, clv_error *error)
 {
     return (gladLoadGL(find_function) && GLAD_GL_VERSION_3_3) ||
@@ -37,9 +39,14 @@ int gl_limit(GLenum name)
 
 bool gl_check(const char *task, clv_error *error)
 {
+    // A driver may keep a flag for each kind of error, and the rest would blame the next task.
     GLenum code = glGetError();
+    for (int i = 0; code != GL_NO_ERROR && i < ERROR_KINDS && glGetError() != GL_NO_ERROR; i++) {
+    }
     if (code == GL_OUT_OF_MEMORY) {
-        return FAIL(error, CLV_ERROR_MEMORY, "out of graphics memory while %s", task);
+        return FAIL(error, CLV_ERROR_MEMORY,
+                    "out of graphics memory while %s; a smaller --size or --samples needs less",
+                    task);
     }
     return code == GL_NO_ERROR ||
            FAIL(error, CLV_ERROR_GRAPHICS, "OpenGL error 0x%x while %s", code, task);

@@ -13,7 +13,24 @@ enum {
     MOST_DEVICES = 16
 };
 
-static bool open_on(headless_context *headless, EGLenum platform, void *device)
+// A name may be the start of a longer one.
+static bool lists(const char *extensions, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = extensions; at && (at = strstr(at, name)); at += length) {
+        if (at[length] == ' ' || at[length] == '\0') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool egl_has(const char *extension)
+{
+    return lists(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), extension);
+}
+
+static bool open_on(headless_context *headless, EGLenum platform, void *device, bool *has_driver)
 {
     static const EGLint wanted_config[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
                                            EGL_NONE};
@@ -28,6 +45,7 @@ static bool open_on(headless_context *headless, EGLenum platform, void *device)
     if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL)) {
         return false;
     }
+    *has_driver = true;
     *headless = (headless_context){.display = display};
     EGLConfig config;
     EGLint count = 0;
@@ -44,8 +62,12 @@ static bool open_on(headless_context *headless, EGLenum platform, void *device)
 }
 
 // NVIDIA's driver is reached only as a device, and Mesa lists its software renderer as one too.
-static bool open_on_device(headless_context *headless, bool software)
+static bool open_on_device(headless_context *headless, bool software, bool *has_driver)
 {
+    // eglGetProcAddress may give an address even for a function that is not there.
+    if (!egl_has("EGL_EXT_platform_device")) {
+        return false;
+    }
     PFNEGLQUERYDEVICESEXTPROC list_devices =
         (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
     PFNEGLQUERYDEVICESTRINGEXTPROC describe =
@@ -56,9 +78,9 @@ static bool open_on_device(headless_context *headless, bool software)
         return false;
     }
     for (EGLint i = 0; i < count; i++) {
-        const char *extensions = describe(devices[i], EGL_EXTENSIONS);
-        bool is_software = extensions && strstr(extensions, "EGL_MESA_device_software");
-        if (is_software == software && open_on(headless, EGL_PLATFORM_DEVICE_EXT, devices[i])) {
+        bool is_software = lists(describe(devices[i], EGL_EXTENSIONS), "EGL_MESA_device_software");
+        if (is_software == software &&
+            open_on(headless, EGL_PLATFORM_DEVICE_EXT, devices[i], has_driver)) {
             return true;
         }
     }
@@ -68,12 +90,16 @@ static bool open_on_device(headless_context *headless, bool software)
 bool headless_open(headless_context *headless, clv_error *error)
 {
     *headless = (headless_context){0};
-    if (!open_on_device(headless, false) &&
-        !open_on(headless, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY) &&
-        !open_on_device(headless, true)) {
+    bool has_driver = false;
+    if (!open_on_device(headless, false, &has_driver) &&
+        !(egl_has("EGL_MESA_platform_surfaceless") &&
+          open_on(headless, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, &has_driver)) &&
+        !open_on_device(headless, true, &has_driver)) {
         return FAIL(error, CLV_ERROR_GRAPHICS,
-                    "EGL gives no OpenGL 3.3 context; Mesa's software renderer is in the packages "
-                    "libegl-mesa0 and libgl1-mesa-dri");
+                    "%s; Mesa's software renderer is in the packages libegl-mesa0 and "
+                    "libgl1-mesa-dri",
+                    has_driver ? "the driver's OpenGL is older than 3.3"
+                               : "no EGL driver was found");
     }
     if (!gl_load(eglGetProcAddress, error)) {
         headless_close(headless);
@@ -91,6 +117,7 @@ void headless_close(headless_context *headless)
             eglDestroyContext(headless->display, headless->context);
         }
         eglTerminate(headless->display);
+        eglReleaseThread();
     }
     *headless = (headless_context){0};
 }

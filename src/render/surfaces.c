@@ -228,8 +228,17 @@ bool surface_table_create(surface_table *table, const clv_scene *scene, const cl
     for (size_t i = 0; done && i < scene->polygons.count; i++) {
         table->row_of_polygon[i] = scene->polygons.items[i].material;
     }
-    done = done && (!tree || add_layered_rows(table, tree, frame)) && upload_rows(table);
-    return done || FAIL_MEMORY(error);
+    if (!done || (tree && !add_layered_rows(table, tree, frame))) {
+        return FAIL_MEMORY(error);
+    }
+    size_t most = SURFACE_ROWS_A_LINE * (size_t)gl_limit(GL_MAX_TEXTURE_SIZE);
+    if (table->rows.count > most) {
+        return FAIL(error, CLV_ERROR_LIMIT,
+                    "the level has %zu materials and faces that lie on others, and the driver "
+                    "holds %zu; merge materials or remove doubled faces",
+                    table->rows.count, most);
+    }
+    return upload_rows(table) || FAIL_MEMORY(error);
 }
 
 static void animate_row(surface_table *table, animated_row entry, double time)

@@ -1,5 +1,7 @@
 #include "render/target.h"
 
+#include <math.h>
+
 static void attach(const target *picture, GLuint buffer, GLenum point, GLenum format, int samples)
 {
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
@@ -8,11 +10,21 @@ static void attach(const target *picture, GLuint buffer, GLenum point, GLenum fo
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, buffer);
 }
 
+// Peeling needs textures of the picture's size, and a viewport past its limit is cut silently.
+static int largest_side(void)
+{
+    GLint viewport[2] = {0};
+    glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
+    return (int)fmin(fmin(viewport[0], viewport[1]),
+                     fmin(gl_limit(GL_MAX_RENDERBUFFER_SIZE), gl_limit(GL_MAX_TEXTURE_SIZE)));
+}
+
 static bool create(target *picture, clv_error *error)
 {
-    int largest = gl_limit(GL_MAX_RENDERBUFFER_SIZE), most_samples = gl_limit(GL_MAX_SAMPLES);
+    int largest = largest_side(), most_samples = gl_limit(GL_MAX_SAMPLES);
     if (picture->width > largest || picture->height > largest) {
-        return FAIL(error, CLV_ERROR_LIMIT, "the driver draws at most %d pixels a side", largest);
+        return FAIL(error, CLV_ERROR_LIMIT,
+                    "the driver draws at most %d pixels a side; give a smaller --size", largest);
     }
     int samples = picture->samples_asked < most_samples ? picture->samples_asked : most_samples;
     glGenRenderbuffers(3, picture->buffers);
@@ -30,8 +42,9 @@ static bool create(target *picture, clv_error *error)
     }
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         return FAIL(error, CLV_ERROR_GRAPHICS,
-                    "the driver cannot make a picture of %d by %d with %d samples", picture->width,
-                    picture->height, samples);
+                    "the driver cannot make a picture of %d by %d with %d samples; give a smaller "
+                    "--size or --samples",
+                    picture->width, picture->height, samples);
     }
     // The driver may round the number up.
     picture->samples = samples > 1 ? gl_limit(GL_SAMPLES) : 1;

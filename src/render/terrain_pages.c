@@ -50,7 +50,7 @@ static bool upload_cells(terrain_pages *pages, const clv_scene *scene, clv_error
     if (count > gl_limit(GL_MAX_ARRAY_TEXTURE_LAYERS) || side > gl_limit(GL_MAX_TEXTURE_SIZE)) {
         return FAIL(error, CLV_ERROR_LIMIT,
                     "the terrain shows %d different tiles of %d pixels, and the driver holds at "
-                    "most %d of %d",
+                    "most %d of %d; use fewer or smaller tiles",
                     count, side, gl_limit(GL_MAX_ARRAY_TEXTURE_LAYERS),
                     gl_limit(GL_MAX_TEXTURE_SIZE));
     }

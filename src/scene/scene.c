@@ -199,6 +199,13 @@ bool scene_add_material(clv_scene *scene, material look, clv_error *error)
 
 bool scene_add_image(clv_scene *scene, image picture, clv_error *error)
 {
+    scene->image_pixels += (size_t)picture.width * (size_t)picture.height;
+    if (scene->image_pixels > LIMIT_SCENE_PIXELS) {
+        heap_free(scene->heap, picture.pixels);
+        return FAIL(error, CLV_ERROR_LIMIT,
+                    "the textures together pass the limit of %u million pixels; make them smaller",
+                    LIMIT_SCENE_PIXELS / 1000000);
+    }
     picture.name = arena_copy_text(&scene->text, picture.name);
     if (!picture.name || !ARRAY_PUSH(scene->images, picture)) {
         heap_free(scene->heap, picture.pixels);

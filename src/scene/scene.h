@@ -78,7 +78,8 @@ struct clv_scene {
     polygon_array polygons;
     ARRAY(material) materials;
     ARRAY(image) images;
-    index_array frames; // images: the frames of animated textures, and the faces of sky boxes
+    size_t image_pixels; // of them all
+    index_array frames;  // images: the frames of animated textures, and the faces of sky boxes
     ARRAY(mover) movers;
     ARRAY(point_light) lights;
     ARRAY(lit_patch) lit_patches;

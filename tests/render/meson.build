@@ -6,3 +6,4 @@ test_programs += {'render/exactness': [pictures, readers], 'render/pixels': [pic
 test_programs += {'render/terrain': [pictures, readers], 'render/terrain_pixels': []}
 test_programs += {'render/materials': [pictures], 'render/movers': [pictures]}
 test_programs += {'render/cracks': [pictures, level]}
+test_programs += {'render/portability': [pictures, level]}

@@ -62,6 +62,19 @@ TEST(shapes_have_the_volumes_of_their_formulas)
     }
 }
 
+TEST(images_are_limited_in_all)
+{
+    clv_scene *scene = new_scene();
+    clv_error error;
+    image large = {.name = "", .width = 10000, .height = 10000}; // its pixels are never read
+    for (int i = 0; i < 5; i++) {
+        assert_true(scene_add_image(scene, large, &error));
+    }
+    assert_false(scene_add_image(scene, (image){.name = "", .width = 1, .height = 1}, &error));
+    assert_contains(error.message, "500 million pixels");
+    clv_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -69,6 +82,7 @@ int main(void)
         cmocka_unit_test(unusable_faces_are_left_out_with_a_warning),
         cmocka_unit_test(a_mirrored_box_still_faces_outward),
         cmocka_unit_test(shapes_have_the_volumes_of_their_formulas),
+        cmocka_unit_test(images_are_limited_in_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
