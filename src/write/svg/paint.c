@@ -50,7 +50,8 @@ static size_t sample_face(const whole_face *face, clv_vec3 normal, vertex sample
         double area = polygon_area((winding){points, 3}), next;
         for (; count < SAMPLES && (next = ((double)count + 0.5) * share - passed) < area; count++) {
             clv_vec3 rim = vec3_lerp(points[1], points[2], fmod((double)count * GOLDEN_RATIO, 1));
-            samples[count] = vertex_in_triangle(fan, vec3_lerp(points[0], rim, sqrt(next / area)));
+            vertex_model model = vertex_model_of(fan[0], fan[1], fan[2]);
+            samples[count] = vertex_within(&model, vec3_lerp(points[0], rim, sqrt(next / area)));
             vec3_to_floats(normal, samples[count].normal);
         }
         passed += area;
