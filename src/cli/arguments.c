@@ -173,8 +173,6 @@ static bool parse_choice(const option_row *row, const char *text, void *field)
     return false;
 }
 
-static const char *const splitters[] = {"tuned",    "first",         "largest",
-                                        "balanced", "fewest-splits", NULL};
 static const char *const efforts[] = {"normal", "fast", "best", NULL};
 static const char *const views[] = {"perspective", "top", "oblique", "parallel", NULL};
 static const char *const byte_orders[] = {"assumed", "little", "big", NULL};
@@ -196,7 +194,7 @@ static const option_row rows[] = {
     {"threads", "N", parse_int, AT(compiling.threads), "default: all cores",
      .least = 1, .most = 256},
     {"splitter", "NAME", parse_choice, AT(compiling.splitter), "how planes are chosen",
-     .choices = splitters},
+     .choices = splitter_names},
     {"effort", "NAME", parse_choice, AT(compiling.effort), "how many planes are tried",
      .choices = efforts},
     {"max-fragments", "N", parse_count, AT(compiling.max_fragments),

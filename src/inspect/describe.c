@@ -6,10 +6,6 @@
 
 #include <glib.h>
 
-enum {
-    MOST_CUTS_TOLD = 4,
-};
-
 // A smaller part of a normal is not worth printing.
 #define LEAST_COEFFICIENT 5e-4
 

@@ -5,6 +5,10 @@
 #include "inspect/cuts.h"
 #include "inspect/pick.h"
 
+enum {
+    MOST_CUTS_TOLD = 4
+};
+
 // Its source and, for a fragment, the last few of its cuts.
 char *describe_pick(const clv_tree *tree, const pick *picked, const cut_array *cuts);
 

@@ -6,6 +6,9 @@
 
 #include <glib.h>
 
+const char *const splitter_names[] = {"tuned",    "first",         "largest",
+                                      "balanced", "fewest-splits", NULL};
+
 static double seconds_now(void)
 {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;

@@ -6,6 +6,9 @@
 
 #include <cleave/cells.h>
 
+// As --splitter spells them, ending with NULL.
+extern const char *const splitter_names[];
+
 typedef struct level {
     const char *path; // the caller's
     clv_scene *scene;

@@ -1,6 +1,7 @@
 #include "viewer/hud.h"
 
 #include "viewer/help.h"
+#include "viewer/inspector/inspector.h"
 #include "viewer/loading.h"
 
 #include <glib.h>
@@ -121,6 +122,7 @@ bool hud_draw(viewer *view, const char *help, clv_error *error)
     image status = text_panel(&view->font, text, line_height, view->frame.width - 2 * gap);
     int status_bottom = view->frame.height - gap - status.height;
     return draw_panel(view, status, gap, status_bottom, error) &&
+           inspector_show(view, line_height, view->frame.height - status_bottom, error) &&
            (!view->shows_help || draw_help(view, help, line_height, status_bottom - gap, error)) &&
            draw_news(view, line_height, gap, error);
 }

@@ -1,6 +1,7 @@
 #include "viewer/keys.h"
 
 #include "viewer/hud.h"
+#include "viewer/inspector/inspector.h"
 #include "viewer/loading.h"
 #include "viewer/maps.h"
 #include "viewer/view_options.h"
@@ -100,9 +101,7 @@ static void take_screenshot(viewer *view, G_GNUC_UNUSED int argument)
 
     // Keys that came just before this one have not been drawn yet.
     clv_error error;
-    uint8_t *pixels = renderer_draw(view->drawer, &view->frame, &view->stats, &error)
-                          ? renderer_read(view->drawer, &error)
-                          : NULL;
+    uint8_t *pixels = inspector_draw(view, &error) ? renderer_read(view->drawer, &error) : NULL;
     if (pixels && write_png(name, view->frame.width, view->frame.height, pixels, &error)) {
         g_autofree char *path = g_canonicalize_filename(name, NULL);
         hud_notify(view, "saved %s", path);
@@ -138,6 +137,26 @@ static const binding bindings[] = {
     {GLFW_KEY_C, FLAG(frame.no_cull), "C", "frustum culling on or off"},
     {GLFW_KEY_X, FLAG(frame.xray), "X", "X-ray"},
     {GLFW_KEY_L, FLAG(frame.outlines), "L", "fragment outlines"},
+    {GLFW_KEY_V, split_toggle, 0, "V", "split view beside the Z-buffer mode"},
+    {GLFW_KEY_R, scrubber_cycle, 0, "R", "scrubber: back to front, front to back, off"},
+    {GLFW_KEY_K, section_cycle, 0, "K", "section across each axis in turn"},
+    {GLFW_KEY_LEFT_BRACKET, slider_step, -1, "[ ]",
+     "move the scrubber or section; Shift is faster"},
+    {GLFW_KEY_RIGHT_BRACKET, slider_step, 1, NULL, NULL},
+    {GLFW_KEY_HOME, slider_jump, -1, "Home, End", "move it to an end"},
+    {GLFW_KEY_END, slider_jump, 1, NULL, NULL},
+    {GLFW_KEY_F, frozen_toggle, 0, "F", "freeze the frustum, to fly out of it"},
+    {GLFW_KEY_U, colors_cycle, 0, "U", "colour by fragment, cell, depth, overdraw"},
+    {GLFW_KEY_I, portals_toggle, 0, "I", "portals, and the eye's cell"},
+    {GLFW_KEY_M, minimap_toggle, 0, "M", "minimap: click to go, drag a trial wall"},
+    {GLFW_KEY_BACKSPACE, trials_remove_wall, 0, "Backspace", "take the last trial wall away"},
+    {GLFW_KEY_Y, trials_change_splitter, 0, "Y", "compile with the next splitter rule"},
+    {GLFW_KEY_T, diagram_toggle, 0, "T", "tree inspector"},
+    {GLFW_KEY_UP, diagram_step, TO_PARENT, "Arrows", "its parent, front, back, or the eye's side"},
+    {GLFW_KEY_LEFT, diagram_step, TO_FRONT, NULL, NULL},
+    {GLFW_KEY_RIGHT, diagram_step, TO_BACK, NULL, NULL},
+    {GLFW_KEY_DOWN, diagram_step, TO_EYE_SIDE, NULL, NULL},
+    {GLFW_KEY_J, leak_visit, 0, "J", "fly to the hole of a leak"},
     {GLFW_KEY_N, FLAG(frame.paused), "N, Pause", "stop or start what moves"},
     {GLFW_KEY_PAUSE, FLAG(frame.paused), NULL, NULL},
     {GLFW_KEY_O, toggle_oblique, 0, "O", "to the oblique view and back"},
@@ -218,6 +237,14 @@ void keys_handle(viewer *view, int key, bool pressed)
     }
 }
 
+void keys_repeat(viewer *view, int key)
+{
+    const binding *bound = bound_by_position(key, false);
+    if (bound && bound->act == slider_step) {
+        keys_handle(view, key, true);
+    }
+}
+
 char *keys_help(void)
 {
     GString *help = g_string_new(NULL);
@@ -226,7 +253,8 @@ char *keys_help(void)
             g_string_append_printf(help, "%-12s  %s\n", bindings[i].label, bindings[i].help);
         }
     }
-    g_string_append(help, "Left drag     orbit\n"
+    g_string_append(help, "Click         a surface's source, and why it was cut\n"
+                          "Left drag     orbit\n"
                           "Right drag    look\n"
                           "Middle drag   pan\n"
                           "Wheel         zoom, or set the speed while flying\n"

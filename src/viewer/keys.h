@@ -7,6 +7,9 @@
 // `key` is GLFW's, and so names a position on a US keyboard.
 void keys_handle(viewer *view, int key, bool pressed);
 
+// A key that is held down. Only those that step a slider take notice.
+void keys_repeat(viewer *view, int key);
+
 // Free it with g_free.
 char *keys_help(void);
 

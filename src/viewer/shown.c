@@ -1,10 +1,12 @@
 #include "viewer/shown.h"
 
+#include "viewer/inspector/inspector.h"
 #include "viewer/keys.h"
 
 // Before the scene or the tree changes.
 static void drop_level_state(viewer *view)
 {
+    inspector_forget_level(view);
     renderer_destroy(view->drawer);
     view->drawer = NULL;
 }
@@ -23,6 +25,7 @@ static void arrive(viewer *view)
     view->maps_skipped = 0;
     view->has_other_camera = false;
     viewer_reset_camera(view);
+    inspector_arrive(view);
 }
 
 void shown_close(viewer *view)

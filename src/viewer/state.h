@@ -20,6 +20,7 @@ typedef enum motion {
     MOTION_COUNT,
 } motion;
 
+typedef struct inspector inspector;
 typedef struct loader loader;
 
 typedef struct viewer {
@@ -29,6 +30,7 @@ typedef struct viewer {
     viewer_options *options;
     GLFWwindow *window;
     renderer *drawer;
+    inspector *tools;
     overlay panels;
     typeface font;
 
@@ -53,6 +55,12 @@ typedef struct viewer {
     double speed;          // in the scene's units a second
     double cursor[2];
 } viewer;
+
+static inline bool viewer_has_shift_down(const viewer *view)
+{
+    return glfwGetKey(view->window, GLFW_KEY_LEFT_SHIFT) ||
+           glfwGetKey(view->window, GLFW_KEY_RIGHT_SHIFT);
+}
 
 static inline double viewer_scene_radius(const viewer *view)
 {

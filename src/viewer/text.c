@@ -139,3 +139,15 @@ void text_panel_mark_as_error(image *panel)
         pixel[3] = UINT8_MAX;
     }
 }
+
+void text_panel_keep_letters(image *panel, uint32_t color)
+{
+    for (int i = 0; panel->pixels && i < panel->width * panel->height; i++) {
+        uint8_t *pixel = panel->pixels + 4 * (size_t)i;
+        pixel[3] = pixel[0];
+        for (int channel = 0; channel < 3; channel++) {
+            pixel[channel] =
+                (uint8_t)((color >> (16 - 8 * channel) & UINT8_MAX) * pixel[3] / UINT8_MAX);
+        }
+    }
+}

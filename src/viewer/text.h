@@ -24,8 +24,9 @@ typedef struct text_room {
 
 text_room text_room_in(const typeface *font, int line_height, int width, int height);
 
-// These two do nothing to a panel without pixels. The bar runs along the bottom edge.
+// These do nothing to a panel without pixels. The bar runs along the bottom edge.
 void text_panel_add_bar(image *panel, int thickness, double share);
 void text_panel_mark_as_error(image *panel);
+void text_panel_keep_letters(image *panel, uint32_t color); // 0xRRGGBB
 
 #endif

@@ -1,5 +1,6 @@
 // The window's life: events in, frames out, and sleep when nothing changes.
 #include "viewer/hud.h"
+#include "viewer/inspector/inspector.h"
 #include "viewer/keys.h"
 #include "viewer/loading.h"
 #include "viewer/navigation.h"
@@ -17,6 +18,15 @@ static void on_key(GLFWwindow *window, int key, G_GNUC_UNUSED int scancode, int 
 {
     if (action != GLFW_REPEAT) {
         keys_handle(glfwGetWindowUserPointer(window), key, action == GLFW_PRESS);
+    } else {
+        keys_repeat(glfwGetWindowUserPointer(window), key);
+    }
+}
+
+static void on_button(GLFWwindow *window, int button, int action, G_GNUC_UNUSED int modifiers)
+{
+    if (button == GLFW_MOUSE_BUTTON_LEFT) {
+        inspector_press(glfwGetWindowUserPointer(window), action == GLFW_PRESS);
     }
 }
 
@@ -36,7 +46,7 @@ static void on_cursor(GLFWwindow *window, double x, double y)
         : is_down(window, GLFW_MOUSE_BUTTON_RIGHT)  ? navigate_look
         : is_down(window, GLFW_MOUSE_BUTTON_MIDDLE) ? navigate_pan
                                                     : NULL;
-    if (navigate) {
+    if (!inspector_drag(view) && navigate) {
         navigate = view->projection == VIEW_OBLIQUE ? navigate_pan : navigate;
         // The pointer moves in the window's units, which on a dense screen are not pixels.
         int height;
@@ -50,6 +60,9 @@ static void on_wheel(GLFWwindow *window, G_GNUC_UNUSED double sideways, double s
 {
     viewer *view = glfwGetWindowUserPointer(window);
     double radius = viewer_scene_radius(view);
+    if (!view->shows_help && inspector_wheel(view, steps)) {
+        return;
+    }
     if (view->shows_help && view->help_page_count > 1) {
         view->help_page =
             CLAMP(view->help_page + (steps < 0) - (steps > 0), 0, view->help_page_count - 1);
@@ -96,8 +109,7 @@ static void on_drop(GLFWwindow *window, int count, const char **paths)
 static void fly(viewer *view, double seconds)
 {
     double along[MOTION_COUNT];
-    bool shift = glfwGetKey(view->window, GLFW_KEY_LEFT_SHIFT) ||
-                 glfwGetKey(view->window, GLFW_KEY_RIGHT_SHIFT);
+    bool shift = viewer_has_shift_down(view);
     // The oblique view scrolls by its own height in a second, at any zoom.
     double speed = view->projection == VIEW_OBLIQUE ? 2 * camera_half_height(&view->frame.camera)
                                                     : view->speed;
@@ -115,7 +127,7 @@ static bool paint(viewer *view, const char *help, clv_error *error)
 {
     if (view->needs_frame) {
         double start = glfwGetTime();
-        if (!renderer_draw(view->drawer, &view->frame, &view->stats, error)) {
+        if (!inspector_draw(view, error)) {
             return false;
         }
         renderer_finish();
@@ -135,7 +147,7 @@ static bool is_playing(const viewer *view)
 
 static void wait_for_change(viewer *view, bool is_visible)
 {
-    double seconds = lesser(loading_seconds_left(view),
+    double seconds = lesser(lesser(loading_seconds_left(view), inspector_seconds_left(view)),
                             view->notice[0] ? view->notice_ends - glfwGetTime() : INFINITY);
     if ((view->held || is_playing(view)) && is_visible) {
         glfwPollEvents();
@@ -157,6 +169,7 @@ static bool run(viewer *view, clv_error *error)
         if (!loading_update(view, error)) {
             return false;
         }
+        inspector_update(view);
         hud_set_title(view);
         double start = glfwGetTime();
         bool is_visible = !glfwGetWindowAttrib(view->window, GLFW_ICONIFIED),
@@ -208,6 +221,7 @@ static bool open_window(viewer *view, clv_error *error)
     glfwSetWindowUserPointer(window, view);
     glfwSetKeyCallback(window, on_key);
     glfwSetCursorPosCallback(window, on_cursor);
+    glfwSetMouseButtonCallback(window, on_button);
     glfwSetScrollCallback(window, on_wheel);
     glfwSetFramebufferSizeCallback(window, on_resize);
     glfwSetWindowRefreshCallback(window, on_damage);
@@ -251,6 +265,7 @@ bool viewer_run(const char *path, viewer_options *options, clv_error *error)
         return fail_with_glfw("no display for a window",
                               "`cleave render FILE -o OUT.png` needs none", error);
     }
+    view.tools = inspector_create();
     loading_start(&view, path);
     bool done = open_window(&view, error) && loading_wait(&view, error) &&
                 (shown.scene || show_empty_level(&view, path, error));
@@ -264,6 +279,7 @@ bool viewer_run(const char *path, viewer_options *options, clv_error *error)
     g_free(view.title);
     options->left_work_running = !loading_stop(&view);
     if (!options->left_work_running) {
+        inspector_destroy(view.tools);
         gl_before_unloading();
         glfwTerminate();
     }

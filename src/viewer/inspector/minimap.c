@@ -1,0 +1,295 @@
+// The level from above, with the eye, the walls at its height and the lines that split them.
+#include "inspect/nodes.h"
+#include "viewer/inspector/tools.h"
+
+#define SIDE_SHARE 0.42 // of the window's height, or less in a narrow one
+#define MARGIN 1.06
+#define MOST_ZOOM 14.0
+#define BACKDROP_BRIGHTNESS 0.55
+#define LEAST_SUBTREE_PIXELS 5.0 // as a radius
+#define CONE_SHARE 0.22          // of the map's side
+
+enum {
+    EYE_COLOR = 0x6dff8f,
+    TRIAL_COLOR = 0xff8c1a,
+};
+
+void minimap_toggle(viewer *view, G_GNUC_UNUSED int unused)
+{
+    view->tools->minimap.is_on = !view->tools->minimap.is_on;
+}
+
+void minimap_redraw(inspector *tools)
+{
+    free(g_steal_pointer(&tools->minimap.backdrop.pixels));
+}
+
+static camera_axes map_axes(const viewer *view)
+{
+    clv_vec3 up = inspected_up(view);
+    return camera_axes_of(&(camera){.target = vec3_scale(up, -1), .up = up});
+}
+
+// From 0 to 1 across the map and down it.
+static clv_vec3 place_of(const viewer *view, clv_vec3 point)
+{
+    camera_axes axes = map_axes(view);
+    clv_vec3 offset = vec3_scale(vec3_sub(point, view->tools->minimap.centre),
+                                 0.5 / view->tools->minimap.half_width);
+    return (clv_vec3){0.5 + vec3_dot(offset, axes.right), 0.5 - vec3_dot(offset, axes.up), 0};
+}
+
+static clv_vec3 point_of(const viewer *view, clv_vec3 place)
+{
+    camera_axes axes = map_axes(view);
+    double width = 2 * view->tools->minimap.half_width;
+    return vec3_add_scaled(vec3_add_scaled(view->tools->minimap.centre, axes.right,
+                                           (clamp(place.x, 0, 1) - 0.5) * width),
+                           axes.up, (0.5 - clamp(place.y, 0, 1)) * width);
+}
+
+// In a parallel projection, the eye stands for no place, but the target does.
+static clv_vec3 whereabouts(const viewer *view)
+{
+    return view->frame.camera.parallel ? view->frame.camera.target : view->frame.camera.eye;
+}
+
+// The whole level or, when zoomed, a part that jumps to the eye as that nears its edge.
+static void choose_window(viewer *view, int side)
+{
+    inspector *tools = view->tools;
+    clv_box bounds = inspected_bounds(view);
+    camera_axes axes = map_axes(view);
+    double half = greater(vec3_dot(vec3_abs(axes.right), box_half_size(bounds)),
+                          vec3_dot(vec3_abs(axes.up), box_half_size(bounds)));
+    half = MARGIN * (half > 0 ? half : box_radius(bounds)) * exp2(-tools->minimap.zoom);
+    clv_vec3 here = vec3_min(vec3_max(whereabouts(view), bounds.min), bounds.max),
+             place = place_of(view, here);
+    if (half != tools->minimap.half_width || side != tools->minimap.backdrop.width ||
+        !tools->minimap.backdrop.pixels ||
+        (tools->minimap.zoom > 0 && greater(fabs(place.x - 0.5), fabs(place.y - 0.5)) > 0.35)) {
+        tools->minimap.centre = tools->minimap.zoom > 0 ? here : box_centre(bounds);
+        tools->minimap.half_width = half;
+        minimap_redraw(tools);
+    }
+}
+
+static bool prepare(viewer *view, clv_error *error)
+{
+    inspector *tools = view->tools;
+    if (!tools->minimap.is_on) {
+        return true;
+    }
+    int side = MAX(1, (int)(SIDE_SHARE * MIN(view->frame.height, 0.75 * view->frame.width)));
+    choose_window(view, side);
+    if (tools->minimap.backdrop.pixels) {
+        return true;
+    }
+    clv_vec3 up = inspected_up(view), centre = tools->minimap.centre;
+    frame_settings above = {.camera = {vec3_add_scaled(centre, up, tools->minimap.half_width),
+                                       centre, up, 90, .parallel = true},
+                            .mode = view->shown->tree ? MODE_HYBRID : MODE_ZBUFFER,
+                            .width = side,
+                            .height = side,
+                            .samples = view->frame.samples,
+                            .background = {24, 27, 34},
+                            .time = view->frame.time,
+                            .inspection.colors = tools->colors.painted};
+    frame_stats stats;
+    image *made = &tools->minimap.backdrop;
+    if (renderer_draw(view->drawer, &above, &stats, error)) {
+        *made = frame_as_image(view, &above, 0, error);
+    }
+    for (int i = 0; made->pixels && i < 4 * side * side; i++) {
+        made->pixels[i] = i % 4 == 3 ? UINT8_MAX : (uint8_t)(made->pixels[i] * BACKDROP_BRIGHTNESS);
+    }
+    return made->pixels != NULL;
+}
+
+static pick look_down(const viewer *view, clv_vec3 from, bool sees_backs)
+{
+    clv_box reach = box_with_point(inspected_bounds(view), from);
+    sight line = {from, vec3_add_scaled(from, inspected_up(view), -3 * box_radius(reach)),
+                  sees_backs, !sees_backs};
+    return pick_surface(view->shown->tree, NULL, &line);
+}
+
+// The floor under the point if that is in a room, and else the highest one there.
+static pick floor_at(const viewer *view, clv_vec3 point)
+{
+    const clv_tree *tree = view->shown->tree;
+    clv_vec3 up = inspected_up(view);
+    pick found = look_down(view, point, true);
+    if (found.kind == PICKED_FRAGMENT &&
+        vec3_dot(tree->planes.items[found.polygon].normal, up) > 0) {
+        return found;
+    }
+    clv_box bounds = inspected_bounds(view);
+    double rise = vec3_dot(up, vec3_sub(box_centre(bounds), point)) + 1.01 * box_radius(bounds);
+    return look_down(view, vec3_add_scaled(point, up, rise), false);
+}
+
+// Where there is ground, the eye stays as far above it as it was.
+static void move_eye(viewer *view, clv_vec3 point)
+{
+    camera *lens = &view->frame.camera;
+    const clv_scene *scene = view->shown->scene;
+    clv_vec3 up = inspected_up(view), here = whereabouts(view), move = vec3_sub(point, here);
+    move = vec3_add_scaled(move, up, -vec3_dot(move, up));
+    if (view->shown->tree && (scene_has_rooms(scene) || scene->ground)) {
+        pick from = floor_at(view, here), to = floor_at(view, vec3_add(here, move));
+        move = from.kind != PICKED_NOTHING && to.kind != PICKED_NOTHING
+                   ? vec3_sub(to.point, from.point)
+                   : move;
+    }
+    lens->eye = vec3_add(lens->eye, move);
+    lens->target = vec3_add(lens->target, move);
+}
+
+static void point_at(viewer *view, pointer_act act, clv_vec3 place, G_GNUC_UNUSED uint32_t unused)
+{
+    inspector *tools = view->tools;
+    clv_vec3 *drag = tools->minimap.drag;
+    drag[act != POINTER_PRESSED] = point_of(view, place);
+    tools->minimap.is_dragging = act == POINTER_DRAGGED && !tools->is_click;
+    if (act == POINTER_RELEASED && tools->is_click) {
+        move_eye(view, drag[0]);
+    } else if (act == POINTER_RELEASED &&
+               vec3_distance(drag[0], drag[1]) > 0.01 * tools->minimap.half_width) {
+        trials_add_wall(view, drag[0], drag[1]);
+    }
+}
+
+static void zoom(viewer *view, double steps)
+{
+    view->tools->minimap.zoom = clamp(view->tools->minimap.zoom + steps / 2, 0, MOST_ZOOM);
+}
+
+// One painting of the map.
+typedef struct chart {
+    const viewer *view;
+    canvas *sheet;
+    clv_box area;
+    clv_plane level; // that the lines lie in
+} chart;
+
+static clv_vec3 pixel_of(const chart *map, clv_vec3 point)
+{
+    clv_vec3 place = place_of(map->view, point);
+    return area_point(map->area, place.x, place.y);
+}
+
+static void draw_line(const chart *map, const clv_vec3 ends[2], pen ink)
+{
+    canvas_line(map->sheet, pixel_of(map, ends[0]), pixel_of(map, ends[1]), ink);
+}
+
+// The eye's height if there is anything to cut there, else the middle.
+static clv_plane choose_level(const viewer *view, const clv_tree *tree)
+{
+    clv_plane at_eye = plane_through(whereabouts(view), inspected_up(view));
+    return side_of_box(at_eye, tree->boxes.items[0], 0) == SIDE_BOTH
+               ? at_eye
+               : plane_through(box_centre(tree->boxes.items[0]), at_eye.normal);
+}
+
+// The nearer the root, the bolder.
+static bool draw_splitters(const chart *map, const clv_tree *tree)
+{
+    const inspector *tools = map->view->tools;
+    clv_vec3 centre = tools->minimap.centre,
+             height = vec3_scale(vec3_abs(map->level.normal), 4 * viewer_scene_radius(map->view));
+    clv_box window = box_grown((clv_box){vec3_sub(centre, height), vec3_add(centre, height)},
+                               tools->minimap.half_width);
+    double pixel =
+        2 * tools->minimap.half_width / (map->area.max.x - map->area.min.x) * map->sheet->scale;
+    slice_lines lines = {0};
+    bool done = slice_splitters(tree, map->level, window, LEAST_SUBTREE_PIXELS * pixel, &lines);
+    for (size_t i = lines.count; i-- > 0;) {
+        const slice_line *line = &lines.items[i];
+        double weight = exp2(-greater(line->depth - 1 - 2 * tools->minimap.zoom, 0) / 3);
+        bool is_chosen = tools->diagram.is_on && line->node == tools->diagram.node;
+        draw_line(map, line->ends,
+                  is_chosen ? (pen){PLANE_COLOR, 1, .width = 3}
+                            : (pen){0x5ce1ff, 0.22 + 0.7 * weight, .width = 0.8 + weight});
+    }
+    ARRAY_FREE(lines);
+    return done;
+}
+
+// A floor plan is its own map, at any height.
+static bool draw_walls(const chart *map, const clv_tree *tree)
+{
+    const floor_plan *plan = tree->scene->plan;
+    for (size_t i = 0; plan && i < plan->lines.count; i++) {
+        const plan_line *line = &plan->lines.items[i];
+        bool is_wall = line->sides[0].sector == NO_INDEX || line->sides[1].sector == NO_INDEX;
+        draw_line(map, (clv_vec3[]){plan_at(line->ends[0], 0), plan_at(line->ends[1], 0)},
+                  (pen){WHITE, is_wall ? 0.9 : 0.2, .width = 1});
+    }
+    slice_lines lines = {0};
+    bool done = slice_fragments(tree, map->level, &lines);
+    for (size_t i = 0; i < lines.count; i++) {
+        draw_line(map, lines.items[i].ends, (pen){WHITE, 0.9, .width = 1.1});
+    }
+    ARRAY_FREE(lines);
+    return done;
+}
+
+// One that is off the map waits at its edge.
+static void draw_eye(const chart *map)
+{
+    const frame_settings *frame = &map->view->frame;
+    clv_box inside = box_grown(map->area, -5 * map->sheet->scale);
+    clv_vec3 eye = pixel_of(map, whereabouts(map->view));
+    eye = (clv_vec3){clamp(eye.x, inside.min.x, inside.max.x),
+                     clamp(eye.y, inside.min.y, inside.max.y), 0};
+    if (!frame->camera.parallel) {
+        camera_axes axes = map_axes(map->view);
+        clv_vec3 right = camera_axes_of(&frame->camera).right;
+        double heading = atan2(-vec3_dot(right, axes.right), -vec3_dot(right, axes.up));
+        double spread = atan(camera_half_height(&frame->camera) * frame->width / frame->height);
+        clv_vec3 cone[10] = {eye};
+        for (size_t i = 1; i < COUNT_OF(cone); i++) {
+            double angle = heading + spread * ((double)i - 5) / 4;
+            cone[i] = vec3_add_scaled(eye, (clv_vec3){cos(angle), sin(angle), 0},
+                                      CONE_SHARE * (map->area.max.x - map->area.min.x));
+        }
+        canvas_polygon(map->sheet, (winding){cone, COUNT_OF(cone)},
+                       (pen){EYE_COLOR, .opacity = 0.25});
+        canvas_line(map->sheet, eye, cone[1], (pen){EYE_COLOR, 0.9, .width = 1.2});
+        canvas_line(map->sheet, eye, cone[COUNT_OF(cone) - 1], (pen){EYE_COLOR, 0.9, .width = 1.2});
+    }
+    canvas_line(map->sheet, eye, eye, (pen){BLACK, 0.8, .width = 11});
+    canvas_line(map->sheet, eye, eye, (pen){EYE_COLOR, 1, .width = 8});
+}
+
+static void show(viewer *view, page *layout)
+{
+    const inspector *tools = view->tools;
+    const image *backdrop = &tools->minimap.backdrop;
+    if (!tools->minimap.is_on || !backdrop->pixels) {
+        return;
+    }
+    chart map = {view, layout->sheet,
+                 .area = page_add_panel(layout, AT_RIGHT, backdrop->width, backdrop->height)};
+    page_add_control(layout, (control){map.area, point_at, .turn = zoom});
+    canvas_rectangle(layout->sheet, box_grown(map.area, 1), (pen){MUTED, .opacity = 0.6});
+    page_image(layout, backdrop, map.area.min);
+    const clv_tree *tree = inspected_tree(view);
+    if (tree) {
+        map.level = choose_level(view, tree);
+        layout->sheet->is_out_of_memory |= !draw_splitters(&map, tree) || !draw_walls(&map, tree);
+    }
+    pen trial_ink = {TRIAL_COLOR, 1, .width = 3};
+    for (size_t i = 0; i < tools->trials.wall_corners.count; i += 4) {
+        draw_line(&map, tools->trials.wall_corners.items + i, trial_ink);
+    }
+    if (tools->minimap.is_dragging) {
+        draw_line(&map, tools->minimap.drag, trial_ink);
+    }
+    draw_eye(&map);
+    page_flush(layout, &map.area);
+}
+
+const tool minimap_tool = {.prepare = prepare, .show = show, .forget = minimap_redraw};

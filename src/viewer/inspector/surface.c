@@ -1,0 +1,136 @@
+// The surface that was clicked: where it came from, and why it was cut.
+#include "inspect/describe.h"
+#include "inspect/nodes.h"
+#include "viewer/inspector/tools.h"
+
+enum {
+    CUT_COLOR = 0xff4fd8,
+    FACE_COLOR = 0x6dff8f,
+};
+
+static void forget(inspector *tools)
+{
+    tools->surface.picked.kind = PICKED_NOTHING;
+    ARRAY_FREE(tools->surface.cuts);
+    g_free(g_steal_pointer(&tools->surface.text));
+}
+
+static sight sight_through(const viewer *view, clv_vec3 pixel)
+{
+    const camera *lens = &view->frame.camera;
+    camera_axes axes = camera_axes_of(lens);
+    double size = 2 * camera_half_height(lens) / view->frame.height;
+    clv_vec3 aside = vec3_add_scaled(
+        vec3_scale(axes.right, (pixel.x - view->frame.width / 2.0) * size * camera_stretch(lens)),
+        axes.up, (view->frame.height / 2.0 - pixel.y) * size);
+    clv_box bounds = inspected_bounds(view);
+    double reach = vec3_distance(lens->eye, box_centre(bounds)) + 2 * box_radius(bounds);
+    clv_vec3 start = lens->parallel
+                         ? vec3_add_scaled(vec3_add(lens->eye, aside), axes.forward, -reach)
+                         : lens->eye;
+    clv_vec3 way = lens->parallel ? vec3_scale(axes.forward, 2) : vec3_add(axes.forward, aside);
+    return (sight){start, vec3_add_scaled(start, way, reach),
+                   view->frame.xray || view->frame.inspection.shows_backs,
+                   lens->parallel && lens->lift == 0};
+}
+
+static pick pick_at(const viewer *view, clv_vec3 pixel)
+{
+    sight line = sight_through(view, pixel);
+    clv_vec3 ends[] = {line.start, line.end};
+    if (view->frame.inspection.has_section && !segment_clip(ends, view->frame.inspection.section)) {
+        return (pick){.kind = PICKED_NOTHING};
+    }
+    line.start = ends[0];
+    line.end = ends[1];
+    return pick_surface(view->shown->tree, renderer_poses(view->drawer), &line);
+}
+
+// A second click on a surface lets it go.
+void surface_click(viewer *view, clv_vec3 pixel)
+{
+    inspector *tools = view->tools;
+    const clv_tree *tree = view->shown->tree;
+    if (!tree) {
+        hud_notify(view, "a surface can be inspected once there is a tree");
+        return;
+    }
+    pick before = tools->surface.picked, found = pick_at(view, pixel);
+    forget(tools);
+    view->needs_frame = true;
+    if (found.kind == PICKED_NOTHING ||
+        (found.kind == before.kind && found.index == before.index)) {
+        return;
+    }
+    if (found.kind == PICKED_FRAGMENT) {
+        tools->diagram.node = node_of_fragment(tree, found.index);
+        if (!fragment_cuts(tree, found.index, &tools->surface.cuts)) {
+            hud_notify(view, "out of memory");
+            return;
+        }
+    }
+    tools->surface.picked = found;
+    tools->surface.text = describe_pick(tree, &found, &tools->surface.cuts);
+    g_auto(GStrv) lines = g_strsplit(tools->surface.text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        view->options->report(*line);
+    }
+}
+
+static bool prepare(viewer *view, G_GNUC_UNUSED clv_error *error)
+{
+    view->frame.inspection.leaves_depths |= view->tools->surface.text != NULL;
+    return true;
+}
+
+// The edge that it made, the face that its plane came from, and the way from one to the other.
+static void mark_cut(const clv_tree *tree, const cut *made, marker *marks)
+{
+    clv_vec3 middle = vec3_lerp(made->ends[0], made->ends[1], 0.5), origin = middle;
+    pen face_ink = {FACE_COLOR, 1, 2, 0.5};
+    if (made->face != NO_INDEX) {
+        mark_polygon(marks, tree_polygon_winding(tree, made->face), face_ink, 0.3);
+        origin = polygon_centre(tree_polygon_winding(tree, made->face));
+    } else if (made->plan_line != NO_INDEX) {
+        const plan_point *ends = tree->scene->plan->lines.items[made->plan_line].ends;
+        face_ink.width = 4;
+        mark_line(marks, plan_at(ends[0], middle.z), plan_at(ends[1], middle.z), face_ink);
+        origin = plan_at(plan_lerp(ends[0], ends[1], 0.5), middle.z);
+    }
+    mark_line(marks, middle, origin, (pen){FACE_COLOR, 0.7, 1, 0.5});
+    mark_line(marks, made->ends[0], made->ends[1], (pen){CUT_COLOR, 1, 3, 0.5});
+}
+
+static bool mark(viewer *view, marker *marks)
+{
+    const pick *picked = &view->tools->surface.picked;
+    const cut_array *cuts = &view->tools->surface.cuts;
+    const clv_tree *tree = view->shown->tree;
+    if (picked->kind == PICKED_FRAGMENT) {
+        mark_outline(marks, tree_polygon_winding(tree, picked->polygon),
+                     (pen){WHITE, 0.9, 1.5, 0.4});
+        mark_polygon(marks, tree_fragment_winding(tree, &tree->fragments.items[picked->index]),
+                     (pen){PLANE_COLOR, 1, 2, 0.4}, 0.35);
+        for (size_t i = cuts->count - MIN(cuts->count, MOST_CUTS_TOLD); i < cuts->count; i++) {
+            mark_cut(tree, &cuts->items[i], marks);
+        }
+    } else if (picked->kind == PICKED_MOVER) {
+        mark_box(marks, renderer_poses(view->drawer)->poses.items[picked->index].box,
+                 (pen){PLANE_COLOR, 1, 1.5, 0.3}, 0);
+    } else if (picked->kind == PICKED_TERRAIN) {
+        mark_line(marks, picked->point, picked->point, (pen){PLANE_COLOR, 1, 9, 0.6});
+    }
+    return true;
+}
+
+static void show(viewer *view, page *layout)
+{
+    const inspector *tools = view->tools;
+    if (tools->surface.text) {
+        page_add_text(layout, AT_RIGHT, "%s%s", tools->surface.text,
+                      tools->surface.cuts.count > 0 ? "\nCuts are pink, and their faces green."
+                                                    : "");
+    }
+}
+
+const tool surface_tool = {.prepare = prepare, .mark = mark, .show = show, .forget = forget};
