@@ -15,6 +15,7 @@ void bench_doom(void);
 void bench_frames(void);
 void bench_maps(void);
 void bench_movers(void);
+void bench_order(void);
 void bench_pictures(void);
 void bench_terrain(void);
 

@@ -10,6 +10,7 @@ typedef struct topic {
 
 static const topic topics[] = {
     {"compile", "Compiling meshes", bench_compile},
+    {"order", "Ordering", bench_order},
     {"frames", "One frame", bench_frames},
     {"doom", "Doom maps", bench_doom},
     {"movers", "Movers", bench_movers},

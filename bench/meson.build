@@ -10,6 +10,7 @@ executable(
   'frames.c',
   'maps.c',
   'movers.c',
+  'order.c',
   'pictures.c',
   'terrain.c',
   build_by_default: false,

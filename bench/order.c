@@ -1,0 +1,98 @@
+// The exact order of a tree beside the usual approximation, a radix sort of centroids.
+#include "bench.h"
+
+#include "bsp/tree.h"
+
+#include <cleave/order.h>
+
+enum {
+    RUNS = 40,
+    DIGIT_BITS = 11,
+    DIGITS = 3,
+    BUCKETS = 1 << DIGIT_BITS,
+};
+
+typedef struct keyed {
+    uint32_t key, index;
+} keyed;
+
+typedef struct sorting {
+    clv_vec3 eye;
+    clv_order *order;
+    size_t count;
+    float (*centroids)[3];
+    keyed *lists[2];
+} sorting;
+
+static void order_by_tree(sorting *job)
+{
+    clv_order_back_to_front(job->order, &(clv_view){.eye = job->eye});
+}
+
+// The bits of a positive float rise with it, so their complement puts the furthest first.
+static void sort_centroids(sorting *job)
+{
+    uint32_t starts[DIGITS][BUCKETS] = {0};
+    float eye[3];
+    vec3_to_floats(job->eye, eye);
+    for (uint32_t i = 0; i < job->count; i++) {
+        const float *at = job->centroids[i];
+        float x = at[0] - eye[0], y = at[1] - eye[1], z = at[2] - eye[2];
+        float squared = x * x + y * y + z * z;
+        uint32_t key;
+        memcpy(&key, &squared, sizeof key);
+        key = ~key;
+        job->lists[0][i] = (keyed){key, i};
+        starts[0][key % BUCKETS]++;
+        starts[1][(key >> DIGIT_BITS) % BUCKETS]++;
+        starts[2][key >> 2 * DIGIT_BITS]++;
+    }
+    for (int digit = 0; digit < DIGITS; digit++) {
+        uint32_t *next = starts[digit];
+        for (uint32_t bucket = 0, sum = 0; bucket < BUCKETS; bucket++) {
+            sum += next[bucket];
+            next[bucket] = sum - next[bucket];
+        }
+        const keyed *from = job->lists[digit % 2];
+        keyed *to = job->lists[1 - digit % 2];
+        for (size_t i = 0; i < job->count; i++) {
+            to[next[(from[i].key >> digit * DIGIT_BITS) % BUCKETS]++] = from[i];
+        }
+    }
+}
+
+static double milliseconds_of(void (*sort)(sorting *), sorting *job)
+{
+    double start = seconds_now();
+    sort(job);
+    return 1000 * (seconds_now() - start);
+}
+
+void bench_order(void)
+{
+    clv_scene *scene = large_knot();
+    clv_tree *tree = NULL;
+    must(tree = clv_tree_build(scene, NULL, &error));
+    size_t count = scene->polygons.count;
+    sorting job = {.order = clv_order_create(tree),
+                   .count = count,
+                   .centroids = g_malloc_n(count, sizeof *job.centroids),
+                   .lists = {g_new(keyed, count), g_new(keyed, count)}};
+    for (size_t i = 0; i < count; i++) {
+        vec3_to_floats(polygon_centre(tree_polygon_winding(tree, i)), job.centroids[i]);
+    }
+    // In turn, and from a new side each time, so that no branch is foreseen from the last.
+    double own = INFINITY, peer = INFINITY;
+    for (int i = 0; i < RUNS; i++) {
+        job.eye = (clv_vec3){5 * cos(i), 5 * sin(i), 2};
+        own = fmin(own, milliseconds_of(order_by_tree, &job));
+        peer = fmin(peer, milliseconds_of(sort_centroids, &job));
+    }
+    row_ratio_at_most("Knot of 200,000 triangles: back to front", own, "ms", "radix sort", peer, 1);
+    g_free(job.centroids);
+    g_free(job.lists[0]);
+    g_free(job.lists[1]);
+    clv_order_destroy(job.order);
+    clv_tree_destroy(tree);
+    clv_scene_destroy(scene);
+}
