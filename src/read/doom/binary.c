@@ -3,6 +3,7 @@
 
 enum {
     NO_SIDE = 0xFFFF,
+    LINE_BLOCKS = 1,
     LINE_UPPER_UNPEGGED = 8,
     LINE_LOWER_UNPEGGED = 16,
     THING_MEDIUM_SKILL = 2,
@@ -44,6 +45,7 @@ static bool add_line(doom_map *map, const uint8_t *record)
         line.vertices[k] = u16_at(record + 2 * k);
         line.sides[k] = u16_at(sides + 2 * k) == NO_SIDE ? -1.0 : u16_at(sides + 2 * k);
     }
+    line.blocks = u16_at(record + 4) & LINE_BLOCKS;
     line.unpegged[LOWER] = u16_at(record + 4) & LINE_LOWER_UNPEGGED;
     line.unpegged[UPPER] = u16_at(record + 4) & LINE_UPPER_UNPEGGED;
     if (map->has_hexen_specials) {
@@ -95,6 +97,7 @@ static bool add_thing(doom_map *map, const uint8_t *record)
                        .height = is_hexen ? i16_at(place + 4) : 0,
                        .degrees = i16_at(rest),
                        .type = u16_at(rest + 2),
+                       .id = is_hexen ? u16_at(record) : 0,
                        .argument = is_hexen ? record[15] : 0,
                        .in_medium_skill = flags & THING_MEDIUM_SKILL,
                        .in_single_play = is_hexen ? flags & HEXEN_THING_SINGLE_PLAY

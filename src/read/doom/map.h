@@ -19,7 +19,7 @@ typedef struct map_line {
     double alpha;
     const char *style;
     bool unpegged[2]; // the lower and the upper
-    bool is_translucent, sheet_repeats;
+    bool is_translucent, sheet_repeats, blocks;
 } map_line;
 
 typedef struct map_side {
@@ -43,7 +43,7 @@ typedef struct map_sector {
 } map_sector;
 
 typedef struct map_thing {
-    double x, y, height, degrees, type, argument;
+    double x, y, height, degrees, type, id, argument;
     bool in_medium_skill, in_single_play;
 } map_thing;
 
@@ -95,5 +95,8 @@ static inline bool map_is_deep_water(const doom_map *map, const map_line *line)
 bool map_slope_sectors(const doom_map *map, floor_plan *plan); // false when out of memory
 void map_transfer_lights(const doom_map *map, floor_plan *plan);
 void map_flood_sectors(const doom_map *map, clv_scene *scene);
+
+// Sets `travels` to how far each sector's floor, and then its ceiling, can rise or sink.
+bool map_add_machinery(const doom_map *map, clv_scene *scene, double *travels, clv_error *error);
 
 #endif

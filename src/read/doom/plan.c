@@ -26,6 +26,7 @@ typedef struct planner {
     look_set *looks;
     floor_plan *plan;
     index_array tinters; // the lines that make others translucent
+    double *travels;     // of each sector's floor and ceiling
     flaw no_vertex, no_length, no_sector, unclosed;
 } planner;
 
@@ -197,9 +198,16 @@ static bool can_show(const planner *work, uint32_t own, uint32_t other, int part
     if (part == UPPER && both_have_sky(&sectors[own], &sectors[other])) {
         return false;
     }
-    return part == MIDDLE || plan_is_sloped(near) || plan_is_sloped(far) ||
-           (part == LOWER ? far[FLOOR].height > near[FLOOR].height
-                          : far[CEILING].height < near[CEILING].height);
+    if (part == MIDDLE || plan_is_sloped(near) || plan_is_sloped(far)) {
+        return true;
+    }
+    // The step is at its highest when the far flat has moved inward, and the near one outward.
+    double inward = part == LOWER ? 1 : -1;
+    return own != other &&
+           inward * (far[part].height - near[part].height) +
+                   greater(inward * work->travels[2 * (size_t)other + (size_t)part], 0) +
+                   greater(-inward * work->travels[2 * (size_t)own + (size_t)part], 0) >
+               0;
 }
 
 static bool paint_part(planner *work, size_t index, int side, int part)
@@ -279,6 +287,7 @@ static bool fill_plan(planner *work, clv_error *error)
         return false;
     }
     done = map_slope_sectors(map, work->plan) || FAIL_MEMORY(error);
+    done = done && map_add_machinery(map, work->looks->art.in->scene, work->travels, error);
     map_transfer_lights(map, work->plan);
     map_flood_sectors(map, work->looks->art.in->scene);
     for (size_t i = 0; done && i < 2 * map->lines.count; i++) {
@@ -290,7 +299,11 @@ static bool fill_plan(planner *work, clv_error *error)
 bool map_make_plan(const doom_map *map, look_set *looks)
 {
     reader *in = looks->art.in;
-    planner work = {.map = map, .looks = looks, .plan = scene_add_plan(in->scene, in->error)};
+    g_autofree double *travels = g_new0(double, 2 * map->sectors.count);
+    planner work = {.map = map,
+                    .travels = travels,
+                    .looks = looks,
+                    .plan = scene_add_plan(in->scene, in->error)};
     bool done = work.plan && fill_plan(&work, in->error);
     report(in->scene, work.no_vertex, "line", "ends at no vertex, and is left out");
     report(in->scene, work.no_length, "line", "has no length, and is left out");

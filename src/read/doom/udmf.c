@@ -1,5 +1,5 @@
 // Maps in the Universal Doom Map Format: blocks of `key = value;`. Keys that change nothing in a
-// picture are passed over, as the format asks.
+// picture or a walk are passed over, as the format asks.
 #include "read/doom/map.h"
 #include "read/files.h"
 #include "read/scanner.h"
@@ -60,6 +60,7 @@ static const key line_keys[] = {KEY("v1", map_line, vertices[0]),
                                 KEY("arg3", map_line, arguments[3]),
                                 KEY("alpha", map_line, alpha),
                                 KEY("renderstyle", map_line, style),
+                                KEY("blocking", map_line, blocks),
                                 KEY("dontpegbottom", map_line, unpegged[LOWER]),
                                 KEY("dontpegtop", map_line, unpegged[UPPER]),
                                 KEY("translucent", map_line, is_translucent),
@@ -89,6 +90,7 @@ static const key thing_keys[] = {KEY("x", map_thing, x),
                                  KEY("height", map_thing, height),
                                  KEY("angle", map_thing, degrees),
                                  KEY("type", map_thing, type),
+                                 KEY("id", map_thing, id),
                                  KEY("arg0", map_thing, argument),
                                  KEY("skill3", map_thing, in_medium_skill),
                                  KEY("single", map_thing, in_single_play),

@@ -33,24 +33,28 @@ static bool read_camera(const field *camera)
 static bool read_objects(const field *objects, level_materials *materials)
 {
     bool done = !objects->json || field_is_list(objects, 0, "objects");
+    g_autoptr(GHashTable) channels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (size_t i = 0; done && i < json_array_size(objects->json); i++) {
         field item = field_item(objects, i);
-        done = level_add_object(&item, materials);
+        size_t movers_before = item.in->scene->movers.count;
+        done = level_add_object(&item, materials) &&
+               level_read_machine(&item, movers_before, channels);
     }
+    level_link_triggers(objects, channels);
     return done;
 }
 
 static bool read_top(const field *top)
 {
-    field_check_keys(top, "cleave camera materials objects plan terrain");
+    field_check_keys(top, "cleave body camera materials objects plan terrain");
     field camera = field_member(top, "camera"), looks = field_member(top, "materials"),
           objects = field_member(top, "objects"), ground = field_member(top, "terrain"),
           plan = field_member(top, "plan");
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     level_materials materials = {.by_name = by_name};
     return check_version(top) && read_camera(&camera) && level_read_materials(&looks, &materials) &&
-           level_read_terrain(&ground) && level_read_plan(&plan, &materials) &&
-           read_objects(&objects, &materials) &&
+           level_read_terrain(&ground) && level_read_body(top) &&
+           level_read_plan(&plan, &materials) && read_objects(&objects, &materials) &&
            (!plan.json || top->in->scene->brushwork.brushes.count == 0 ||
             FIELD_FAIL(&plan, "a floor plan cannot share a level with the brushes of a .map"));
 }

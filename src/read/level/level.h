@@ -37,6 +37,12 @@ bool level_read_terrain(const field *object);
 bool level_add_object(const field *item, level_materials *materials);
 bool level_add_file(const level_object *object);
 
+// `channels` has the names that movers wait for, each with the index of the first such machine.
+bool level_read_body(const field *top);
+bool level_read_machine(const field *item, size_t movers_before, GHashTable *channels);
+void level_link_triggers(const field *objects, GHashTable *channels);
+
+bool level_add_trigger(const level_object *object);
 bool level_add_sprite(const level_object *object);
 bool level_add_light(const level_object *object);
 bool level_add_metaballs(const level_object *object);

@@ -49,7 +49,7 @@ static bool read_material(const field *entry, level_material *made)
     field_check_keys(entry,
                      "color opacity texture scale blend cutoff two_sided unlit mask test dissolve "
                      "frames frame_seconds scroll nearest lightmap lightmap_gain glow sphere_map "
-                     "reflection reflectivity");
+                     "passable reflection reflectivity");
     *made = (level_material){.index = (uint32_t)in->scene->materials.count, .scale = 1};
     material look = material_plain();
     image_source picture = {.named_in = in->path}, mask = picture;
@@ -59,6 +59,7 @@ static bool read_material(const field *entry, level_material *made)
         !member_number(entry, "opacity", 0, 1, &opacity) ||
         !member_number(entry, "scale", -1e6, 1e6, &made->scale) ||
         !member_flag(entry, "two_sided", &look.two_sided) ||
+        !member_flag(entry, "passable", &look.passable) ||
         !member_flag(entry, "unlit", &look.unlit) ||
         !member_text(entry, "texture", &picture.name) || !member_text(entry, "mask", &mask.name)) {
         return false;
@@ -71,6 +72,7 @@ static bool read_material(const field *entry, level_material *made)
         return false;
     }
     look.name = entry->key;
+    look.thin = look.passable;
     look.opacity = (float)opacity;
     look.texture = loaded.image;
     return level_read_effects(entry, &look, made) && read_blend(entry, loaded.alpha, &look) &&

@@ -15,11 +15,16 @@ static bool has_seconds(const field *form, const char *keys, double *seconds)
            member_number(form, "seconds", LEAST_SECONDS, MOST_SECONDS, seconds);
 }
 
-bool level_read_slide(const field *object, slide *way)
+static bool read_slide(const field *object, const char *keys, slide *way)
 {
     field form = field_member(object, "move");
-    return !form.json || (has_seconds(&form, "by seconds", &way->seconds) &&
-                          member_is_given(&form, "by") && member_point(&form, "by", &way->by));
+    return !form.json || (has_seconds(&form, keys, &way->seconds) && member_is_given(&form, "by") &&
+                          member_point(&form, "by", &way->by));
+}
+
+bool level_read_slide(const field *object, slide *way)
+{
+    return read_slide(object, "by seconds", way);
 }
 
 static bool read_turn(const field *form, course *path)
@@ -55,8 +60,9 @@ bool level_read_course(const field *item, clv_vec3 centre, course *path)
     field turn = field_member(item, "turn"), grow = field_member(item, "grow");
     *path = (course){.pivot = centre};
     return member_point(item, "translate", &path->pivot) &&
-           member_point(item, "pivot", &path->pivot) && level_read_slide(item, &path->move) &&
-           read_turn(&turn, path) && read_growth(&grow, &path->grow);
+           member_point(item, "pivot", &path->pivot) &&
+           read_slide(item, "by seconds on wait habit", &path->move) && read_turn(&turn, path) &&
+           read_growth(&grow, &path->grow);
 }
 
 static size_t count_unmovable(const clv_scene *scene)

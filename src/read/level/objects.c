@@ -271,6 +271,7 @@ static const object_kind kinds[] = {
     {"metaballs", NULL, level_add_metaballs, true},
     {"sprite", NULL, level_add_sprite, true},
     {"light", NULL, level_add_light, true},
+    {"trigger", NULL, level_add_trigger, true},
 };
 
 bool level_add_object(const field *item, level_materials *materials)
@@ -297,7 +298,7 @@ bool level_add_object(const field *item, level_materials *materials)
     if (!found) {
         field_warn(item, WARNING_UNKNOWN_NAME,
                    "left out, as it has no box, walls, polygon, file, sphere, torus, knot, cone, "
-                   "implicit, metaballs, volume, sprite or light");
+                   "implicit, metaballs, volume, sprite, light or trigger");
         return true;
     }
     level_object object = {.in = item->in, .whole = item, .form = field_member(item, found->key)};

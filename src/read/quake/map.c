@@ -3,6 +3,7 @@
 #include "base/index_table.h"
 #include "read/files.h"
 #include "read/quake/looks.h"
+#include "read/quake/machinery.h"
 #include "read/quake/patch.h"
 #include "read/quake/projection.h"
 #include "read/quake/roles.h"
@@ -25,6 +26,7 @@ typedef struct builder {
     shader_looks shaders;
     map_texture *textures; // one for each name
     liquid_looks liquids;
+    entity_machinery machinery;
     index_table materials;
     uint32_t last_model;
     uint32_t smeared_count, first_smeared_line;
@@ -33,6 +35,7 @@ typedef struct builder {
     entity_kind kind;
     material look;
     uint32_t model;
+    clv_vec3 pivot;
 
     // The brush in hand.
     ARRAY(surface) surfaces;
@@ -167,6 +170,11 @@ static bool add_brush(builder *work, const map_brush *given)
     // An origin brush marks what its entity turns about, and the entity is shown unturned.
     substance made_of = substance_of_brush(surfaces, count);
     if (made_of == SUBSTANCE_ORIGIN) {
+        work->pivot = (clv_vec3){0, 0, 0};
+        for (size_t i = 0; i < count; i++) {
+            clv_plane side = work->source->sides.items[given->first_side + i].plane;
+            work->pivot = vec3_add_scaled(work->pivot, side.normal, side.offset / 2);
+        }
         return true;
     }
     brush solid = brush_with_role(work->kind, surfaces, count);
@@ -230,6 +238,23 @@ static bool add_entity(builder *work, const entity *thing)
     return done;
 }
 
+static bool add_with_machinery(builder *work, const entity *thing)
+{
+    const clv_scene *scene = work->in->scene;
+    machine parts = {.kind = MACHINE_MODEL,
+                     .index = (uint32_t)scene->brushwork.brushes.count,
+                     .first_vertex = (uint32_t)scene->vertices.count};
+    work->pivot = entity_vector(thing, "origin");
+    if (!add_entity(work, thing)) {
+        return false;
+    }
+    parts.brush_count = (uint32_t)scene->brushwork.brushes.count - parts.index;
+    parts.vertex_count = (uint32_t)scene->vertices.count - parts.first_vertex;
+    parts.pivot = work->pivot;
+    return entity_add_machinery(&work->machinery, thing, machine_parts_bounds(scene, &parts),
+                                parts);
+}
+
 // Drops what TrenchBroom would not export. It writes each layer or group before its members, and
 // keeps the default layer's settings in the world's entity.
 static void drop_omitted_layers(entity_array *entities, const entity *world)
@@ -264,6 +289,7 @@ static bool build(reader *in, const map_source *source, const entity *world)
         return FAIL_MEMORY(in->error);
     }
     bool done = image_store_open(&work.store, in, entity_wads(world));
+    entity_machinery_open(&work.machinery, in, source);
     shader_looks_open(&work.shaders, &work.store);
     for (uint32_t i = 0; i < source->texture_names.count; i++) {
         g_autofree char *name = shader_name(&work, i);
@@ -274,7 +300,7 @@ static bool build(reader *in, const map_source *source, const entity *world)
             used->has_shader ? script.kind : surface_of_name(source->texture_names.items[i]);
     }
     for (size_t i = 0; done && i < source->entities.count; i++) {
-        done = add_entity(&work, &source->entities.items[i]);
+        done = add_with_machinery(&work, &source->entities.items[i]);
     }
     if (work.smeared_count > 0) {
         scene_warn(in->scene, WARNING_BAD_GEOMETRY,
@@ -282,6 +308,7 @@ static bool build(reader *in, const map_source *source, const entity *world)
                    work.smeared_count, work.smeared_count == 1 ? "side" : "sides",
                    work.smeared_count == 1 ? "" : "the first: ", work.first_smeared_line);
     }
+    entity_machinery_close(&work.machinery);
     shader_looks_close(&work.shaders);
     image_store_close(&work.store);
     index_table_free(&work.materials);

@@ -71,10 +71,15 @@ static bool look_alike(const material *a, const material *b)
     return a->opacity == b->opacity && a->blend == b->blend && a->passable == b->passable;
 }
 
-static bool place_model(bsp_level *level, uint32_t index, const char *class_name, clv_vec3 origin,
+static bool place_model(bsp_level *level, uint32_t index, const entity *thing, clv_vec3 origin,
                         material look)
 {
-    placed_model placed = {bsp_model_at(&level->file, index), origin, look, 0, class_name};
+    placed_model placed = {bsp_model_at(&level->file, index),
+                           origin,
+                           look,
+                           0,
+                           thing ? entity_text(thing, "classname") : "worldspawn",
+                           thing};
     while (placed.look_id < level->models.count &&
            !look_alike(&level->models.items[placed.look_id].look, &look)) {
         placed.look_id++;
@@ -87,9 +92,20 @@ static bool place_model(bsp_level *level, uint32_t index, const char *class_name
            (ARRAY_PUSH(level->models, placed) || FAIL_MEMORY(level->in->error));
 }
 
+uint32_t level_model_number(const bsp_level *level, const entity *thing)
+{
+    const char *name = entity_text(thing, "model");
+    guint64 index = 0;
+    return name[0] == '*' &&
+                   g_ascii_string_to_unsigned(name + 1, 10, 1, UINT32_MAX, &index, NULL) &&
+                   index < bsp_count(&level->file, LUMP_MODELS)
+               ? (uint32_t)index
+               : NO_INDEX;
+}
+
 static bool place_models(bsp_level *level)
 {
-    bool done = place_model(level, 0, "worldspawn", (clv_vec3){0, 0, 0}, material_plain());
+    bool done = place_model(level, 0, NULL, (clv_vec3){0, 0, 0}, material_plain());
     for (size_t i = 0; done && i < level->source.entities.count; i++) {
         const entity *thing = &level->source.entities.items[i];
         const char *name = entity_text(thing, "model");
@@ -99,11 +115,9 @@ static bool place_models(bsp_level *level)
             look.opacity == 0) {
             continue;
         }
-        guint64 index = 0;
-        if (g_ascii_string_to_unsigned(name + 1, 10, 1, UINT32_MAX, &index, NULL) &&
-            index < bsp_count(&level->file, LUMP_MODELS)) {
-            done = place_model(level, (uint32_t)index, entity_text(thing, "classname"),
-                               entity_vector(thing, "origin"), look);
+        uint32_t index = level_model_number(level, thing);
+        if (index != NO_INDEX) {
+            done = place_model(level, index, thing, entity_vector(thing, "origin"), look);
         } else {
             scene_warn(level->in->scene, WARNING_BAD_GEOMETRY,
                        "left out an entity whose model \"%.60s\" is not in the file", name);
@@ -122,7 +136,7 @@ static bool build(bsp_level *level)
     bool done =
         image_store_open(&level->store, in, wads) && place_models(level) &&
         (level->file.game == GAME_QUAKE_3 ? level_add_surfaces(level) : level_add_faces(level)) &&
-        lightmaps_pack(&level->lightmaps, in->scene, in->error) &&
+        level_add_machinery(level) && lightmaps_pack(&level->lightmaps, in->scene, in->error) &&
         bsp_add_contents(&level->file, in->scene);
     image_store_close(&level->store);
     return done;

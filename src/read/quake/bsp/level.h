@@ -14,6 +14,7 @@ typedef struct placed_model {
     material look;    // what its entity says about all its surfaces
     uint32_t look_id; // equal for equal looks
     const char *class_name;
+    const entity *thing; // or NULL for the world
 } placed_model;
 
 typedef struct bsp_level {
@@ -40,6 +41,12 @@ bool level_may_go_on(const bsp_level *level);
 
 // The level's own name without its extension, such as "e1m1". Free it with g_free.
 char *level_name(const bsp_level *level);
+
+// The file's model that the entity names, or NO_INDEX.
+uint32_t level_model_number(const bsp_level *level, const entity *thing);
+
+// Once the faces are added.
+bool level_add_machinery(bsp_level *level);
 
 // The faces of all placed models: of Quake, Half-Life and Quake II; and of Quake III.
 bool level_add_faces(bsp_level *level);
