@@ -94,10 +94,21 @@ static bool run_on_level(const command *chosen, const char *path, const argument
     return done;
 }
 
+// A program that is not installed takes the one in its checkout.
+static char *showcase_path(void)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : "/");
+    g_autofree char *installed = g_canonicalize_filename(INSTALLED_DATA, folder);
+    const char *data = g_file_test(installed, G_FILE_TEST_IS_DIR) ? installed : SOURCE_DATA;
+    return g_build_filename(data, "showcase.level.json", NULL);
+}
+
 static int run(const command *chosen, arguments *given)
 {
     size_t count = given->words.count;
-    const char *path = count > 0 ? given->words.items[count - 1] : SHOWCASE_PATH;
+    g_autofree char *showcase = count > 0 ? NULL : showcase_path();
+    const char *path = count > 0 ? given->words.items[count - 1] : showcase;
     clv_error error = {0};
     given->compiling.progress = chosen->run ? progress_of_compiler : NULL;
     bool done = chosen->run          ? run_on_level(chosen, path, given, &error)
