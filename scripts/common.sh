@@ -4,7 +4,7 @@
 build_packages=(
     gcc libc6-dev meson ninja-build pkgconf xxd python3-glad fonts-dejavu-core
     libassimp-dev libcglm-dev libegl-dev libglfw3-dev libglib2.0-dev libjansson-dev libpng-dev
-    libstb-dev libtiff-dev libzip-dev
+    libstb-dev libtiff-dev libxxhash-dev libzip-dev
     libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0
 )
 test_packages=(libcmocka-dev libx11-dev assimp-testmodels freedoom xvfb xdotool x11-xkb-utils

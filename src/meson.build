@@ -33,6 +33,7 @@ glib = dependency('glib-2.0', include_type: 'system')
 jansson = dependency('jansson', include_type: 'system')
 stb = dependency('stb', include_type: 'system')
 
+subdir('compiled')
 subdir('read')
 subdir('level')
 subdir('write')

@@ -57,6 +57,9 @@
 // Corners that included files and generated shapes add to a level, at all depths together.
 #define LIMIT_EXPANDED_CORNERS 24000000U
 
+// Compiled levels that are placed in one world. Each file of them takes one of the process's maps.
+#define LIMIT_WORLD_PIECES 16384U
+
 // Pieces into which moving objects are cut for one frame, at all stages together.
 #define LIMIT_MOVING_PIECES 16000000U
 

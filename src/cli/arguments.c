@@ -77,6 +77,13 @@ static bool parse_count(const option_row *row, const char *text, void *field)
     return valid;
 }
 
+static bool parse_megabytes(const option_row *row, const char *text, void *field)
+{
+    bool valid = parse_count(row, text, field);
+    *(size_t *)field *= 1000000;
+    return valid;
+}
+
 static bool parse_point(const option_row *row, const char *text, void *field)
 {
     double values[3] = {0};
@@ -199,6 +206,8 @@ static const option_row rows[] = {
      .choices = efforts},
     {"max-fragments", "N", parse_count, AT(compiling.max_fragments),
      "default: 2 million, and 4 for each polygon", .least = 1, .most = INT32_MAX},
+    {"memory", "MB", parse_megabytes, AT(reading.memory_budget),
+     "for the levels of a world; default: 600", .least = 1, .most = 1e9},
     {"mode", "MODE", parse_choice, AT(frame.mode), "how to draw", .choices = draw_mode_names},
     {"eye", "X,Y,Z", parse_eye, AT(camera), "default: the level's start, else all of it framed",
      ANYWHERE},

@@ -1,5 +1,6 @@
 #include "bsp/cells/cells.h"
 #include "cli/commands.h"
+#include "compiled/world.h"
 #include "write/pointfile.h"
 
 static json_t *json_line(uint32_t line)
@@ -42,23 +43,46 @@ static void add_fault(json_t *faults, const char *message, uint32_t line, const 
                                             position ? json_point(*position) : json_null()));
 }
 
-static json_t *list_faults(const level *opened)
+static void list_faults(json_t *faults, const clv_tree *tree, const clv_cells *cells)
 {
-    json_t *faults = json_array();
-    for (size_t i = 0; i < opened->scene->warnings.count; i++) {
-        const warning *found = &opened->scene->warnings.items[i];
+    for (size_t i = 0; i < tree->scene->warnings.count; i++) {
+        const warning *found = &tree->scene->warnings.items[i];
         if (found->is_fault) {
             add_fault(faults, found->message, found->line, &found->position);
         }
     }
     clv_error damage;
-    if (!clv_tree_validate(opened->tree, &damage)) {
+    if (!clv_tree_validate(tree, &damage)) {
         add_fault(faults, damage.message, 0, NULL);
     }
-    if (!clv_cells_validate(opened->cells, &damage)) {
+    if (!clv_cells_validate(cells, &damage)) {
         add_fault(faults, damage.message, 0, NULL);
     }
-    return faults;
+}
+
+// Each fault names its level, in whose own coordinates it is. A leak is one more of them.
+static void list_world_faults(json_t *faults, world *whole)
+{
+    for (uint32_t i = 0; i < whole->chunks->len; i++) {
+        size_t first = json_array_size(faults);
+        clv_error damage;
+        world_begin_round(whole);
+        const chunk *part = world_load(whole, i, NEED_STORED, &damage);
+        if (!part) {
+            add_fault(faults, damage.message, 0, NULL);
+        } else {
+            const occupant *exposed = part->cells->leak.entity;
+            if (exposed) {
+                add_fault(faults, "the level leaks", exposed->line, &exposed->position);
+            }
+            list_faults(faults, part->tree, part->cells);
+        }
+        const compiled_file *file = world_chunk(whole, i)->file;
+        for (size_t k = first; k < json_array_size(faults); k++) {
+            json_object_set_new(json_array_get(faults, k), "level",
+                                file ? json_text(file->path) : json_null());
+        }
+    }
 }
 
 // A line for each thing that a person acts on.
@@ -95,7 +119,12 @@ bool command_check(level *opened, const arguments *given, clv_error *error)
         !write_pointfile(given->output, winding_of(found->path), error)) {
         return false;
     }
-    json_t *faults = list_faults(opened);
+    json_t *faults = json_array();
+    if (opened->world) {
+        list_world_faults(faults, opened->world);
+    } else {
+        list_faults(faults, opened->tree, opened->cells);
+    }
     bool ok = !found->entity && json_array_size(faults) == 0;
     json_t *result =
         json_pack("{sb so so}", "ok", ok, "leak", describe_leak(found), "faults", faults);

@@ -25,6 +25,9 @@ static json_t *summary_of(const model *made)
 
 bool command_export(level *opened, const arguments *given, clv_error *error)
 {
+    if (!need_one_level(opened, given, error)) {
+        return false;
+    }
     bool of_cells = given->solids || given->cells, is_gltf = output_ends_in(given, ".glb");
     // Cells in OBJ keep the axes that questions about them are asked in.
     clv_vec3 up = !vec3_is_zero(given->camera.up) ? given->camera.up

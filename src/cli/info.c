@@ -1,5 +1,6 @@
 #include "bsp/cells/cells.h"
 #include "cli/commands.h"
+#include "cli/world.h"
 
 #include <inttypes.h>
 
@@ -66,6 +67,12 @@ static void describe_cells(json_t *result, const clv_cells *cells)
     json_object_set_new(result, "solid_volume", json_real(solid_volume));
 }
 
+static void describe_level(json_t *result, const clv_tree *tree, const clv_cells *cells)
+{
+    describe_tree(result, tree);
+    describe_cells(result, cells);
+}
+
 static void describe_reading(json_t *result, const clv_scene *scene, bool with_warnings)
 {
     set_count(result, "textures", scene->images.count);
@@ -90,12 +97,19 @@ bool command_info(level *opened, const arguments *given, clv_error *error)
         return false;
     }
     json_t *result = json_pack("{ss}", "format", opened->scene->format);
-    describe_tree(result, opened->tree);
-    describe_cells(result, opened->cells);
+    describe_level(result, opened->tree, opened->cells);
     if (opened->scene->ground) {
         describe_terrain(result, opened->scene->ground);
     }
     describe_reading(result, opened->scene, given->json);
+    if (opened->world) {
+        // The cell of the scene that stands for the world is none of its own.
+        set_count(result, "cells", 0);
+        if (!describe_world(result, opened->world, describe_level, error)) {
+            json_decref(result);
+            return false;
+        }
+    }
     json_object_set_new(result, "seconds",
                         json_pack("{sf sf sf}", "read", opened->read_seconds, "compile",
                                   opened->compile_seconds, "cells", opened->cell_seconds));

@@ -3,6 +3,7 @@
 #include "cli/progress.h"
 
 #include <glib.h>
+#include <signal.h>
 
 enum {
     EXIT_UNUSABLE_INPUT = 1,
@@ -27,6 +28,8 @@ static const command commands[] = {
      "validate, find leaks and bad geometry"},
     {"list", NULL, NULL, "list FILE", "the maps in a WAD or archive, one a line"},
     {"query", command_query, NULL, "query FILE", "questions on stdin, one JSON answer a line"},
+    {"compile", command_compile, ".clv", "compile FILE -o OUT.clv",
+     "a compiled level, which opens at once"},
     {"export", command_export, ".glb or .obj", "export FILE -o OUT.glb|OUT.obj",
      "the visible surfaces; or --solids, or --cells"},
 };
@@ -128,6 +131,8 @@ static int run(const command *chosen, arguments *given)
 
 int main(int argc, char **argv)
 {
+    // Past a limit on file sizes, a write then fails and is reported.
+    signal(SIGXFSZ, SIG_IGN);
     arguments given;
     clv_error error;
     int status = EXIT_SUCCESS;

@@ -1,6 +1,7 @@
 cli_sources = files(
   'arguments.c',
   'check.c',
+  'compile.c',
   'export.c',
   'info.c',
   'list.c',
@@ -9,4 +10,5 @@ cli_sources = files(
   'picture.c',
   'progress.c',
   'query.c',
+  'world.c',
 )

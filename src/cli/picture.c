@@ -3,7 +3,7 @@
 #include "cli/progress.h"
 #include "render/gl.h"
 #include "render/headless.h"
-#include "render/renderer.h"
+#include "render/world_view.h"
 #include "viewer/viewer.h"
 #include "write/png.h"
 #include "write/svg/svg.h"
@@ -71,7 +71,8 @@ static bool draw_to_file(const level *opened, const arguments *given, clv_error 
     frame_settings frame = frame_of(opened, given);
     frame_stats stats = {0};
     progress_begin("drawing");
-    renderer *drawer = renderer_create(opened->scene, opened->tree, error);
+    renderer *drawer = renderer_with_world(renderer_create(opened->scene, opened->tree, error),
+                                           opened->world, PACE_COMPLETE);
     // Compiling and loading leave much freed memory behind, which the driver cannot use.
     malloc_trim(0);
     uint8_t *pixels = drawer && renderer_draw(drawer, &frame, &stats, error)
@@ -86,7 +87,8 @@ static bool draw_to_file(const level *opened, const arguments *given, clv_error 
 bool command_render(level *opened, const arguments *given, clv_error *error)
 {
     if (output_ends_in(given, ".svg")) {
-        return level_compile(opened, &given->compiling, error) && draw_to_svg(opened, given, error);
+        return need_one_level(opened, given, error) &&
+               level_compile(opened, &given->compiling, error) && draw_to_svg(opened, given, error);
     }
     bool needs_tree = mode_uses_tree(given->frame.mode) || given->frame.outlines;
     headless_context headless;

@@ -2,6 +2,7 @@
 #include "base/input_limits.h"
 #include "bsp/tree.h"
 #include "cli/commands.h"
+#include "compiled/world_query.h"
 #include "query/pose_query.h"
 #include "read/scanner.h"
 
@@ -14,6 +15,8 @@ enum {
 
 typedef struct asking {
     level *opened;
+    world *whole; // or NULL; it then answers, and not the level's own tree and cells
+    double time;
     const pose_set *movers;
     double numbers[MOST_NUMBERS];
     clv_error *error;
@@ -33,10 +36,13 @@ static json_t *refuse(const asking *ask, const char *why)
 static json_t *answer_locate(const asking *ask)
 {
     clv_location found = clv_cells_locate(ask->opened->cells, point_at(ask, 0));
+    if (ask->whole && !world_locate(ask->whole, point_at(ask, 0), &found, ask->error)) {
+        return NULL;
+    }
     json_t *index = found.cell == NO_INDEX ? json_null() : json_integer(found.cell);
     json_t *answer =
         json_pack("{so ss}", "cell", index, "contents", clv_contents_name(found.contents));
-    if (ask->opened->scene->plan) {
+    if (ask->opened->scene->plan || found.sector != NO_INDEX) {
         json_object_set_new(answer, "sector",
                             found.sector == NO_INDEX ? json_null() : json_integer(found.sector));
     }
@@ -56,15 +62,22 @@ static json_t *describe_hit(clv_hit found)
 static json_t *answer_trace(const asking *ask)
 {
     clv_vec3 start = point_at(ask, 0), end = point_at(ask, 3);
-    return describe_hit(
-        poses_trace(ask->movers, clv_tree_trace(ask->opened->tree, start, end), start, end));
+    clv_hit found =
+        poses_trace(ask->movers, clv_tree_trace(ask->opened->tree, start, end), start, end);
+    return !ask->whole || world_trace(ask->whole, ask->time, start, end, &found, ask->error)
+               ? describe_hit(found)
+               : NULL;
 }
 
 static json_t *answer_sight(const asking *ask)
 {
     clv_vec3 start = point_at(ask, 0), end = point_at(ask, 3);
+    clv_hit found = {.hit = false};
+    if (ask->whole && !world_trace(ask->whole, ask->time, start, end, &found, ask->error)) {
+        return NULL;
+    }
     return json_pack("{sb}", "visible",
-                     clv_tree_sees(ask->opened->tree, start, end) &&
+                     !found.hit && clv_tree_sees(ask->opened->tree, start, end) &&
                          !poses_trace(ask->movers, (clv_hit){.hit = false}, start, end).hit);
 }
 
@@ -75,34 +88,62 @@ static json_t *answer_sweep(const asking *ask)
     }
     clv_hit found = clv_tree_sweep(ask->opened->tree, ask->opened->cells, point_at(ask, 0),
                                    point_at(ask, 3), point_at(ask, 6));
-    found = poses_sweep(ask->movers, found,
-                        &(moving_box){point_at(ask, 0), point_at(ask, 3), point_at(ask, 6)});
+    moving_box box = {point_at(ask, 0), point_at(ask, 3), point_at(ask, 6)};
+    found = poses_sweep(ask->movers, found, &box);
+    if (ask->whole && !world_sweep(ask->whole, ask->time, &box, &found, ask->error)) {
+        return NULL;
+    }
     json_t *answer = describe_hit(found);
     json_object_set_new(answer, "stuck", json_boolean(found.stuck));
     return answer;
 }
 
-static json_t *answer_order(const asking *ask)
+// A level that is in no world.
+static const placed_chunk AS_IT_IS = {.placed.place = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                                      .inverse = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                                      .scale = 1};
+
+static bool append_order(const asking *ask, const clv_tree *tree, const placed_chunk *at,
+                         json_t *fragments)
 {
-    const clv_tree *tree = ask->opened->tree;
     clv_order *order = clv_order_create(tree);
     if (!order) {
-        return refuse(ask, "out of memory");
+        return FAIL_MEMORY(ask->error);
     }
-    json_t *fragments = json_array();
-    clv_indices drawn = clv_order_back_to_front(order, &(clv_view){.eye = point_at(ask, 0)});
+    clv_view view = {.eye = transform_point(&at->inverse, point_at(ask, 0))};
+    clv_indices drawn = clv_order_back_to_front(order, &view);
     for (size_t i = 0; i < drawn.count; i++) {
         clv_fragment part = clv_tree_fragment(tree, drawn.items[i]);
         clv_vec3 centre = polygon_centre((winding){part.corners, part.corner_count});
+        uint32_t number =
+            scene_number_of_source(tree->scene, scene_source_at(tree->scene, part.polygon, centre));
         json_array_append_new(
-            fragments,
-            json_pack("{sI so}", "polygon",
-                      (json_int_t)scene_number_of_source(
-                          tree->scene, scene_source_at(tree->scene, part.polygon, centre)),
-                      "centre", json_point(centre)));
+            fragments, json_pack("{sI so}", "polygon", (json_int_t)at->first_polygon + number,
+                                 "centre", json_point(transform_point(&at->placed.place, centre))));
     }
     clv_order_destroy(order);
-    return json_pack("{so}", "fragments", fragments);
+    return true;
+}
+
+static json_t *list_if(bool done, const char *key, json_t *list)
+{
+    json_t *answer = done ? json_pack("{sO}", key, list) : NULL;
+    json_decref(list);
+    return answer;
+}
+
+static json_t *answer_order(const asking *ask)
+{
+    json_t *fragments = json_array();
+    bool done = append_order(ask, ask->opened->tree, &AS_IT_IS, fragments);
+    clv_indices pieces = ask->whole ? world_order(ask->whole, &(clv_view){.eye = point_at(ask, 0)})
+                                    : (clv_indices){0};
+    for (size_t i = 0; done && i < pieces.count; i++) {
+        const placed_chunk *at = world_piece(ask->whole, pieces.items[i]);
+        const chunk *part = world_load(ask->whole, at->placed.chunk, NEED_TREE, ask->error);
+        done = part && append_order(ask, part->tree, at, fragments);
+    }
+    return list_if(done, "fragments", fragments);
 }
 
 static void append_cell(void *list, uint32_t index)
@@ -110,20 +151,25 @@ static void append_cell(void *list, uint32_t index)
     json_array_append_new(list, json_integer(index));
 }
 
-static json_t *cells_if(bool done, json_t *list)
+static json_t *cells_within(const asking *ask, const clv_plane *sides, size_t count)
 {
-    json_t *answer = done ? json_pack("{sO}", "cells", list) : NULL;
-    json_decref(list);
-    return answer;
+    json_t *list = json_array();
+    return list_if(ask->whole
+                       ? world_visit_cells(ask->whole, sides, count, append_cell, list, ask->error)
+                       : clv_cells_visit_frustum(ask->opened->cells, sides, count, append_cell,
+                                                 list, ask->error),
+                   "cells", list);
 }
 
 static json_t *answer_box(const asking *ask)
 {
     clv_box box = {vec3_min(point_at(ask, 0), point_at(ask, 3)),
                    vec3_max(point_at(ask, 0), point_at(ask, 3))};
-    json_t *list = json_array();
-    return cells_if(clv_cells_visit_box(ask->opened->cells, box, append_cell, list, ask->error),
-                    list);
+    clv_plane sides[6];
+    for (unsigned side = 0; side < COUNT_OF(sides); side++) {
+        sides[side] = plane_flipped(box_side_plane(box, side));
+    }
+    return cells_within(ask, sides, COUNT_OF(sides));
 }
 
 static json_t *answer_frustum(const asking *ask)
@@ -139,52 +185,68 @@ static json_t *answer_frustum(const asking *ask)
     }
     clv_plane sides[4];
     camera_sides(&lens, aspect, 0, sides);
-    json_t *list = json_array();
-    return cells_if(clv_cells_visit_frustum(ask->opened->cells, sides, COUNT_OF(sides), append_cell,
-                                            list, ask->error),
-                    list);
+    return cells_within(ask, sides, COUNT_OF(sides));
 }
 
-static void append_face(void *list, const clv_vec3 *corners, size_t count)
+typedef struct face_list {
+    json_t *faces;
+    const transform *place;
+} face_list;
+
+static void append_face(void *context, const clv_vec3 *corners, size_t count)
 {
+    const face_list *list = context;
     json_t *face = json_array();
     for (size_t i = 0; i < count; i++) {
-        json_array_append_new(face, json_point(corners[i]));
+        json_array_append_new(face, json_point(transform_point(list->place, corners[i])));
     }
-    json_array_append_new(list, face);
+    json_array_append_new(list->faces, face);
 }
 
-static json_t *answer_cell(const asking *ask)
+static json_t *describe_cell(const clv_cells *cells, size_t index, const placed_chunk *at,
+                             clv_error *error)
 {
-    const clv_cells *cells = ask->opened->cells;
-    double number = ask->numbers[0];
-    if (number < 0 || number >= (double)clv_cells_count(cells) || number != floor(number)) {
-        return refuse(ask, "there is no such cell");
-    }
-    size_t index = (size_t)number;
+    const transform *place = &at->placed.place;
     json_t *planes = json_array(), *faces = json_array(), *portals = json_array();
     clv_cell found = clv_cells_cell(cells, index);
     for (size_t i = 0; i < found.plane_count; i++) {
-        clv_plane plane = clv_cells_plane(cells, index, i);
+        clv_plane plane = placed_plane(place, clv_cells_plane(cells, index, i));
         json_array_append_new(planes, json_pack("{so sf}", "normal", json_point(plane.normal),
                                                 "offset", plane.offset + 0.0));
     }
     for (size_t i = 0; i < found.portal_count; i++) {
         clv_portal door = clv_cells_portal(cells, found.portals[i]);
-        json_array_append_new(
-            portals,
-            json_pack("{sI sf}", "cell",
-                      (json_int_t)(door.front_cell == index ? door.back_cell : door.front_cell),
-                      "area", door.area));
+        uint32_t other = door.front_cell == index ? door.back_cell : door.front_cell;
+        json_array_append_new(portals,
+                              json_pack("{sI sf}", "cell", (json_int_t)at->first_cell + other,
+                                        "area", door.area * pow(at->scale, 2)));
     }
     json_t *answer = json_pack("{ss sf so so so so}", "contents", clv_contents_name(found.contents),
-                               "volume", found.volume, "centre", json_point(found.centre), "planes",
-                               planes, "faces", faces, "portals", portals);
-    if (!answer || !clv_cells_visit_faces(cells, index, append_face, faces, ask->error)) {
+                               "volume", found.volume * pow(at->scale, 3), "centre",
+                               json_point(transform_point(place, found.centre)), "planes", planes,
+                               "faces", faces, "portals", portals);
+    if (!answer ||
+        !clv_cells_visit_faces(cells, index, append_face, &(face_list){faces, place}, error)) {
         json_decref(answer);
         return NULL;
     }
     return answer;
+}
+
+static json_t *answer_cell(const asking *ask)
+{
+    double number = ask->numbers[0];
+    size_t count = ask->whole ? ask->whole->cell_count : clv_cells_count(ask->opened->cells);
+    if (number < 0 || number >= (double)count || number != floor(number)) {
+        return refuse(ask, "there is no such cell");
+    }
+    if (!ask->whole) {
+        return describe_cell(ask->opened->cells, (size_t)number, &AS_IT_IS, ask->error);
+    }
+    const placed_chunk *at = world_piece_of_cell(ask->whole, (uint32_t)number);
+    const chunk *part = world_load(ask->whole, at->placed.chunk, NEED_CELLS, ask->error);
+    return part ? describe_cell(part->cells, (size_t)number - at->first_cell, at, ask->error)
+                : NULL;
 }
 
 typedef struct question {
@@ -238,7 +300,11 @@ static bool answer_line(level *opened, const pose_set *movers, const arguments *
                         scanner *scan, size_t *refused, clv_error *error)
 {
     clv_error cause = {.code = CLV_ERROR_MEMORY, .message = "out of memory"};
-    asking ask = {.opened = opened, .movers = movers, .error = &cause};
+    asking ask = {.opened = opened,
+                  .whole = opened->world,
+                  .time = given->frame.time,
+                  .movers = movers,
+                  .error = &cause};
     scan->error = &cause;
     const question *kind = parse_question(scan, &ask);
     scan->error = error;

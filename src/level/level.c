@@ -3,6 +3,8 @@
 #include "bsp/brushes/carve.h"
 #include "bsp/cells/cells.h"
 #include "bsp/plan/plan.h"
+#include "compiled/world.h"
+#include "level/stored.h"
 
 #include <glib.h>
 
@@ -17,8 +19,18 @@ static double seconds_now(void)
 bool level_read(level *opened, const char *path, const read_options *options, clv_error *error)
 {
     double start = seconds_now();
-    *opened = (level){.path = path, .scene = read_scene(path, options, error)};
+    *opened = (level){.path = path, .reading = options ? *options : (read_options){0}};
+    bool done = stored_read(opened, error);
     opened->read_seconds = seconds_now() - start;
+    return done;
+}
+
+bool level_read_whole(level *opened, clv_error *error)
+{
+    level whole = {.path = opened->path, .reading = opened->reading};
+    level_close(opened);
+    whole.scene = read_scene(whole.path, &whole.reading, error);
+    *opened = whole;
     return opened->scene != NULL;
 }
 
@@ -26,6 +38,9 @@ bool level_add_walls(level *opened, const clv_vec3 *corners, size_t wall_count, 
 {
     if (wall_count == 0) {
         return true;
+    }
+    if ((opened->mapped || opened->world) && !level_read_whole(opened, error)) {
+        return false;
     }
     clv_scene *scene = opened->scene;
     clv_tree_destroy(g_steal_pointer(&opened->tree));
@@ -73,6 +88,9 @@ bool level_need_cells(level *opened, const clv_tree_options *options, clv_error 
     if (opened->cells) {
         return true;
     }
+    if (opened->mapped) {
+        return stored_need_cells(opened, error);
+    }
     double start = seconds_now();
     opened->cells = clv_cells_build(opened->scene, options, error);
     opened->cell_seconds = seconds_now() - start;
@@ -86,6 +104,9 @@ bool level_need_cells(level *opened, const clv_tree_options *options, clv_error 
 
 bool level_carve(level *opened, const clv_tree_options *options, clv_error *error)
 {
+    if (opened->mapped) {
+        return true;
+    }
     double start = seconds_now();
     clv_scene *scene = opened->scene;
     progress meter = tree_options_meter(options);
@@ -107,6 +128,9 @@ bool level_carve(level *opened, const clv_tree_options *options, clv_error *erro
 
 bool level_compile(level *opened, const clv_tree_options *options, clv_error *error)
 {
+    if (opened->tree && (opened->mapped || opened->world)) {
+        return true;
+    }
     double start = seconds_now();
     opened->tree = clv_tree_build(opened->scene, options, error);
     opened->compile_seconds += seconds_now() - start;
@@ -118,8 +142,12 @@ bool level_compile(level *opened, const clv_tree_options *options, clv_error *er
 
 void level_close(level *opened)
 {
-    clv_cells_destroy(opened->cells);
-    clv_tree_destroy(opened->tree);
-    clv_scene_destroy(opened->scene);
+    if (!opened->mapped) {
+        clv_cells_destroy(opened->cells);
+        clv_tree_destroy(opened->tree);
+        clv_scene_destroy(opened->scene);
+    }
+    world_destroy(opened->mapped);
+    world_destroy(opened->world);
     *opened = (level){0};
 }

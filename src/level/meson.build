@@ -3,6 +3,7 @@ level = declare_dependency(
   link_with: static_library(
     'level',
     'level.c',
+    'stored.c',
     c_args: strict_warnings,
     dependencies: level_needs,
   ),

@@ -1,6 +1,7 @@
 #include "read/files.h"
 
 #include "base/input_limits.h"
+#include "compiled/file.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -38,7 +39,7 @@ bool file_check(const char *path, clv_error *error)
         return FAIL(error, CLV_ERROR_FILE, "this is a %s, not a file",
                     S_ISDIR(facts.st_mode) ? "folder" : "pipe or device");
     }
-    if (facts.st_size > LIMIT_FILE_BYTES) {
+    if (facts.st_size > LIMIT_FILE_BYTES && !file_has_extension(path, COMPILED_EXTENSION)) {
         return FAIL(error, CLV_ERROR_LIMIT, "the file is larger than the limit of %d MB",
                     LIMIT_FILE_BYTES / 1000000);
     }

@@ -1,9 +1,10 @@
-reader_needs = [core, glib, jansson, stb, dependency('assimp', include_type: 'system')]
+reader_needs = [core, compiled, glib, jansson, stb, dependency('assimp', include_type: 'system')]
 reader_needs += dependency('libtiff-4', version: '>=4.5', include_type: 'system')
 reader_needs += dependency('libzip', include_type: 'system')
 readers = declare_dependency(
   link_with: static_library(
     'readers',
+    'compiled.c',
     'files.c',
     'read.c',
     'scanner.c',

@@ -1,4 +1,5 @@
 // The table of formats, and the steps that reading any of them takes.
+#include "compiled/file.h"
 #include "read/archive/archive.h"
 #include "read/files.h"
 
@@ -20,6 +21,7 @@ enum {
 // assimp also claims .bsp, .pk3 and .raw, which it misreads, and .xml, which could be anything.
 static const format formats[] = {
     {"level", ".json", read_level, Z_UP, NULL},
+    {"compiled", COMPILED_EXTENSION, read_compiled, Z_UP, NULL},
     {"obj", ".obj", read_obj, Y_UP, NULL},
     {"bsp", ".bsp", read_quake_bsp, Z_UP, NULL},
     {"map", ".map", read_quake_map, Z_UP, NULL},
@@ -56,13 +58,13 @@ static const format *format_of(const char *path, clv_error *error)
     }
     g_autofree char *name = g_path_get_basename(path);
     const char *extension = strrchr(name, '.');
-    error_set(
-        error, CLV_ERROR_FORMAT,
-        "%s%s; Cleave reads .level.json, .map, .bsp, .pk3, .wad, .obj, .gltf, .glb, .stl, .ply, "
-        ".fbx, .ifc and "
-        "the other formats in docs/formats.md",
-        extension ? "unknown extension " : "no extension to tell the format by",
-        extension ? extension : "");
+    error_set(error, CLV_ERROR_FORMAT,
+              "%s%s; Cleave reads .level.json, .clv, .map, .bsp, .pk3, .wad, .obj, .gltf, .glb, "
+              ".stl, .ply, "
+              ".fbx, .ifc and "
+              "the other formats in docs/formats.md",
+              extension ? "unknown extension " : "no extension to tell the format by",
+              extension ? extension : "");
     return NULL;
 }
 
@@ -151,7 +153,7 @@ static bool read_into(reader *in)
         return false;
     }
     // A level may start out empty. A warning says that something was meant to be in it.
-    return (kind->read == read_level && in->scene->warnings.count == 0) ||
+    return (kind->read == read_level && (in->scene->warnings.count == 0 || in->has_placed)) ||
            has_geometry(in->scene, in->error);
 }
 

@@ -33,6 +33,12 @@ typedef struct read_options {
     const char *const *data_paths; // more places to look for textures
     size_t data_path_count;
     terrain_options terrain;
+    size_t memory_budget; // for the compiled levels of a world, in bytes
+
+    // If given, it gets each .clv that a level file places as it is, which is then not merged.
+    bool (*place_compiled)(void *context, const char *path, const transform *place,
+                           clv_error *error);
+    void *place_context;
 } read_options;
 
 // Returns a finished scene, or NULL and one message with the file, the place and the cause.

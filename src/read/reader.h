@@ -24,6 +24,8 @@ typedef struct reader {
     clv_error *error;
     const char *map; // which to read, spelt as its format lists it; NULL if that has no list
 
+    bool has_placed; // something through the options' place_compiled
+
     // For a file inside the archive at `path`: its name there, and its bytes. Else NULL.
     const char *member;
     GBytes *contents;
@@ -47,6 +49,7 @@ bool list_archive(const char *path, GStrvBuilder *names, clv_error *error);
 bool list_doom_wad(const char *path, GStrvBuilder *names, clv_error *error);
 
 bool read_archive(reader *in);
+bool read_compiled(reader *in);
 bool read_doom_wad(reader *in);
 bool read_heightmap(reader *in);
 bool read_level(reader *in);

@@ -74,6 +74,11 @@ static framing measure_scene(const camera *lens, const clv_scene *scene, double 
     if (scene->ground) {
         terrain_walk(scene->ground, (grid_point){0, 0}, take_in_block, &frame);
     }
+    // A world, or a level of movers alone.
+    bool has_only_bounds = box_is_empty(frame.extent) && !box_is_empty(scene->bounds);
+    for (unsigned corner = 0; has_only_bounds && corner < 8; corner++) {
+        take_in(&frame, box_corner(scene->bounds, corner));
+    }
     if (box_is_empty(frame.extent)) {
         take_in(&frame, lens->target);
     }

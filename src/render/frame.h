@@ -76,6 +76,11 @@ typedef struct frame_inspection {
     bool leaves_depths; // of the opaque surfaces in any mode, for marks to be drawn behind
 } frame_inspection;
 
+// Unit vectors towards them.
+typedef struct frame_light {
+    clv_vec3 sky, sun;
+} frame_light;
+
 typedef struct frame_settings {
     camera camera;
     draw_mode mode;
@@ -88,7 +93,15 @@ typedef struct frame_settings {
     double time; // in seconds
     bool paused; // a window does not let the time run
     frame_inspection inspection;
+    frame_light light; // zero for that which goes with the camera
 } frame_settings;
+
+static inline frame_light frame_light_of(const frame_settings *settings)
+{
+    return vec3_is_zero(settings->light.sky)
+               ? (frame_light){vec3_normalize(settings->camera.up), camera_sun(&settings->camera)}
+               : settings->light;
+}
 
 // The sides that a frame is culled by.
 static inline void frame_frustum(const frame_settings *settings, clv_plane sides[4])
@@ -106,6 +119,8 @@ typedef struct frame_stats {
     depth_range depths;
     size_t scrub_step_count;    // of the whole order
     uint32_t scrubbed_fragment; // that the last step drew, or NO_INDEX
+    size_t pieces_left_out;     // of a world, for lack of memory
+    bool is_unfinished;         // the next frame will show more of a world
 } frame_stats;
 
 #endif

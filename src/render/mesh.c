@@ -267,6 +267,12 @@ bool mesh_set_moving(mesh *made, const pose_set *poses, const local_frame *frame
     return true;
 }
 
+size_t mesh_bytes(const mesh *made)
+{
+    return made->first_moving * sizeof(gpu_vertex) +
+           (made->polygons.count + made->fragments.count) * sizeof(mesh_part);
+}
+
 void mesh_free(mesh *made)
 {
     glDeleteVertexArrays(1, &made->vertex_array);

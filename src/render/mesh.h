@@ -29,6 +29,9 @@ bool mesh_create(mesh *made, const clv_scene *scene, const clv_tree *tree, const
                  const uint32_t *row_of_polygon, const local_frame *frame, clv_error *error);
 void mesh_free(mesh *made);
 
+// Of its vertices and parts.
+size_t mesh_bytes(const mesh *made);
+
 // Replaces the moving vertices. False when out of memory.
 bool mesh_set_moving(mesh *made, const pose_set *poses, const local_frame *frame);
 

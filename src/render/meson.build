@@ -2,6 +2,7 @@ subdir('include/glad')
 
 render_needs = [
   core,
+  compiled,
   inspect,
   dependency('cglm', include_type: 'system').partial_dependency(compile_args: true),
   dependency('egl'),
@@ -31,6 +32,7 @@ render = declare_dependency(
     'target.c',
     'terrain_mesh.c',
     'terrain_pages.c',
+    'world_view.c',
     embedded_shaders,
     c_args: strict_warnings,
     dependencies: render_needs,

@@ -24,6 +24,8 @@ struct renderer {
     target picture;
     peeler layers;
     draw_lists lists;
+    renderer *host; // whose picture and peeler are used: itself, unless it is a guest
+    renderer_guests guests;
 
     // Of the frame being drawn.
     const frame_settings *settings;
@@ -42,7 +44,8 @@ renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_erro
         return NULL;
     }
     local_frame frame = local_frame_for(scene->bounds);
-    *drawer = (renderer){.scene = scene,
+    *drawer = (renderer){.host = drawer,
+                         .scene = scene,
                          .tree = tree,
                          .order = tree ? clv_order_create(tree) : NULL,
                          .shader = {.table = &drawer->table,
@@ -65,10 +68,42 @@ renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_erro
     return drawer;
 }
 
+renderer *renderer_create_guest(renderer *host, const clv_scene *scene, const clv_tree *tree,
+                                clv_error *error)
+{
+    renderer *drawer = renderer_create(scene, tree, error);
+    if (drawer) {
+        drawer->host = host;
+        surface_shader_share(&drawer->shader, &host->shader);
+    }
+    return drawer;
+}
+
+void renderer_set_guests(renderer *host, renderer_guests guests)
+{
+    host->guests = guests;
+}
+
+size_t renderer_bytes(const renderer *drawer)
+{
+    // Triangles are in the mesh, in the list being gathered, and in that list on the GPU. With its
+    // mipmaps and the gaps in the atlas, an image takes about twice its size.
+    size_t bytes =
+        mesh_bytes(&drawer->geometry) + 3 * sizeof(uint32_t) * drawer->geometry.triangles.count;
+    for (size_t i = 0; i < drawer->scene->images.count; i++) {
+        const image *picture = &drawer->scene->images.items[i];
+        bytes += 8 * (size_t)picture->width * (size_t)picture->height;
+    }
+    return bytes;
+}
+
 void renderer_destroy(renderer *drawer)
 {
     if (!drawer) {
         return;
+    }
+    if (drawer->guests.destroy) {
+        drawer->guests.destroy(drawer->guests.context);
     }
     draw_lists_free(&drawer->lists);
     moving_free(&drawer->moving);
@@ -303,8 +338,8 @@ static bool draw_without_tree(renderer *drawer, clv_error *error)
     }
     size_t drawn_once = drawer->stats.fragments_drawn + count;
     peel_subject subject = {draw_opaque_unordered, draw_translucent_unordered, drawer, count};
-    bool done =
-        peel_translucent(&drawer->layers, &drawer->picture, &drawer->shader, &subject, error);
+    bool done = peel_translucent(&drawer->host->layers, &drawer->host->picture, &drawer->shader,
+                                 &subject, error);
     drawer->stats.fragments_drawn = drawn_once;
     return done;
 }
@@ -352,14 +387,14 @@ static bool draw_outlines(renderer *drawer, clv_error *error)
     return true;
 }
 
-static void clear_picture(const frame_settings *settings)
+static void clear_picture(const frame_settings *settings, bool keeps_colors)
 {
     bool counts = settings->inspection.colors == COLOR_BY_OVERDRAW;
     const uint8_t black[3] = {0}, *background = counts ? black : settings->background;
     glClearColor(background[0] / 255.0F, background[1] / 255.0F, background[2] / 255.0F, 1);
     glClearDepth(1);
     glDepthMask(GL_TRUE);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glClear((keeps_colors ? 0 : GL_COLOR_BUFFER_BIT) | GL_DEPTH_BUFFER_BIT);
     (mode_uses_depth(settings->mode) ? glEnable : glDisable)(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glPolygonOffset(1.0F / 64, 8);
@@ -380,13 +415,13 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
         return false;
     }
     choose_depths(drawer);
-    if (!target_prepare(&drawer->picture, settings->width, settings->height, settings->samples,
-                        error) ||
+    if (!target_prepare(&drawer->host->picture, settings->width, settings->height,
+                        settings->samples, error) ||
         !fill_lists(drawer, error) ||
         !surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
         return false;
     }
-    clear_picture(settings);
+    clear_picture(settings, drawer->host != drawer);
     if (mode_uses_tree(settings->mode)) {
         draw_by_tree(drawer);
     } else if (!draw_without_tree(drawer, error)) {
@@ -395,13 +430,19 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
     bool done = (!needs_depth_pass(settings) || draw_depths(drawer, error)) &&
                 (!settings->outlines || draw_outlines(drawer, error)) && gl_check("drawing", error);
     glDisable(GL_CLIP_DISTANCE0);
+    if (done && drawer->guests.draw) {
+        done = drawer->guests.draw(drawer->guests.context, settings, &drawer->view, &drawer->stats,
+                                   error);
+        // The last guest's depths mean nothing to what is drawn next.
+        clear_picture(settings, true);
+    }
     *stats = drawer->stats;
     return done;
 }
 
 bool renderer_is_animated(const renderer *drawer)
 {
-    return drawer->moving.is_animated;
+    return drawer->moving.is_animated || drawer->guests.are_animated;
 }
 
 const pose_set *renderer_poses(const renderer *drawer)

@@ -4,7 +4,7 @@
 
 #include "render/frame.h"
 
-#include <cleave/tree.h>
+#include <cleave/order.h>
 
 typedef struct renderer renderer;
 struct paint_coat;
@@ -13,6 +13,24 @@ struct pose_set;
 // Both must outlive it. Without a tree, only the modes that use none can be drawn.
 renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_error *error);
 void renderer_destroy(renderer *drawer);
+
+// A guest draws over its host's picture, with depths of its own, and shares the host's programs.
+renderer *renderer_create_guest(renderer *host, const clv_scene *scene, const clv_tree *tree,
+                                clv_error *error);
+
+// What draws the guests after each of the host's frames, and is destroyed with the host.
+typedef struct renderer_guests {
+    bool (*draw)(void *context, const frame_settings *settings, const clv_view *view,
+                 frame_stats *stats, clv_error *error);
+    void (*destroy)(void *context);
+    void *context;
+    bool are_animated;
+} renderer_guests;
+
+void renderer_set_guests(renderer *host, renderer_guests guests);
+
+// An estimate of its memory, here and in the driver, without the picture's.
+size_t renderer_bytes(const renderer *drawer);
 
 // Replaces the surfaces with the paint's parts or, with NULL, brings them back. If this fails, the
 // renderer can only be destroyed.

@@ -26,7 +26,41 @@ enum {
     DEFINES_SIZE = 4096 // holds every feature's line, and surface.glsl
 };
 
-static GLuint compile(const surface_shader *shader, surface_pass pass, clv_error *error)
+static void delete_program(void *program)
+{
+    glDeleteProgram(*(GLuint *)program);
+    g_free(program);
+}
+
+static GHashTable *programs_of(surface_shader *shader)
+{
+    if (!shader->linked) {
+        shader->linked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, delete_program);
+    }
+    return shader->linked;
+}
+
+static GLuint program_for(surface_shader *shader, bool for_terrain, surface_pass pass,
+                          const char *defines, clv_error *error)
+{
+    g_autofree char *key = g_strdup_printf("%d %d %s", for_terrain, pass, defines);
+    const GLuint *known = g_hash_table_lookup(programs_of(shader), key);
+    if (known) {
+        return *known;
+    }
+    GLuint program = gl_program(for_terrain ? EMBEDDED(terrain_vert) : EMBEDDED(surface_vert),
+                                pass == PASS_OUTLINE ? EMBEDDED(outline_frag)
+                                : for_terrain        ? EMBEDDED(terrain_frag)
+                                                     : EMBEDDED(surface_frag),
+                                defines, error);
+    if (program) {
+        g_hash_table_insert(shader->linked, g_steal_pointer(&key),
+                            g_memdup2(&program, sizeof program));
+    }
+    return program;
+}
+
+static GLuint compile(surface_shader *shader, surface_pass pass, clv_error *error)
 {
     const surface_table *table = shader->table;
     static const char *const names[] = {SURFACE_FEATURES(FEATURE_NAME)};
@@ -44,12 +78,10 @@ static GLuint compile(const surface_shader *shader, surface_pass pass, clv_error
     }
     snprintf(defines + used, sizeof defines - (size_t)used, "%.*s", (int)surface_glsl_len,
              (const char *)surface_glsl);
-    return gl_program(EMBEDDED(surface_vert),
-                      pass == PASS_OUTLINE ? EMBEDDED(outline_frag) : EMBEDDED(surface_frag),
-                      defines, error);
+    return program_for(shader, false, pass, defines, error);
 }
 
-static GLuint compile_for_terrain(const surface_shader *shader, surface_pass pass, clv_error *error)
+static GLuint compile_for_terrain(surface_shader *shader, surface_pass pass, clv_error *error)
 {
     const terrain *ground = shader->ground;
     char defines[DEFINES_SIZE];
@@ -57,9 +89,7 @@ static GLuint compile_for_terrain(const surface_shader *shader, surface_pass pas
              shader->inspecting, ground->tiles ? "" : "#define SOFT_BORDERS\n",
              terrain_has_holes(ground) ? "#define HOLES\n" : "",
              pass == PASS_PEELING ? "#define PEELING\n" : "");
-    return gl_program(EMBEDDED(terrain_vert),
-                      pass == PASS_OUTLINE ? EMBEDDED(outline_frag) : EMBEDDED(terrain_frag),
-                      defines, error);
+    return program_for(shader, true, pass, defines, error);
 }
 
 static void set_vec3(GLuint program, const char *name, clv_vec3 value)
@@ -117,8 +147,8 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
 
 static void set_look(GLuint program, const frame_settings *settings)
 {
-    set_vec3(program, "sky_direction", vec3_normalize(settings->camera.up));
-    set_vec3(program, "sun_direction", camera_sun(&settings->camera));
+    set_vec3(program, "sky_direction", frame_light_of(settings).sky);
+    set_vec3(program, "sun_direction", frame_light_of(settings).sun);
     glUniform1i(glGetUniformLocation(program, "unlit"), settings->unlit);
     glUniform1f(glGetUniformLocation(program, "xray_opacity"),
                 settings->xray ? (float)settings->xray_opacity : -1);
@@ -165,7 +195,8 @@ static void follow_inspection(surface_shader *shader)
              : asked->colors == COLOR_BY_OVERDRAW ? "#define OVERDRAW\n"
                                                   : "#define PAINTED\n");
     if (strcmp(macros, shader->inspecting) != 0) {
-        surface_shader_free(shader);
+        memset(shader->programs, 0, sizeof shader->programs);
+        memset(shader->terrain_programs, 0, sizeof shader->terrain_programs);
         snprintf(shader->inspecting, sizeof shader->inspecting, "%s", macros);
     }
     (asked->has_section ? glEnable : glDisable)(GL_CLIP_DISTANCE0);
@@ -200,11 +231,12 @@ void surface_shader_switch(const surface_shader *shader, bool to_terrain)
     glBlendFunc(GL_ONE, has_factors ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA);
 }
 
+void surface_shader_share(surface_shader *shader, surface_shader *other)
+{
+    shader->linked = g_hash_table_ref(programs_of(other));
+}
+
 void surface_shader_free(surface_shader *shader)
 {
-    for (int pass = 0; pass < PASS_COUNT; pass++) {
-        glDeleteProgram(shader->programs[pass]);
-        glDeleteProgram(shader->terrain_programs[pass]);
-        shader->programs[pass] = shader->terrain_programs[pass] = 0;
-    }
+    g_clear_pointer(&shader->linked, g_hash_table_unref);
 }

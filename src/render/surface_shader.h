@@ -5,6 +5,8 @@
 #include "render/frame.h"
 #include "render/surfaces.h"
 
+#include <glib.h>
+
 enum {
     UNIT_SCRATCH, // the active unit, so that making a texture disturbs no other
     UNIT_SURFACES,
@@ -29,6 +31,7 @@ typedef struct surface_shader {
     const terrain *ground; // or NULL
     GLuint programs[PASS_COUNT], terrain_programs[PASS_COUNT];
     char inspecting[128]; // the macros that they were compiled with, for the frame's inspection
+    GHashTable *linked;   // owns the programs, by their source; several shaders may share it
 
     // Of the frame being drawn.
     const frame_settings *settings;
@@ -48,6 +51,9 @@ bool surface_shader_use(surface_shader *shader, surface_pass pass, const float s
 
 // Changes between the two programs of the pass, which starts with that for polygons.
 void surface_shader_switch(const surface_shader *shader, bool to_terrain);
+
+// Before its first use: each program is then compiled once for both.
+void surface_shader_share(surface_shader *shader, surface_shader *other);
 
 void surface_shader_free(surface_shader *shader);
 

@@ -1,6 +1,7 @@
 #include "viewer/loading.h"
 
 #include "read/files.h"
+#include "render/world_view.h"
 #include "viewer/hud.h"
 #include "viewer/keys.h"
 #include "viewer/shown.h"
@@ -196,7 +197,8 @@ static bool show(viewer *view, load *job)
         next = task_wait(&job->worker, PATIENCE_SECONDS) ? job->made : next;
     }
     clv_error error = {0};
-    renderer *drawer = renderer_create(next.scene, next.tree, &error);
+    renderer *drawer =
+        renderer_with_world(renderer_create(next.scene, next.tree, &error), next.world, PACE_LIVE);
     if (!drawer) {
         task_stop(&job->worker);
         job->error = error;

@@ -132,8 +132,13 @@ static bool paint(viewer *view, const char *help, clv_error *error)
         }
         renderer_finish();
         view->frame_seconds = glfwGetTime() - start;
+        if (view->stats.pieces_left_out > 0) {
+            hud_notify(view, "%zu far levels are left out; --memory makes room for more",
+                       view->stats.pieces_left_out);
+        }
     }
-    view->needs_frame = view->needs_show = false;
+    view->needs_frame = view->stats.is_unfinished;
+    view->needs_show = false;
     renderer_show(view->drawer);
     bool done = hud_draw(view, help, error);
     glfwSwapBuffers(view->window);
@@ -149,7 +154,7 @@ static void wait_for_change(viewer *view, bool is_visible)
 {
     double seconds = lesser(lesser(loading_seconds_left(view), inspector_seconds_left(view)),
                             view->notice[0] ? view->notice_ends - glfwGetTime() : INFINITY);
-    if ((view->held || is_playing(view)) && is_visible) {
+    if ((view->held || view->needs_frame || is_playing(view)) && is_visible) {
         glfwPollEvents();
     } else if (isfinite(seconds)) {
         glfwWaitEventsTimeout(greater(seconds, 1e-3));

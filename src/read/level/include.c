@@ -1,5 +1,6 @@
 // Files that a level includes. Each is read once, however often and however deep it is placed.
 #include "base/input_limits.h"
+#include "compiled/world.h"
 #include "read/files.h"
 #include "read/level/level.h"
 
@@ -92,6 +93,28 @@ static bool project_faces(reader *in, size_t first, double scale)
     return true;
 }
 
+// The path of a compiled level that can stand in a world as it is, or NULL.
+static char *find_placeable(const level_object *object, const char *name)
+{
+    const reader *in = object->in;
+    bool fits = in->job->options.place_compiled && in->job->depth == 0 &&
+                file_has_extension(name, COMPILED_EXTENSION) && !object->names_material &&
+                !level_object_moves(object->whole) && world_can_place(&object->place);
+    return fits ? file_find(in, in->path, name) : NULL;
+}
+
+static bool place_compiled(const level_object *object, const char *path)
+{
+    reader *in = object->in;
+    const read_options *options = &in->job->options;
+    in->has_placed =
+        options->place_compiled(options->place_context, path, &object->place, in->error);
+    if (!in->has_placed) {
+        field_add_place(&object->form);
+    }
+    return in->has_placed;
+}
+
 bool level_add_file(const level_object *object)
 {
     reader *in = object->in;
@@ -99,14 +122,16 @@ bool level_add_file(const level_object *object)
     if (!member_text(object->whole, "file", &name)) {
         return false;
     }
+    g_autofree char *compiled = find_placeable(object, name);
+    if (compiled) {
+        return place_compiled(object, compiled);
+    }
     const clv_scene *other = read_once(in, name);
     if (!other) {
         field_add_place(&object->form);
         return false;
     }
-    const transform y_to_z = {.x = {1, 0, 0}, .y = {0, 0, 1}, .z = {0, -1, 0}};
-    transform place =
-        other->up_axis == 1 ? transform_compose(object->place, y_to_z) : object->place;
+    transform place = placed_upright(object->place, other->up_axis);
     uint32_t material_index = object->names_material ? object->look->index : NO_INDEX;
     bool projects = object->names_material &&
                     in->scene->materials.items[material_index].texture != NO_INDEX &&

@@ -1,0 +1,147 @@
+#include "render/world_view.h"
+
+#include "compiled/world.h"
+
+// A live frame starts to load no more chunks after this.
+#define LOADING_MICROSECONDS 40000
+
+typedef struct world_view {
+    world *whole;
+    renderer *host;
+    world_pace pace;
+    renderer **drawers;  // for each chunk, or NULL
+    size_t *known_bytes; // what each took when it was last drawn, or 0
+} world_view;
+
+static void drop_drawer(void *context, uint32_t index)
+{
+    world_view *view = context;
+    g_clear_pointer(&view->drawers[index], renderer_destroy);
+    world_held(view->whole, index)->lent_bytes = 0;
+}
+
+static renderer *need_drawer(world_view *view, uint32_t index, clv_error *error)
+{
+    const chunk *part = world_load(view->whole, index, NEED_TREE, error);
+    if (part && !view->drawers[index]) {
+        view->drawers[index] = renderer_create_guest(view->host, part->scene, part->tree, error);
+        held_chunk *held = world_held(view->whole, index);
+        held->lent_bytes = view->drawers[index] ? renderer_bytes(view->drawers[index]) : 0;
+        view->known_bytes[index] = held_bytes(held);
+        world_trim(view->whole, index);
+    }
+    return part ? view->drawers[index] : NULL;
+}
+
+// The same frame in the piece's own coordinates.
+static frame_settings frame_within(const frame_settings *settings, const placed_chunk *at)
+{
+    const transform *back = &at->inverse;
+    const camera *lens = &settings->camera;
+    frame_settings own = *settings;
+    own.camera.eye = transform_point(back, lens->eye);
+    own.camera.target = transform_point(back, lens->target);
+    own.camera.up = placed_direction(back, camera_axes_of(lens).up);
+    own.light = frame_light_of(settings);
+    own.light.sky = placed_direction(back, own.light.sky);
+    own.light.sun = placed_direction(back, own.light.sun);
+
+    // What needs one tree for the whole picture is left out.
+    frame_inspection *asked = &own.inspection;
+    asked->scrub = SCRUB_OFF;
+    asked->colors = asked->colors == COLOR_BY_OVERDRAW ? asked->colors : COLOR_BY_MATERIAL;
+    asked->leaves_depths = false;
+    asked->section = placed_plane(back, asked->section);
+    for (size_t i = 0; i < COUNT_OF(asked->frozen_sides); i++) {
+        asked->frozen_sides[i] = placed_plane(back, asked->frozen_sides[i]);
+    }
+    return own;
+}
+
+// Loads from the nearest piece on, and drops the first that does not fit from `order`, with all
+// beyond it. A chunk that has never been drawn is taken to be as large as the largest nearer one.
+static bool keep_nearest(world_view *view, clv_indices *order, frame_stats *stats, clv_error *error)
+{
+    world *whole = view->whole;
+    int64_t deadline = g_get_monotonic_time() + LOADING_MICROSECONDS;
+    size_t first = order->count, bytes = 0, largest = 0;
+    for (; first > 0; first--) {
+        uint32_t index = world_piece(whole, order->items[first - 1])->placed.chunk;
+        if (world_held(whole, index)->last_round == whole->round) {
+            continue;
+        }
+        size_t expected = view->known_bytes[index] > 0 ? view->known_bytes[index] : largest;
+        if (bytes > 0 && bytes + expected > whole->budget) {
+            stats->pieces_left_out = first;
+            break;
+        }
+        if (bytes > 0 && !view->drawers[index] && g_get_monotonic_time() > deadline) {
+            stats->is_unfinished = true;
+            break;
+        }
+        if (!need_drawer(view, index, error)) {
+            return false;
+        }
+        bytes += view->known_bytes[index];
+        largest = MAX(largest, view->known_bytes[index]);
+    }
+    *order = (clv_indices){order->items + first, order->count - first};
+    return true;
+}
+
+static bool draw_world(void *context, const frame_settings *settings, const clv_view *seen,
+                       frame_stats *stats, clv_error *error)
+{
+    world_view *view = context;
+    world *whole = view->whole;
+    world_begin_round(whole);
+    clv_indices order = world_order(whole, seen);
+    if (view->pace == PACE_LIVE && !keep_nearest(view, &order, stats, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < order.count; i++) {
+        world_want(whole, world_piece(whole, order.items[i])->placed.chunk);
+    }
+    for (size_t i = 0; i < order.count; i++) {
+        const placed_chunk *at = world_piece(whole, order.items[i]);
+        renderer *drawer = need_drawer(view, at->placed.chunk, error);
+        frame_settings own = frame_within(settings, at);
+        frame_stats drawn;
+        if (!drawer || !renderer_draw(drawer, &own, &drawn, error)) {
+            return false;
+        }
+        stats->fragments_drawn += drawn.fragments_drawn;
+        stats->draw_calls += drawn.draw_calls;
+    }
+    return true;
+}
+
+static void destroy_view(void *context)
+{
+    world_view *view = context;
+    for (uint32_t i = 0; i < view->whole->chunks->len; i++) {
+        drop_drawer(view, i);
+    }
+    view->whole->on_unload = NULL;
+    g_free(view->drawers);
+    g_free(view->known_bytes);
+    g_free(view);
+}
+
+renderer *renderer_with_world(renderer *host, world *whole, world_pace pace)
+{
+    if (!host || !whole) {
+        return host;
+    }
+    world_view *view = g_new(world_view, 1);
+    *view = (world_view){whole, host, pace, g_new0(renderer *, whole->chunks->len),
+                         g_new0(size_t, whole->chunks->len)};
+    whole->on_unload = drop_drawer;
+    whole->borrower = view;
+    renderer_guests guests = {draw_world, destroy_view, view, false};
+    for (uint32_t i = 0; i < whole->chunks->len; i++) {
+        guests.are_animated |= world_chunk(whole, i)->summary.is_animated;
+    }
+    renderer_set_guests(host, guests);
+    return host;
+}
