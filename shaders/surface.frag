@@ -299,6 +299,10 @@ void main()
         discard;
     }
 #endif
+#ifdef PAINTED
+    // The macro says how much of the surface's own pattern shows through.
+    float pattern = mix(1.0, 1.3 * sqrt(dot(color.rgb, vec3(0.3, 0.5, 0.2))), PAINTED);
+#endif
     color.rgb *= lighting;
 #ifdef GLOWS
     if (HAS(GLOWS)) {
@@ -307,7 +311,7 @@ void main()
     }
 #endif
 #ifdef PAINTED
-    color.rgb = paint * (unlit ? 1.0 : shade());
+    color.rgb = paint * pattern * (unlit ? 1.0 : 1.08 * pow(shade(), 1.4));
 #endif
     color.rgb = min(color.rgb, 1.0);
     float alpha = rules.y == OPAQUE ? 1.0 : color.a;

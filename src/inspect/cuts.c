@@ -108,6 +108,12 @@ static bool find_tree_cuts(const inquiry *asked)
     return done;
 }
 
+static int compare_cuts(const void *a, const void *b)
+{
+    const cut *first = a, *second = b;
+    return (first->node > second->node) - (first->node < second->node);
+}
+
 bool fragment_cuts(const clv_tree *tree, uint32_t fragment_index, cut_array *cuts)
 {
     const fragment *part = &tree->fragments.items[fragment_index];
@@ -120,5 +126,8 @@ bool fragment_cuts(const clv_tree *tree, uint32_t fragment_index, cut_array *cut
                      ? find_flat_cuts(
                            &asked, &tree->scene->plan->layout.leaves.items[home & ~PLAN_LEAF_BIT])
                      : find_wall_cuts(&asked, home));
+    if (cuts->count > 0) {
+        qsort(cuts->items, cuts->count, sizeof(cut), compare_cuts);
+    }
     return done && (tree_fragment_is_whole(tree, part) || find_tree_cuts(&asked));
 }

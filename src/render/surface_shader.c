@@ -193,7 +193,8 @@ static void follow_inspection(surface_shader *shader)
              asked->has_section ? "#define SECTION\n" : "",
              asked->colors == COLOR_BY_MATERIAL   ? ""
              : asked->colors == COLOR_BY_OVERDRAW ? "#define OVERDRAW\n"
-                                                  : "#define PAINTED\n");
+             : asked->colors == COLOR_BY_SIDE     ? "#define PAINTED 0.6\n"
+                                                  : "#define PAINTED 0.0\n");
     if (strcmp(macros, shader->inspecting) != 0) {
         memset(shader->programs, 0, sizeof shader->programs);
         memset(shader->terrain_programs, 0, sizeof shader->terrain_programs);

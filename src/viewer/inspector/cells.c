@@ -126,7 +126,7 @@ static bool mark(viewer *view, marker *marks)
     polyhedron shape[2] = {0};
     bool done = mark_portals(cells, home, marks) && cells_shape(cells, home, shape);
     if (done) {
-        mark_polyhedron(marks, &shape[0], (pen){CELL_COLOR, 1, 2.5, 0.3}, 0);
+        mark_polyhedron(marks, &shape[0], (pen){CELL_COLOR, 1, 2.5, 0.3}, 0.12);
     }
     polyhedron_free(&shape[0]);
     polyhedron_free(&shape[1]);

@@ -52,7 +52,7 @@ void inspector_arrive(viewer *view)
 {
     inspector *tools = view->tools;
     view->frame.inspection.is_frozen = false;
-    tools->minimap.zoom = 0;
+    minimap_arrive(view);
     tools->trials.wall_corners.count = tools->trials.count = 0;
     tools->trials.is_on = false;
 }

@@ -4,6 +4,7 @@
 
 #define SIDE_SHARE 0.42 // of the window's height, or less in a narrow one
 #define MARGIN 1.06
+#define STARTING_DISTANCES 2.5 // from the eye to its target
 #define MOST_ZOOM 14.0
 #define BACKDROP_BRIGHTNESS 0.55
 #define LEAST_SUBTREE_PIXELS 5.0 // as a radius
@@ -17,6 +18,16 @@ enum {
 void minimap_toggle(viewer *view, G_GNUC_UNUSED int unused)
 {
     view->tools->minimap.is_on = !view->tools->minimap.is_on;
+}
+
+// A landscape would leave the building that the view starts in too small to read.
+void minimap_arrive(viewer *view)
+{
+    const clv_scene *scene = view->shown->scene;
+    double near = STARTING_DISTANCES * vec3_distance(scene->start.eye, scene->start.target);
+    bool zooms = scene->ground && scene->start.given && near > 0;
+    view->tools->minimap.zoom =
+        zooms ? clamp(round(log2(viewer_scene_radius(view) / near)), 0, MOST_ZOOM) : 0;
 }
 
 void minimap_redraw(inspector *tools)
@@ -93,6 +104,7 @@ static bool prepare(viewer *view, clv_error *error)
                             .height = side,
                             .samples = view->frame.samples,
                             .background = {24, 27, 34},
+                            .unlit = scene_has_rooms(view->shown->scene),
                             .time = view->frame.time,
                             .inspection.colors = tools->colors.painted};
     frame_stats stats;

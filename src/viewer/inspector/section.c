@@ -1,10 +1,13 @@
 // A plane across an axis that cuts the level open.
 #include "viewer/inspector/tools.h"
 
+// A step is as far as the eye flies in this time, and at most this share of the whole way.
+#define STEP_SECONDS 0.05
+#define LONGEST_STEP 0.01
+#define SHIFT_STEPS 10
+
 enum {
-    SECTION_COLOR = 0xff5c8a,
-    SHORT_STEPS = 100, // from end to end
-    LONG_STEPS = 10,
+    SECTION_COLOR = 0xff5c8a
 };
 
 // Level first, and then the two upright ones. The side that the eye is on is cut away.
@@ -17,14 +20,22 @@ void section_cycle(viewer *view, G_GNUC_UNUSED int unused)
     double facing = vec3_dot(across, vec3_sub(view->frame.camera.eye, view->frame.camera.target));
     shown->has_section = turn != 0;
     shown->section.normal = turn == 1 ? up : vec3_scale(across, facing < 0 ? -1 : 1);
-    tools->section.share = 0.5;
+    clv_box bounds = inspected_bounds(view);
+    // In a landscape, the middle may be far from all that is seen.
+    clv_vec3 through = view->shown->scene->ground ? view->frame.camera.target : box_centre(bounds);
+    double reach = vec3_dot(vec3_abs(shown->section.normal), box_half_size(bounds));
+    double offset = vec3_dot(shown->section.normal, vec3_sub(through, box_centre(bounds)));
+    tools->section.share = reach > 0 ? clamp(0.5 + offset / reach / 2, 0, 1) : 0.5;
     tools->slides_section = true;
 }
 
 void section_move(viewer *view, int way, bool to_end)
 {
-    double steps = to_end ? 1 : viewer_has_shift_down(view) ? LONG_STEPS : SHORT_STEPS;
-    view->tools->section.share = clamp(view->tools->section.share + way / steps, 0, 1);
+    double length = 2 * vec3_dot(vec3_abs(view->frame.inspection.section.normal),
+                                 box_half_size(inspected_bounds(view)));
+    double step = lesser(LONGEST_STEP, STEP_SECONDS * view->speed / length);
+    step = to_end ? 1 : viewer_has_shift_down(view) ? SHIFT_STEPS * step : step;
+    view->tools->section.share = clamp(view->tools->section.share + way * step, 0, 1);
 }
 
 static bool prepare(viewer *view, G_GNUC_UNUSED clv_error *error)

@@ -143,6 +143,7 @@ bool colors_measure_overdraw(viewer *view, clv_error *error);
 void scrubber_move(viewer *view, int way, bool to_end);
 void section_move(viewer *view, int way, bool to_end);
 void surface_click(viewer *view, clv_vec3 pixel);
+void minimap_arrive(viewer *view);
 void minimap_redraw(inspector *tools);
 
 // Upright, and as high as the level.
