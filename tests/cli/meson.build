@@ -5,3 +5,4 @@ test_programs += {'cli/terrain': []}
 test_programs += {'cli/cells': [readers]}
 test_programs += {'cli/compiled': [level]}
 test_programs += {'cli/movers': []}
+test_programs += {'cli/progress': []}

@@ -53,7 +53,7 @@ static int ignore_error(G_GNUC_UNUSED Display *source, G_GNUC_UNUSED XErrorEvent
     return 0;
 }
 
-static void need_server(void)
+void need_desktop(void)
 {
     if (display) {
         return;
@@ -66,6 +66,9 @@ static void need_server(void)
         }
     }
     require(start_private_display(), "Xvfb did not start");
+    // Mesa then offers no more than it must, and prints each call that it refuses.
+    g_setenv("MESA_GL_VERSION_OVERRIDE", "3.3", true);
+    g_setenv("MESA_DEBUG", "1", true);
     display = XOpenDisplay(NULL);
     require(display, "Xvfb does not answer");
     XSetErrorHandler(ignore_error);
@@ -73,7 +76,7 @@ static void need_server(void)
 
 void set_layout(const char *layout)
 {
-    need_server();
+    need_desktop();
     // The first key from xdotool brings its own keyboard's layout with it.
     xdotool("key Shift_L");
     run_tool(keep(g_strconcat("setxkbmap ", layout, NULL)));
@@ -82,7 +85,7 @@ void set_layout(const char *layout)
 
 void set_dots_per_inch(int dots)
 {
-    need_server();
+    need_desktop();
     g_autofree char *text = g_strdup_printf("Xft.dpi: %d\n", dots);
     XChangeProperty(display, DefaultRootWindow(display), XA_RESOURCE_MANAGER, XA_STRING, 8,
                     PropModeReplace, (unsigned char *)text, (int)strlen(text));
@@ -98,11 +101,24 @@ void xdotool(const char *format, ...)
     run_tool(keep(g_strconcat("xdotool ", words, NULL)));
 }
 
-static const char *messages(void)
+static char *contents_of(const char *name)
 {
     char *text = NULL;
-    assert_true(g_file_get_contents(scratch_path("stderr"), &text, NULL, NULL));
+    assert_true(g_file_get_contents(scratch_path(name), &text, NULL, NULL));
     return keep(text);
+}
+
+const char *window_messages(void)
+{
+    return contents_of("stderr");
+}
+
+const char *printed_options(void)
+{
+    size_t before = strlen(contents_of("stdout"));
+    xdotool("key F2");
+    wait_until(strchr(contents_of("stdout") + before, '\n'));
+    return g_strchomp(contents_of("stdout") + before);
 }
 
 bool title_has(const char *part)
@@ -116,7 +132,7 @@ bool title_has(const char *part)
 
 static bool find_window(void)
 {
-    require(waitpid(shown.process, NULL, WNOHANG) == 0, "cleave ended: %s", messages());
+    require(waitpid(shown.process, NULL, WNOHANG) == 0, "cleave ended: %s", window_messages());
     Window root, parent, *children = NULL;
     unsigned count = 0;
     XQueryTree(display, DefaultRootWindow(display), &root, &parent, &children, &count);
@@ -139,18 +155,25 @@ static char **command_of(const char *const *first_words, const char *options)
     return g_strv_builder_end(builder);
 }
 
-void open_window(const char *file, const char *options)
+void start_window(const char *file, const char *options)
 {
-    need_server();
+    need_desktop();
     g_auto(GStrv) command = command_of((const char *[]){program_path(), file, NULL}, options);
     int log = open(scratch_text("stderr", ""), O_WRONLY | O_CLOEXEC);
-    shown.process = start(command, log, log);
+    int out = open(scratch_text("stdout", ""), O_WRONLY | O_CLOEXEC);
+    shown.process = start(command, out, log);
+    close(out);
     shown.file = file;
     shown.options = options;
     close(log);
     wait_until(find_window());
-    wait_until(!title_has("loading"));
     xdotool("windowfocus --sync %lu mousemove 100 100", shown.id);
+}
+
+void open_window(const char *file, const char *options)
+{
+    start_window(file, options);
+    wait_until(!title_has("loading"));
 }
 
 static void wait_for_no_window(void)
@@ -165,8 +188,9 @@ const char *close_window(void)
     xdotool("key Escape");
     wait_until(waitpid(shown.process, &status, WNOHANG) == shown.process);
     wait_for_no_window();
-    require(status == 0, "wait status %d: %s", status, messages());
-    return messages();
+    require(status == 0 && !strstr(window_messages(), "Mesa: User error"), "wait status %d: %s",
+            status, window_messages());
+    return window_messages();
 }
 
 int end_window(G_GNUC_UNUSED void **state)
@@ -205,11 +229,49 @@ void set_minimised(bool minimised)
     XSync(display, False);
 }
 
+static Atom atom(const char *name)
+{
+    return XInternAtom(display, name, False);
+}
+
+static void send_drag_message(const char *kind, Window source, long flags, long format)
+{
+    XEvent event = {.xclient = {.type = ClientMessage,
+                                .window = shown.id,
+                                .message_type = atom(kind),
+                                .format = 32,
+                                .data.l = {(long)source, flags, format}}};
+    XSendEvent(display, shown.id, False, NoEventMask, &event);
+}
+
+// By version 5 of the XDND protocol.
+void drop_file(const char *path)
+{
+    Window source = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 1, 1, 0, 0, 0);
+    XSetSelectionOwner(display, atom("XdndSelection"), source, CurrentTime);
+    send_drag_message("XdndEnter", source, 5L << 24, (long)atom("text/uri-list"));
+    send_drag_message("XdndDrop", source, 0, CurrentTime);
+    XEvent event;
+    wait_until(XCheckTypedEvent(display, SelectionRequest, &event));
+    XSelectionRequestEvent asked = event.xselectionrequest;
+    char *list = keep(g_strconcat(keep(g_filename_to_uri(path, NULL, NULL)), "\r\n", NULL));
+    XChangeProperty(display, asked.requestor, asked.property, asked.target, 8, PropModeReplace,
+                    (unsigned char *)list, (int)strlen(list));
+    event.xselection = (XSelectionEvent){.type = SelectionNotify,
+                                         .requestor = asked.requestor,
+                                         .selection = asked.selection,
+                                         .target = asked.target,
+                                         .property = asked.property};
+    XSendEvent(display, asked.requestor, False, NoEventMask, &event);
+    wait_until(XCheckTypedEvent(display, ClientMessage, &event)); // XdndFinished
+    XDestroyWindow(display, source);
+}
+
 bool is_asleep(void)
 {
     clockid_t processor_time;
     struct timespec before, after;
-    require(clock_getcpuclockid(shown.process, &processor_time) == 0, "%s", messages());
+    require(clock_getcpuclockid(shown.process, &processor_time) == 0, "%s", window_messages());
     clock_gettime(processor_time, &before);
     g_usleep(G_USEC_PER_SEC / 2);
     clock_gettime(processor_time, &after);
@@ -219,7 +281,7 @@ bool is_asleep(void)
 png_picture window_contents(void)
 {
     XWindowAttributes window;
-    require(XGetWindowAttributes(display, shown.id, &window), "no window: %s", messages());
+    require(XGetWindowAttributes(display, shown.id, &window), "no window: %s", window_messages());
     XImage *image = XGetImage(display, shown.id, 0, 0, (unsigned)window.width,
                               (unsigned)window.height, AllPlanes, ZPixmap);
     require(image, "the window is not on the screen");

@@ -18,12 +18,23 @@ int end_window(void **state);
          g_usleep(20000))                                                                          \
     require(g_get_monotonic_time() < end, "never happened: %s", #condition)
 
+// Starts the server unless it runs. The functions that need it call this themselves.
+void need_desktop(void);
+
 // These hold for windows that are opened later, until the test ends.
 void set_layout(const char *layout);
 void set_dots_per_inch(int dots);
 
-// Opens the file with the options, which are parted by spaces, and waits for the window.
+// Opens the file with the options, which are parted by spaces, and waits for the window; the second
+// also waits until the level is loaded.
+void start_window(const char *file, const char *options);
 void open_window(const char *file, const char *options);
+
+// All that has gone to stderr so far.
+const char *window_messages(void);
+
+// Presses F2, and returns the line that it prints.
+const char *printed_options(void);
 
 // Presses Esc, requires exit status 0, and returns all that went to stderr.
 const char *close_window(void);
@@ -31,6 +42,9 @@ const char *close_window(void);
 // Runs xdotool. A number above 9 as a key is a position: see /usr/share/X11/xkb/keycodes/evdev.
 void xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void resize_window(int width, int height);
+
+// Does what a file manager would.
+void drop_file(const char *path);
 
 // Does what a window manager would.
 void set_minimised(bool minimised);

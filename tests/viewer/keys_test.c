@@ -145,14 +145,18 @@ TEST(page_up_and_down_go_round_an_archive_and_past_a_broken_map)
                                        scratch_floor("c.bsp", (floor_level){.color = 1}));
     open_window(path, "--size 240x160 --samples 1");
     assert_true(wrong_pixels(screenshot(), rendered("--map c")) > 1000);
-    xdotool("key Next Next");
-    assert_draws_as("--map c");
-    assert_true(title_has("maps.pak: c - hybrid"));
     xdotool("key Next");
+    wait_until(strstr(window_messages(), "maps/b.bsp"));
+    xdotool("key Next");
+    wait_until(title_has("maps.pak: c - hybrid - Cleave"));
+    assert_draws_as("--map c");
+    xdotool("key Next");
+    wait_until(title_has("maps.pak: a - hybrid - Cleave"));
     assert_draws_as("--map a");
     xdotool("key Prior");
+    wait_until(title_has("maps.pak: c - hybrid - Cleave"));
     assert_draws_as("--map c");
-    assert_contains(close_window(), "maps/b.bsp");
+    close_window();
 }
 
 int main(void)

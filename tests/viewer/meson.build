@@ -2,3 +2,4 @@ desktop = declare_dependency(sources: files('desktop.c'), dependencies: [depende
 foreach name : ['keys', 'navigation', 'window']
   test_programs += {'viewer/' + name: desktop}
 endforeach
+test_programs += {'viewer/loading': desktop, 'viewer/reloads': [desktop, viewer], 'viewer/text': viewer}
