@@ -53,7 +53,7 @@ TEST(a_long_job_shows_a_bar_that_keeps_time)
 TEST(the_line_is_wiped_before_the_result_and_a_pipe_gets_none)
 {
     const char *path = scratch_text(
-        "medium.level.json", "{\"cleave\": 1, \"objects\": [{\"knot\": {\"segments\": 100}}]}");
+        "medium.level.json", "{\"cleave\": 1, \"objects\": [{\"knot\": {\"segments\": 60}}]}");
     g_autofree char *seen = on_terminal(path, NULL);
     const char *last = g_strrstr(seen, WIPE);
     require(g_str_has_prefix(last ? last + strlen(WIPE) : seen, "format "), "%s", seen);

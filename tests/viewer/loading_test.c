@@ -84,7 +84,7 @@ TEST(keys_work_and_quit_while_the_tree_compiles)
 
 TEST(the_tree_takes_over_in_the_mode_that_was_chosen_meanwhile)
 {
-    start_window(knot("medium.level.json", 24), SMALL " --splitter fewest-splits --threads 1");
+    start_window(knot("medium.level.json", 60), SMALL " --splitter fewest-splits --threads 1");
     xdotool("key 2");
     wait_until(title_has("bsp - Cleave"));
     assert_int_equal(wrong_pixels(screenshot(), rendered("--mode bsp")), 0);
