@@ -11,6 +11,9 @@ static typeface font;
 TEST(edges_are_a_pixel_wide_at_any_scale)
 {
     static const double scales[] = {1, 1.25, 1.5, 2, 3.3};
+    int left, right, advance;
+    stbtt_GetCodepointBox(&font.info, '|', &left, NULL, &right, NULL);
+    stbtt_GetCodepointHMetrics(&font.info, '|', &advance, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(scales); i++) {
         int line_height = (int)(17 * scales[i]), soft = 0, ink = 0;
         image panel = text_panel(&font, "|", line_height, 1000);
@@ -20,7 +23,8 @@ TEST(edges_are_a_pixel_wide_at_any_scale)
             ink += red;
         }
         assert_in_range(soft, 0, 2);
-        assert_near(ink / 255.0, 1.26 * scales[i], 0.2 * scales[i]);
+        assert_near(ink / 255.0,
+                    (panel.width - line_height / 2 * 2) * (double)(right - left) / advance, 0.02);
         free(panel.pixels);
     }
 }
