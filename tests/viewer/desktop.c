@@ -139,7 +139,10 @@ static bool find_window(void)
     bool found = false;
     for (unsigned i = 0; i < count && !found; i++) {
         shown.id = children[i];
-        found = title_has(" - Cleave");
+        // It has its title before it is on the screen, and can take the focus only then.
+        XWindowAttributes window;
+        found = title_has(" - Cleave") && XGetWindowAttributes(display, shown.id, &window) &&
+                window.map_state == IsViewable;
     }
     XFree(children);
     return found;

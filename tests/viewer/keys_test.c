@@ -24,7 +24,7 @@ static void assert_mode(const char *mode)
 {
     g_autofree char *title = g_strdup_printf("showcase.level.json - %s - Cleave", mode);
     screenshot();
-    require(title_has(title), "the mode is not %s", mode);
+    wait_until(title_has(title));
 }
 
 static void assert_draws_as(const char *options)

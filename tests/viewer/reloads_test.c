@@ -1,10 +1,8 @@
 // The window runs inside this program, which can then count what it holds at each reload.
 #include "render/gl.h"
 #include "viewer/desktop.h"
-#include "viewer/viewer.h"
+#include "viewer/keys.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 #include <malloc.h>
 #include <stdio.h>
 
@@ -62,9 +60,18 @@ static void save(bool is_broken)
     scratch_text("often.level.json", text);
 }
 
+static void turn_tools_on(void)
+{
+    for (const char *key = "VKFUIMT"; *key; key++) {
+        keys_handle(glfwGetWindowUserPointer(glfwGetCurrentContext()), *key, true);
+    }
+}
+
 static void on_level(G_GNUC_UNUSED const clv_scene *scene, G_GNUC_UNUSED size_t first_warning)
 {
-    levels_shown++;
+    if (levels_shown++ == 0) {
+        turn_tools_on();
+    }
     first = levels_shown == WARM_UP ? count_holdings() : first;
     if (levels_shown == WARM_UP + RELOADS) {
         last = count_holdings();
