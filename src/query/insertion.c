@@ -80,7 +80,7 @@ static bool add_pieces(piece_store *store, const pose_set *set, const pose *pose
         pose_points(set, posed, i, points);
         if (is_drawn(set, filter, i, points)) {
             store->pieces.items[store->pieces.count++] =
-                (piece){box_of_points(points, 3), i, (uint32_t)store->points.count, 3, false};
+                (posed_piece){box_of_points(points, 3), i, (uint32_t)store->points.count, 3, false};
             store->points.count += 3;
         }
     }
@@ -255,7 +255,7 @@ static bool add_cut_corners(pose_set *set, uint32_t *indices, winding shape)
     return true;
 }
 
-static bool add_part(insertion *made, pose_set *set, const piece_run *run, const piece *part)
+static bool add_part(insertion *made, pose_set *set, const piece_run *run, const posed_piece *part)
 {
     index_range range = {(uint32_t)made->indices.count, 3 * (part->point_count - 2)};
     if (!ARRAY_RESIZE(made->indices, range.first + range.count)) {
@@ -265,7 +265,7 @@ static bool add_part(insertion *made, pose_set *set, const piece_run *run, const
         (inserted_part){run->slot, run->pose, part->triangle, range};
     uint32_t *indices = made->indices.items + range.first;
     pose_corners(set, &set->poses.items[run->pose], part->triangle, indices);
-    return !part->is_cut || add_cut_corners(set, indices, piece_winding(&made->store, part));
+    return !part->is_cut || add_cut_corners(set, indices, stored_winding(&made->store, part));
 }
 
 bool insertion_fill(insertion *made, pose_set *set, slot_finder *finder, const pose_filter *filter,

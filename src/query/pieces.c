@@ -20,7 +20,7 @@ static void classify(piece_store *store, piece_run run, const run_cut *cut, uint
     int axis = vec3_main_axis(plane.normal);
     double sign = vec3_along(plane.normal, axis), tolerance = store->tolerance;
     bool is_axial = vec3_equal(vec3_abs(plane.normal), vec3_axis(axis));
-    const piece *part = store->pieces.items + run.first;
+    const posed_piece *part = store->pieces.items + run.first;
     for (uint32_t i = 0; i < run.count; i++, part++) {
         plane_side side;
         if (is_axial) {
@@ -36,21 +36,22 @@ static void classify(piece_store *store, piece_run run, const run_cut *cut, uint
     }
 }
 
-static inline void extend_run(piece_store *store, piece_run *run, const piece *part)
+static inline void extend_run(piece_store *store, piece_run *run, const posed_piece *part)
 {
     store->pieces.items[run->first + run->count++] = *part;
     run->box = box_union(run->box, part->box);
 }
 
-static bool cut_piece(piece_store *store, const piece *part, clv_plane plane, piece_run parts[3])
+static bool cut_piece(piece_store *store, const posed_piece *part, clv_plane plane,
+                      piece_run parts[3])
 {
-    bool done = polygon_split(piece_winding(store, part), plane, store->tolerance,
+    bool done = polygon_split(stored_winding(store, part), plane, store->tolerance,
                               &store->halves[0], &store->halves[1]);
     for (size_t i = 0; done && i < 2; i++) {
         winding half = winding_of(store->halves[i]);
         extend_run(store, &parts[SIDE_FRONT + i],
-                   &(piece){box_of_points(half.points, half.count), part->triangle,
-                            (uint32_t)store->points.count, (uint32_t)half.count, true});
+                   &(posed_piece){box_of_points(half.points, half.count), part->triangle,
+                                  (uint32_t)store->points.count, (uint32_t)half.count, true});
         done = ARRAY_APPEND(store->points, half.points, half.count);
     }
     return done;
@@ -84,7 +85,7 @@ bool run_split(piece_store *store, piece_run run, const run_cut *cut, piece_run 
         next += counts[i] + (i == SIDE_ON ? 0 : counts[SIDE_BOTH]);
     }
     for (uint32_t i = 0; i < run.count; i++) {
-        const piece *part = &store->pieces.items[run.first + i];
+        const posed_piece *part = &store->pieces.items[run.first + i];
         if (store->sides.items[i] != SIDE_BOTH) {
             extend_run(store, &parts[store->sides.items[i]], part);
         } else if (!cut_piece(store, part, cut->plane, parts)) {
@@ -103,7 +104,7 @@ bool runs_join(piece_store *store, const piece_run *runs, size_t count, piece_ru
             return false;
         }
         memcpy(store->pieces.items + store->pieces.count, store->pieces.items + runs[i].first,
-               runs[i].count * sizeof(piece));
+               runs[i].count * sizeof(posed_piece));
         store->pieces.count += runs[i].count;
         made.count = (uint32_t)store->pieces.count - made.first;
         made.box = box_union(made.box, runs[i].box);

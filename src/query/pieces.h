@@ -5,12 +5,12 @@
 #include "geometry/polygon.h"
 
 // A posed triangle, or a convex part of one.
-typedef struct piece {
+typedef struct posed_piece {
     clv_box box;
     uint32_t triangle;
     uint32_t first_point, point_count;
     bool is_cut;
-} piece;
+} posed_piece;
 
 // Pieces of one pose that stand together in the store.
 typedef struct piece_run {
@@ -24,18 +24,19 @@ typedef struct piece_run {
 // It only grows during a frame, so a run stays valid.
 typedef struct piece_store {
     double tolerance;
-    ARRAY(piece) pieces;
+    ARRAY(posed_piece) pieces;
     point_array points;
     ARRAY(uint8_t) sides; // of the run being split
     point_array halves[2];
 } piece_store;
 
-static inline winding piece_winding(const piece_store *store, const piece *part)
+static inline winding stored_winding(const piece_store *store, const posed_piece *part)
 {
     return (winding){store->points.items + part->first_point, part->point_count};
 }
 
-static inline plane_side side_of_piece(const piece_store *store, const piece *part, clv_plane plane)
+static inline plane_side side_of_piece(const piece_store *store, const posed_piece *part,
+                                       clv_plane plane)
 {
     return side_of_points(plane, store->points.items + part->first_point, part->point_count,
                           store->tolerance);

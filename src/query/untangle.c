@@ -62,7 +62,7 @@ static bool divides_runs(const untangler *work, const run_group *group, run_cut 
     return best < HUGE_VAL;
 }
 
-static const piece *piece_at(const untangler *work, const run_group *group, size_t index)
+static const posed_piece *piece_at(const untangler *work, const run_group *group, size_t index)
 {
     const piece_run *run = group->runs;
     for (; index >= run->count; run++) {
@@ -88,7 +88,7 @@ static bool divides_pieces(const untangler *work, const run_group *group, int ax
     for (size_t k = 0; k < 2 && fewest_cut > 0; k++) {
         tally pieces = {0};
         for (const piece_run *run = group->runs; run < group->runs + group->count; run++) {
-            const piece *part = work->store->pieces.items + run->first;
+            const posed_piece *part = work->store->pieces.items + run->first;
             for (uint32_t i = 0; i < run->count; i++) {
                 pieces.on_side[side_along(part[i].box, axis, offsets[k], work->store->tolerance)]++;
             }
@@ -112,9 +112,9 @@ static run_cut best_own_plane(const untangler *work, const run_group *group)
     size_t fewest_cut = SIZE_MAX,
            tried = group->piece_count < PLANES_TRIED ? group->piece_count : PLANES_TRIED;
     for (size_t i = 0; i < tried && fewest_cut > 0; i++) {
-        const piece *splitter =
+        const posed_piece *splitter =
             piece_at(work, group, (2 * i + 1) * group->piece_count / (2 * tried));
-        clv_plane plane = polygon_plane(piece_winding(store, splitter));
+        clv_plane plane = polygon_plane(stored_winding(store, splitter));
         size_t crossing = 0;
         for (const piece_run *run = group->runs; run < group->runs + group->count; run++) {
             for (uint32_t k = 0; k < run->count; k++) {
