@@ -1,5 +1,7 @@
 #include "query/order.h"
 
+#include "query/placing.h"
+
 // A node to enter or, with `leaving`, one whose first child is done.
 typedef struct visit {
     uint32_t node;
@@ -12,6 +14,7 @@ struct clv_order {
     const clv_allocator *heap;
     visit *stack;
     uint32_t *list;
+    placer places;
 };
 
 typedef struct walk {
@@ -20,7 +23,8 @@ typedef struct walk {
     unsigned wanted;     // HOLDS_ bits
     bool whole_polygons; // list polygons front to back, not fragments back to front
     uint32_t *end;
-    const fragment_ranks *ranking; // or NULL
+    placer *places;
+    uint32_t *ranks; // or NULL
     uint32_t rank;
 } walk;
 
@@ -34,9 +38,11 @@ clv_order *clv_order_create(const clv_tree *tree)
         return NULL;
     }
     // The list has a spare place, which a rejected fragment is written to.
-    *order = (clv_order){tree, heap, HEAP_NEW(heap, visit, 2 * tree->depth + 1),
-                         HEAP_NEW(heap, uint32_t, tree->fragments.count + 1)};
-    if (!order->stack || !order->list) {
+    *order = (clv_order){.tree = tree,
+                         .heap = heap,
+                         .stack = HEAP_NEW(heap, visit, 2 * tree->depth + 1),
+                         .list = HEAP_NEW(heap, uint32_t, tree->fragments.count + 1)};
+    if (!placer_create(&order->places, tree) || !order->stack || !order->list) {
         clv_order_destroy(order);
         return NULL;
     }
@@ -47,6 +53,7 @@ void clv_order_destroy(clv_order *order)
 {
     if (order) {
         const clv_allocator *heap = order->heap;
+        placer_free(&order->places);
         heap_free(heap, order->stack);
         heap_free(heap, order->list);
         heap_free(heap, order);
@@ -83,8 +90,8 @@ INLINE void list_fragments(walk *state, const node *at, bool facing)
         bool is_due = at->kind == NODE_PLANE ||
                       view_faces(state->view, tree->planes.items[part->polygon]) == facing;
         listed &= is_due;
-        if (state->ranking && is_due) {
-            state->ranking->ranks[i] = state->rank++;
+        if (state->ranks && is_due) {
+            state->ranks[i] = state->rank++;
         }
         if (state->whole_polygons) {
             listed &= tree_fragment_is_whole(tree, part);
@@ -92,6 +99,16 @@ INLINE void list_fragments(walk *state, const node *at, bool facing)
         *state->end = state->whole_polygons ? part->polygon : i;
         state->end += listed;
     }
+}
+
+INLINE void list_subtree(walk *state, uint32_t root)
+{
+    uint32_t size = placer_size_of(state->places, root);
+    placer_list(state->places, state->view, root, state->end);
+    for (uint32_t i = 0; state->ranks && i < size; i++) {
+        state->ranks[state->end[i]] = state->rank++;
+    }
+    state->end += size;
 }
 
 static void list_cut_polygons(walk *state, const node *at, uint16_t planes)
@@ -122,7 +139,11 @@ INLINE uint32_t enter(walk *state, visit here, visit **top)
     const node *at = &tree->nodes.items[here.node];
     if (!(at->holds & state->wanted) ||
         (here.planes && !narrow_frustum(state->view, tree->boxes.items[here.node], &here.planes))) {
-        state->rank += state->ranking ? state->ranking->sizes[here.node] : 0;
+        state->rank += placer_size_of(state->places, here.node);
+        return NO_INDEX;
+    }
+    if (!state->whole_polygons && here.planes == 0 && (at->holds & ~state->wanted) == 0) {
+        list_subtree(state, here.node);
         return NO_INDEX;
     }
     uint32_t first = at->child[BACK], second = NO_INDEX;
@@ -141,10 +162,10 @@ INLINE uint32_t enter(walk *state, visit here, visit **top)
 }
 
 INLINE clv_indices walk_tree(clv_order *order, const clv_view *view, unsigned wanted,
-                             bool whole_polygons, const fragment_ranks *ranking)
+                             bool whole_polygons, uint32_t *ranks)
 {
     const clv_tree *tree = order->tree;
-    walk state = {tree, view, wanted, whole_polygons, order->list, ranking, 0};
+    walk state = {tree, view, wanted, whole_polygons, order->list, &order->places, ranks, 0};
     size_t plane_count = view->frustum_plane_count < CLV_MAX_FRUSTUM_PLANES
                              ? view->frustum_plane_count
                              : CLV_MAX_FRUSTUM_PLANES;
@@ -180,9 +201,14 @@ clv_indices order_translucent_fragments(clv_order *order, const clv_view *view)
 }
 
 clv_indices order_ranked_fragments(clv_order *order, const clv_view *view, unsigned wanted,
-                                   const fragment_ranks *ranking)
+                                   uint32_t *ranks)
 {
-    return walk_tree(order, view, wanted, false, ranking);
+    return walk_tree(order, view, wanted, false, ranks);
+}
+
+uint32_t order_subtree_size(const clv_order *order, uint32_t index)
+{
+    return placer_size_of(&order->places, index);
 }
 
 clv_indices order_opaque_polygons(clv_order *order, const clv_view *view)

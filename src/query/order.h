@@ -15,15 +15,13 @@ static inline bool view_faces(const clv_view *view, clv_plane plane)
 // As clv_order_back_to_front, for the translucent fragments alone.
 clv_indices order_translucent_fragments(clv_order *order, const clv_view *view);
 
-// What ranking needs: for each node the fragments under it, and room for a rank for each fragment.
-typedef struct fragment_ranks {
-    uint32_t *sizes, *ranks;
-} fragment_ranks;
+// The fragments in and under a node, which may be NO_INDEX.
+uint32_t order_subtree_size(const clv_order *order, uint32_t index);
 
 // The fragments that `wanted` (HOLDS_ bits) selects, back to front. Each that is listed gets its
 // rank: its place in the order of all the tree's fragments, whether listed or not.
 clv_indices order_ranked_fragments(clv_order *order, const clv_view *view, unsigned wanted,
-                                   const fragment_ranks *ranking);
+                                   uint32_t *ranks);
 
 // The opaque polygons, whole and front to back. One that is cut comes where it is first cut, so
 // culling never changes the order of those that remain.

@@ -15,33 +15,25 @@ typedef struct falling_part {
 
 static uint32_t size_of(const slot_finder *finder, uint32_t index)
 {
-    return index == NO_INDEX ? 0 : finder->ranking.sizes[index];
+    return order_subtree_size(finder->order, index);
 }
 
 bool slot_finder_create(slot_finder *finder, const clv_tree *tree)
 {
     const clv_allocator *heap = tree->heap;
     *finder = (slot_finder){.tree = tree,
-
                             .order = clv_order_create(tree),
-                            .ranking = {HEAP_NEW(heap, uint32_t, tree->nodes.count),
-                                        HEAP_NEW(heap, uint32_t, tree->fragments.count)},
+                            .ranks = HEAP_NEW(heap, uint32_t, tree->fragments.count),
                             .parts.heap = heap,
                             .points.heap = heap,
                             .falling.heap = heap,
                             .halves = {{.heap = heap}, {.heap = heap}}};
-    for (size_t i = tree->nodes.count; finder->ranking.sizes && i-- > 0;) {
-        const node *at = &tree->nodes.items[i];
-        finder->ranking.sizes[i] = at->fragment_count + size_of(finder, at->child[FRONT]) +
-                                   size_of(finder, at->child[BACK]);
-    }
-    return finder->ranking.sizes && finder->order && finder->ranking.ranks;
+    return finder->order && finder->ranks;
 }
 
 void slot_finder_free(slot_finder *finder)
 {
-    heap_free(finder->parts.heap, finder->ranking.sizes);
-    heap_free(finder->parts.heap, finder->ranking.ranks);
+    heap_free(finder->parts.heap, finder->ranks);
     clv_order_destroy(finder->order);
     ARRAY_FREE(finder->parts);
     ARRAY_FREE(finder->points);
@@ -55,7 +47,7 @@ clv_indices slot_finder_look(slot_finder *finder, const clv_view *view, unsigned
     finder->view = (clv_view){.eye = view->eye, .parallel = view->parallel};
     finder->wanted = wanted;
     finder->moving = NULL;
-    return order_ranked_fragments(finder->order, view, wanted, &finder->ranking);
+    return order_ranked_fragments(finder->order, view, wanted, finder->ranks);
 }
 
 static slot_region only(uint32_t slot)

@@ -55,7 +55,7 @@ typedef struct slot_finder {
     // Set by slot_finder_look.
     clv_view view;
     unsigned wanted;
-    fragment_ranks ranking;
+    uint32_t *ranks; // by fragment
 
     // Set by insertion_fill, or NULL. With it, slots count the moving parts to be drawn first too.
     const moving_tree *moving;

@@ -271,7 +271,7 @@ static bool fill_back_to_front(renderer *drawer, clv_error *error)
                           .marks_steps = drawer->settings->inspection.scrub != SCRUB_OFF};
     if (takes_terrain || scene_has_poses(drawer->scene)) {
         order.fragments = slot_finder_look(&drawer->slots, &drawer->view, filter.wanted);
-        order.ranks = drawer->slots.ranking.ranks;
+        order.ranks = drawer->slots.ranks;
         if (!insertion_fill(&drawer->moving.inserted, &drawer->moving.poses, &drawer->slots,
                             &filter, takes_terrain, error)) {
             return false;

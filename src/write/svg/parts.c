@@ -42,7 +42,7 @@ static bool add_fragments(view_parts *made, const slot_finder *finder, clv_indic
 {
     bool done = true;
     for (size_t i = 0, moved = 0; done && i < order.count; i++) {
-        uint32_t rank = finder->ranking.ranks[order.items[i]];
+        uint32_t rank = finder->ranks[order.items[i]];
         while (moved < moving->parts.count && moving->parts.items[moved].slot <= rank) {
             moved++;
         }
