@@ -1,4 +1,5 @@
 #include "query/facings.h"
+#include "support/brute_force.h"
 #include "support/check.h"
 #include "support/scenes.h"
 
@@ -44,4 +45,12 @@ TEST(floats_never_change_the_side_that_doubles_give)
     check_facings(moved_scene(crossing_quads(2, 61, 0), 1e5, (clv_vec3){0}), 2);
     check_facings(moved_scene(crossing_quads(3, 61, 0), 1, (clv_vec3){5e6, -3e7, 1e4}), 3);
     check_facings(moved_scene(crossing_quads(4, 61, 0), 1e-3, (clv_vec3){1e4, 2e4, -3e4}), 4);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(floats_never_change_the_side_that_doubles_give),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
