@@ -28,6 +28,7 @@ typedef struct clv_body {
 typedef struct clv_walk_options {
     clv_body body;
     double time; // of the level's movers at the start, in seconds
+    clv_vec3 up; // the axis nearest to this is up; zero for the scene's own
 } clv_walk_options;
 
 typedef struct clv_walk_input {
@@ -67,7 +68,8 @@ typedef struct clv_walk_events {
     size_t count;
 } clv_walk_events;
 
-// The tree and the cells must be of one scene, and must outlive the walker. `options` may be NULL.
+// The tree and the cells must be of one scene, and must outlive the walker. `options` may be NULL,
+// and so may the cells of a level without brushes or sectors; then nothing is inside a closed mesh.
 // The walker stands at the level's start, or else on the highest ground near its middle. It fails
 // with CLV_ERROR_ARGUMENT if the body makes no sense, or fits nowhere.
 clv_walker *clv_walker_create(const clv_tree *tree, const clv_cells *cells,

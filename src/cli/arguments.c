@@ -168,6 +168,24 @@ static bool parse_time(const option_row *row, const char *text, void *field)
     return parse_number(row, text, &frame->time);
 }
 
+static bool parse_body(G_GNUC_UNUSED const option_row *row, const char *text, void *field)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    bool valid = parts[0] != NULL;
+    for (char **part = parts; valid && *part; part++) {
+        g_auto(GStrv) pair = g_strsplit(*part, "=", 2);
+        const body_key *key = body_keys;
+        valid = g_strv_length(pair) == 2;
+        while (valid && key->name && g_ascii_strcasecmp(key->name, g_strstrip(pair[0])) != 0) {
+            key++;
+        }
+        valid = valid && key->name &&
+                parse_number(&(option_row){.least = 1e-9, .most = key->most}, pair[1],
+                             body_value(field, key));
+    }
+    return valid;
+}
+
 // The field is an enum whose values are in the order of the choices.
 static bool parse_choice(const option_row *row, const char *text, void *field)
 {
@@ -233,6 +251,9 @@ static const option_row rows[] = {
     {"unlit", NULL, parse_flag, AT(frame.unlit), .help = "colours and textures as stored"},
     {"outlines", NULL, parse_flag, AT(frame.outlines), .help = "draw the fragments' outlines"},
     {"no-cull", NULL, parse_flag, AT(frame.no_cull), .help = "frustum culling off"},
+    {"walk", NULL, parse_flag, AT(walks), .help = "the window starts walking, as after G"},
+    {"body", "KEY=N,...", parse_body, AT(body),
+     .help = "height, width, eye, step, slope, speed, jump, gravity"},
     {"terrain-light", "NAME", parse_choice, AT(frame.terrain_light), "which colours",
      .choices = terrain_light_names},
     {"height-scale", "K", parse_number, AT(reading.terrain.height_scale),
@@ -266,6 +287,12 @@ static bool apply(arguments *given, const option_row *row, const char *text, clv
 {
     if (row->parse(row, text, (char *)given + row->offset)) {
         return true;
+    }
+    if (row->parse == parse_body) {
+        return FAIL(error, CLV_ERROR_ARGUMENT,
+                    "--body takes a list such as height=1.8,step=0.3, not '%s'; each is above 0, a "
+                    "slope is at most 89, and the keys are %s",
+                    text, row->help);
     }
     g_autofree char *wanted =
         row->choices ? choices_of(row)

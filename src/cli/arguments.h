@@ -15,6 +15,8 @@ typedef struct arguments {
     clv_tree_options compiling;
     camera_request camera;
     frame_settings frame;
+    bool walks;
+    clv_body body;
 } arguments;
 
 // The result is to be freed even if this fails.

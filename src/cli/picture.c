@@ -22,6 +22,8 @@ bool command_view(const char *path, const arguments *given, clv_error *error)
     g_auto(GStrv) maps = read_map_names(path, error);
     viewer_options options = {.frame = given->frame,
                               .camera = given->camera,
+                              .body = given->body,
+                              .walks = given->walks,
                               .reading = given->reading,
                               .compiling = given->compiling,
                               .print = print_options,

@@ -113,11 +113,16 @@ char *describe_pick(const clv_tree *tree, const pick *picked, const cut_array *c
         append_polygon(text, scene, picked->polygon, picked->point);
         g_string_append_printf(text, "\nfragment %u, in node %u at depth %u", picked->index, home,
                                node_depth(tree, home));
+    } else if (picked->kind == PICKED_MOVER && picked->index >= scene->movers.count) {
+        g_string_append(text,
+                        picked->driver ? "a door or a lift" : "the shaft of a door or a lift");
+        append_source(text, scene,
+                      picked->driver
+                          ? source_of_machine(scene, picked->driver, picked->thing, picked->polygon)
+                          : source_of_moving(scene, picked->thing, picked->polygon));
     } else if (picked->kind == PICKED_MOVER) {
         g_string_append_printf(text, "mover %u", picked->index);
-        append_source(
-            text, scene,
-            source_of_moving(scene, &scene->movers.items[picked->index], picked->polygon));
+        append_source(text, scene, source_of_moving(scene, picked->thing, picked->polygon));
     } else {
         uint32_t tile = picked->index / 2;
         g_string_append_printf(text, "polygon %u, terrain, row %u, column %u",

@@ -40,7 +40,9 @@ static void pick_fragments(picker *search, const clv_tree *tree)
         const node *at = &tree->nodes.items[index++];
         for (uint32_t i = at->first_fragment; i < at->first_fragment + at->fragment_count; i++) {
             const fragment *part = &tree->fragments.items[i];
-            if (comes_first(search, tree_fragment_winding(tree, part),
+            const bool *hidden = search->line->hides_polygon;
+            if (!(hidden && hidden[part->polygon]) &&
+                comes_first(search, tree_fragment_winding(tree, part),
                             tree->planes.items[part->polygon],
                             scene_material_of(tree->scene, part->polygon))) {
                 search->found = (pick){PICKED_FRAGMENT, i, .polygon = part->polygon};
@@ -62,7 +64,8 @@ static void pick_movers(picker *search, const pose_set *set)
             if (!vec3_is_zero(plane.normal) &&
                 comes_first(search, face, plane, posed_material(set, i))) {
                 search->found =
-                    (pick){PICKED_MOVER, index, .polygon = set->triangles.items[i].polygon};
+                    (pick){PICKED_MOVER, index, .polygon = set->triangles.items[i].polygon,
+                           .thing = &set->scene->movers.items[index]};
             }
         }
     }

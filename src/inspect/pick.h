@@ -8,7 +8,8 @@
 typedef struct sight {
     clv_vec3 start, end;
     bool sees_backs;
-    bool from_above; // and so through ceilings
+    bool from_above;           // and so through ceilings
+    const bool *hides_polygon; // for each of the scene's, or NULL
 } sight;
 
 typedef enum pick_kind {
@@ -23,6 +24,8 @@ typedef struct pick {
     uint32_t index;   // of the fragment, the mover, or the terrain's triangle
     uint32_t polygon; // of the scene, or of the mover's body
     clv_vec3 point;
+    const mover *thing;    // of the poses' scene, which for a walker is not the level
+    const machine *driver; // of that mover, if the caller knows of one
 } pick;
 
 // `poses` may be NULL. Sprites are passed through.

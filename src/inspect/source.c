@@ -108,3 +108,18 @@ polygon_source source_of_moving(const clv_scene *scene, const mover *thing, uint
         .plan_line = NO_INDEX,
         .material = scene->materials.items[thing->materials.items[face ? face->material : 0]].name};
 }
+
+polygon_source source_of_machine(const clv_scene *scene, const machine *driver, const mover *thing,
+                                 uint32_t polygon_index)
+{
+    polygon_source source = source_of_moving(scene, thing, polygon_index);
+    const brush_set *set = &scene->brushwork;
+    if (driver->kind == MACHINE_MODEL) {
+        source.line =
+            driver->brush_count > 0 ? set->brushes.items[driver->index].line : source.line;
+        source.owner = owner_of(set, source.line, driver->first_vertex);
+    } else if (driver->kind != MACHINE_MOVER) {
+        source.sector = driver->index;
+    }
+    return source;
+}

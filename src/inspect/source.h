@@ -18,6 +18,10 @@ polygon_source source_of_polygon(const clv_scene *scene, uint32_t polygon_index,
 // Of one of the polygons of a mover's body.
 polygon_source source_of_moving(const clv_scene *scene, const mover *thing, uint32_t polygon_index);
 
+// Of a door or a lift that a walker has lifted out of the tree, as `thing`.
+polygon_source source_of_machine(const clv_scene *scene, const machine *driver, const mover *thing,
+                                 uint32_t polygon_index);
+
 // The node or leaf of the floor plan's layout that the polygon was made in, or NO_INDEX.
 uint32_t plan_home_of(const clv_scene *scene, uint32_t polygon_index);
 

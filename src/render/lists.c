@@ -17,6 +17,26 @@ void draw_lists_free(draw_lists *lists)
     ARRAY_FREE(lists->marks);
 }
 
+void draw_lists_hide(draw_lists *lists, const bool *hides_polygon)
+{
+    lists->hides_polygon = hides_polygon;
+    for (int i = LIST_ONE_SIDED; i < LIST_COUNT; i++) {
+        glDeleteBuffers(1, &lists->all[i].buffer);
+        lists->all[i] = (draw_list){0};
+    }
+}
+
+static bool hides_polygon(const draw_lists *lists, size_t index)
+{
+    return lists->hides_polygon && lists->hides_polygon[index];
+}
+
+static bool hides_fragment(const draw_lists *lists, size_t index)
+{
+    return lists->hides_polygon &&
+           hides_polygon(lists, lists->tree->fragments.items[index].polygon);
+}
+
 static void append_part(draw_lists *lists, mesh_part part)
 {
     const uint32_t *from = lists->geometry->triangles.items + part.first;
@@ -74,7 +94,8 @@ void draw_lists_fill_polygons(draw_lists *lists, clv_indices polygons, const pos
 {
     size_t count = 0;
     for (size_t i = 0; i < polygons.count; i++) {
-        count += append_if_shown(lists, lists->geometry->polygons.items[polygons.items[i]], filter);
+        count += !hides_polygon(lists, polygons.items[i]) &&
+                 append_if_shown(lists, lists->geometry->polygons.items[polygons.items[i]], filter);
     }
     upload(lists, LIST_FRONT_TO_BACK, count);
 }
@@ -135,7 +156,8 @@ bool draw_lists_fill_merged(draw_lists *lists, const merged_order *order, const 
             moved = append_moving(lists, order, moved, order->ranks[index]);
             break_for_terrain(lists, order, order->ranks[index] + moved);
         }
-        if (append_if_shown(lists, lists->geometry->fragments.items[index], filter)) {
+        if (!hides_fragment(lists, index) &&
+            append_if_shown(lists, lists->geometry->fragments.items[index], filter)) {
             end_step(lists, order, index);
             count++;
         }
@@ -162,7 +184,8 @@ static bool fill_still_outlines(draw_lists *lists)
     const mesh_part *parts = lists->tree ? geometry->fragments.items : geometry->polygons.items;
     size_t count = lists->tree ? geometry->fragments.count : geometry->polygons.count;
     for (size_t i = 0; i < count; i++) {
-        if (!append_outline(geometry->triangles.items + parts[i].first, parts[i].count,
+        if (!(lists->tree ? hides_fragment : hides_polygon)(lists, i) &&
+            !append_outline(geometry->triangles.items + parts[i].first, parts[i].count,
                             &lists->indices)) {
             return abandon(lists);
         }
@@ -192,7 +215,7 @@ const draw_list *draw_lists_get(draw_lists *lists, list_name name)
             list_name home = material_is_translucent(look) ? LIST_TRANSLUCENT
                              : look->two_sided             ? LIST_TWO_SIDED
                                                            : LIST_ONE_SIDED;
-            if (name == home || name == LIST_EVERYTHING) {
+            if ((name == home || name == LIST_EVERYTHING) && !hides_polygon(lists, i)) {
                 append_part(lists, lists->geometry->polygons.items[i]);
                 count++;
             }

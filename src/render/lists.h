@@ -37,7 +37,8 @@ typedef struct order_mark {
 typedef struct draw_lists {
     const mesh *geometry;
     const clv_scene *scene;
-    const clv_tree *tree; // or NULL
+    const clv_tree *tree;      // or NULL
+    const bool *hides_polygon; // or NULL
     draw_list all[LIST_COUNT];
     index_array indices; // has room for every still triangle
     index_array breaks;  // for each run of terrain, the back-to-front indices that come before it
@@ -57,6 +58,9 @@ typedef struct merged_order {
 bool draw_lists_create(draw_lists *lists, const mesh *geometry, const clv_scene *scene,
                        const clv_tree *tree);
 void draw_lists_free(draw_lists *lists);
+
+// Leaves the flagged polygons, or with NULL none, out of every list from now on.
+void draw_lists_hide(draw_lists *lists, const bool *hides_polygon);
 
 // The front-to-back list, and the back-to-front one. The filter says which backs are left out.
 void draw_lists_fill_polygons(draw_lists *lists, clv_indices polygons, const pose_filter *filter);

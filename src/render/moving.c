@@ -15,6 +15,12 @@ bool moving_create(moving_things *things, const clv_scene *scene, clv_error *err
            pose_set_create(&things->poses, scene, error);
 }
 
+bool moving_set_cast(moving_things *things, const clv_scene *cast, clv_error *error)
+{
+    pose_set_free(&things->poses);
+    return pose_set_create(&things->poses, cast, error);
+}
+
 void moving_free(moving_things *things)
 {
     pose_set_free(&things->poses);

@@ -21,6 +21,9 @@ typedef struct moving_things {
 bool moving_create(moving_things *things, const clv_scene *scene, clv_error *error);
 void moving_free(moving_things *things);
 
+// Poses the movers and sprites of another scene from now on. The lights stay those of the first.
+bool moving_set_cast(moving_things *things, const clv_scene *cast, clv_error *error);
+
 static inline bool scene_has_poses(const clv_scene *scene)
 {
     return scene->movers.count > 0 || scene->sprites.count > 0;

@@ -36,6 +36,12 @@ struct renderer {
 
 static const float NO_SHIFT[2] = {0, 0};
 
+static bool prepare_slots(renderer *drawer, const clv_scene *moving)
+{
+    return !drawer->tree || !(drawer->scene->ground || scene_has_poses(moving)) ||
+           slot_finder_create(&drawer->slots, drawer->tree);
+}
+
 renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_error *error)
 {
     renderer *drawer = ALLOCATE(renderer, 1);
@@ -56,9 +62,7 @@ renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_erro
         !mesh_create(&drawer->geometry, scene, tree, NULL, drawer->table.row_of_polygon, &frame,
                      error) ||
         (scene->ground && !terrain_mesh_create(&drawer->land, scene, &frame, error)) ||
-        !(((drawer->order || !tree) &&
-           (!tree || !(scene->ground || scene_has_poses(scene)) ||
-            slot_finder_create(&drawer->slots, tree)) &&
+        !(((drawer->order || !tree) && prepare_slots(drawer, scene) &&
            draw_lists_create(&drawer->lists, &drawer->geometry, scene, tree)) ||
           FAIL_MEMORY(error)) ||
         !moving_create(&drawer->moving, scene, error) || !gl_check("loading the level", error)) {
@@ -120,13 +124,33 @@ void renderer_destroy(renderer *drawer)
 
 bool renderer_set_paint(renderer *drawer, const paint_coat *coat, clv_error *error)
 {
+    const bool *hides_polygon = drawer->lists.hides_polygon;
     draw_lists_free(&drawer->lists);
     drawer->lists = (draw_lists){0};
     mesh_free(&drawer->geometry);
-    return mesh_create(&drawer->geometry, drawer->scene, drawer->tree, coat,
-                       drawer->table.row_of_polygon, &drawer->shader.frame, error) &&
-           (draw_lists_create(&drawer->lists, &drawer->geometry, drawer->scene, drawer->tree) ||
-            FAIL_MEMORY(error));
+    bool done =
+        mesh_create(&drawer->geometry, drawer->scene, drawer->tree, coat,
+                    drawer->table.row_of_polygon, &drawer->shader.frame, error) &&
+        (draw_lists_create(&drawer->lists, &drawer->geometry, drawer->scene, drawer->tree) ||
+         FAIL_MEMORY(error));
+    draw_lists_hide(&drawer->lists, hides_polygon);
+    return done;
+}
+
+bool renderer_set_cast(renderer *drawer, const clv_scene *cast, const bool *hides_polygon,
+                       clv_error *error)
+{
+    const clv_scene *moving = cast ? cast : drawer->scene;
+    draw_lists_hide(&drawer->lists, hides_polygon);
+    slot_finder_free(&drawer->slots);
+    drawer->slots = (slot_finder){0};
+    return (prepare_slots(drawer, moving) || FAIL_MEMORY(error)) &&
+           moving_set_cast(&drawer->moving, moving, error);
+}
+
+const bool *renderer_hidden_polygons(const renderer *drawer)
+{
+    return drawer->lists.hides_polygon;
 }
 
 static void draw(renderer *drawer, list_name name)
@@ -269,7 +293,7 @@ static bool fill_back_to_front(renderer *drawer, clv_error *error)
     merged_order order = {.moving = &drawer->moving.inserted,
                           .land = takes_terrain ? &drawer->land : NULL,
                           .marks_steps = drawer->settings->inspection.scrub != SCRUB_OFF};
-    if (takes_terrain || scene_has_poses(drawer->scene)) {
+    if (takes_terrain || scene_has_poses(drawer->moving.poses.scene)) {
         order.fragments = slot_finder_look(&drawer->slots, &drawer->view, filter.wanted);
         order.ranks = drawer->slots.ranks;
         if (!insertion_fill(&drawer->moving.inserted, &drawer->moving.poses, &drawer->slots,

@@ -36,6 +36,13 @@ size_t renderer_bytes(const renderer *drawer);
 // renderer can only be destroyed.
 bool renderer_set_paint(renderer *drawer, const struct paint_coat *coat, clv_error *error);
 
+// Draws the movers and sprites of `cast`, which has the scene's materials, in place of the scene's
+// own, and leaves out the polygons that are flagged. Both must last until they are replaced, and
+// NULL for both undoes it. If this fails, the renderer can only be destroyed.
+bool renderer_set_cast(renderer *drawer, const clv_scene *cast, const bool *hides_polygon,
+                       clv_error *error);
+const bool *renderer_hidden_polygons(const renderer *drawer);
+
 // Draws off screen. The GPU may still be at work when this returns.
 bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats *stats,
                    clv_error *error);

@@ -290,7 +290,14 @@ uint32_t scene_number_of_source(const clv_scene *scene, uint32_t source)
 
 bool scene_is_animated(const clv_scene *scene)
 {
-    bool changes = scene->movers.count > 0;
+    bool changes = false;
+    for (size_t i = 0; i < scene->movers.count; i++) {
+        const mover *thing = &scene->movers.items[i];
+        changes |= thing->blob || course_runs(&thing->path);
+        for (size_t k = 0; k < thing->materials.count; k++) {
+            changes |= material_is_animated(&scene->materials.items[thing->materials.items[k]]);
+        }
+    }
     for (size_t i = 0; i < scene->polygons.count; i++) {
         changes |= material_is_animated(scene_material_of(scene, i));
     }

@@ -18,6 +18,11 @@ typedef struct course {
     slide move;
 } course;
 
+static inline bool course_runs(const course *path)
+{
+    return path->move.seconds > 0 || path->grow.seconds > 0 || path->turn_seconds != 0;
+}
+
 typedef struct sample_grid {
     clv_vec3 origin;
     double step;

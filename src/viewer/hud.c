@@ -3,6 +3,7 @@
 #include "viewer/help.h"
 #include "viewer/inspector/inspector.h"
 #include "viewer/loading.h"
+#include "viewer/walking.h"
 
 #include <glib.h>
 #include <stdio.h>
@@ -28,7 +29,10 @@ void hud_set_title(viewer *view)
     const char *map_name = view->shown->scene->map_name;
     g_autofree char *map = g_utf8_make_valid(map_name ? map_name : "", -1);
     loading_status status = loading_status_of(view);
-    const char *state = status.doing ? "loading - " : status.problem ? "error - " : "";
+    const char *state = status.doing        ? "loading - "
+                        : status.problem    ? "error - "
+                        : view->walk.walker ? "walking - "
+                                            : "";
     g_autofree char *title = g_strdup_printf("%s%s%s - %s - %sCleave", name, *map ? ": " : "", map,
                                              draw_mode_names[view->frame.mode], state);
     if (g_strcmp0(title, view->title) != 0) {
@@ -68,11 +72,12 @@ static char *status_text(const viewer *view)
     };
     const frame_settings *frame = &view->frame;
     bool by_tree = mode_uses_tree(frame->mode);
+    g_autofree char *walk = walking_status(view);
     return g_strdup_printf(
-        "%s: %s\n%.1f ms, %zu %s drawn%s%s\nH for help", draw_mode_names[frame->mode],
+        "%s: %s\n%.1f ms, %zu %s drawn%s%s\n%sH for help", draw_mode_names[frame->mode],
         meanings[frame->mode], 1000 * view->frame_seconds, view->stats.fragments_drawn,
         by_tree ? "fragments" : "polygons", by_tree && frame->no_cull ? ", culling off" : "",
-        frame->xray ? ", X-ray" : "");
+        frame->xray ? ", X-ray" : "", walk);
 }
 
 static image progress_panel(viewer *view, const loading_status *status, int line_height, int width)

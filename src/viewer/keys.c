@@ -5,6 +5,7 @@
 #include "viewer/loading.h"
 #include "viewer/maps.h"
 #include "viewer/view_options.h"
+#include "viewer/walking.h"
 #include "write/png.h"
 
 #include <glib.h>
@@ -89,6 +90,7 @@ static void toggle_flag(viewer *view, int offset)
 static void reset(viewer *view, G_GNUC_UNUSED int argument)
 {
     viewer_reset_camera(view);
+    view->walk.starts_again = true;
 }
 
 static void take_screenshot(viewer *view, G_GNUC_UNUSED int argument)
@@ -171,6 +173,8 @@ static const binding bindings[] = {
     {GLFW_KEY_D, NULL, MOVE_RIGHT, NULL, NULL},
     {GLFW_KEY_E, NULL, MOVE_UP, "E Q", "up, down"},
     {GLFW_KEY_Q, NULL, MOVE_DOWN, NULL, NULL},
+    {GLFW_KEY_G, walking_toggle, 0, "G", "walk or fly"},
+    {GLFW_KEY_SPACE, NULL, MOVE_JUMP, "Space", "jump, or swim up"},
     {GLFW_KEY_PAGE_UP, viewer_change_map, -1, "Page Up/Down", "previous and next map"},
     {GLFW_KEY_PAGE_DOWN, viewer_change_map, 1, NULL, NULL},
     {GLFW_KEY_ENTER, reset, 0, "Enter", "reset the view"},
@@ -254,7 +258,7 @@ char *keys_help(void)
         }
     }
     g_string_append(help, "Click         a surface's source, and why it was cut\n"
-                          "Left drag     orbit\n"
+                          "Left drag     orbit, or look while walking\n"
                           "Right drag    look\n"
                           "Middle drag   pan\n"
                           "Wheel         zoom, or set the speed while flying\n"

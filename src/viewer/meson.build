@@ -31,6 +31,7 @@ viewer = declare_dependency(
     'task.c',
     'text.c',
     'view_options.c',
+    'walking.c',
     'watch.c',
     'window.c',
     embedded_font,

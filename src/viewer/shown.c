@@ -2,6 +2,7 @@
 
 #include "viewer/inspector/inspector.h"
 #include "viewer/keys.h"
+#include "viewer/walking.h"
 
 // Before the scene or the tree changes.
 static void drop_level_state(viewer *view)
@@ -9,6 +10,7 @@ static void drop_level_state(viewer *view)
     inspector_forget_level(view);
     renderer_destroy(view->drawer);
     view->drawer = NULL;
+    walking_forget_level(view);
 }
 
 // After the scene or the tree has changed. There may be no tree.

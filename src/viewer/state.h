@@ -17,8 +17,18 @@ typedef enum motion {
     MOVE_RIGHT,
     MOVE_UP,
     MOVE_DOWN,
+    MOVE_JUMP,
     MOTION_COUNT,
 } motion;
+
+typedef struct walk_state {
+    bool is_wanted;
+    bool starts_again;            // from the camera, with the doors and lifts at home
+    clv_walker *walker;           // NULL while flying
+    double clock;                 // by glfwGetTime, up to which it has been stepped
+    clv_vec3 first_eye, last_eye; // at the start, and before the last step
+    clv_vec3 shown_eye;           // that it gave the camera
+} walk_state;
 
 typedef struct inspector inspector;
 typedef struct loader loader;
@@ -54,6 +64,7 @@ typedef struct viewer {
     unsigned held, tapped; // a bit for each motion; a tap may be over before the next frame
     double speed;          // in the scene's units a second
     double cursor[2];
+    walk_state walk;
 } viewer;
 
 static inline bool viewer_has_shift_down(const viewer *view)

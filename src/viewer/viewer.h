@@ -8,6 +8,8 @@
 typedef struct viewer_options {
     frame_settings frame; // its camera is ignored
     camera_request camera;
+    clv_body body;
+    bool walks; // from the start
     read_options reading;
     clv_tree_options compiling;
     void (*print)(const char *line);  // given results

@@ -5,6 +5,7 @@
 #include "viewer/loading.h"
 #include "viewer/navigation.h"
 #include "viewer/shown.h"
+#include "viewer/walking.h"
 
 #include <glib.h>
 
@@ -47,7 +48,9 @@ static void on_cursor(GLFWwindow *window, double x, double y)
         : is_down(window, GLFW_MOUSE_BUTTON_MIDDLE) ? navigate_pan
                                                     : NULL;
     if (!inspector_drag(view) && navigate) {
-        navigate = view->projection == VIEW_OBLIQUE ? navigate_pan : navigate;
+        navigate = view->projection == VIEW_OBLIQUE ? navigate_pan
+                   : view->walk.walker              ? navigate_look
+                                                    : navigate;
         // The pointer moves in the window's units, which on a dense screen are not pixels.
         int height;
         glfwGetWindowSize(window, NULL, &height);
@@ -67,6 +70,8 @@ static void on_wheel(GLFWwindow *window, G_GNUC_UNUSED double sideways, double s
         view->help_page =
             CLAMP(view->help_page + (steps < 0) - (steps > 0), 0, view->help_page_count - 1);
         view->needs_show = true;
+    } else if (view->walk.walker) {
+        hud_notify(view, "Shift runs, and --body speed=N sets the pace");
     } else if (view->projection != VIEW_OBLIQUE &&
                (view->held || is_down(window, GLFW_MOUSE_BUTTON_RIGHT))) {
         view->speed = clamp(view->speed * pow(WHEEL_STEP, steps), 1e-5 * radius, 100 * radius);
@@ -150,11 +155,17 @@ static bool is_playing(const viewer *view)
     return !view->frame.paused && renderer_is_animated(view->drawer);
 }
 
+static bool is_flying(const viewer *view)
+{
+    return view->held && !view->walk.walker;
+}
+
 static void wait_for_change(viewer *view, bool is_visible)
 {
     double seconds = lesser(lesser(loading_seconds_left(view), inspector_seconds_left(view)),
                             view->notice[0] ? view->notice_ends - glfwGetTime() : INFINITY);
-    if ((view->held || view->needs_frame || is_playing(view)) && is_visible) {
+    seconds = lesser(seconds, walking_seconds_left(view));
+    if ((is_flying(view) || view->needs_frame || is_playing(view)) && is_visible) {
         glfwPollEvents();
     } else if (isfinite(seconds)) {
         glfwWaitEventsTimeout(greater(seconds, 1e-3));
@@ -175,10 +186,13 @@ static bool run(viewer *view, clv_error *error)
             return false;
         }
         inspector_update(view);
+        if (!walking_update(view, error)) {
+            return false;
+        }
         hud_set_title(view);
         double start = glfwGetTime();
         bool is_visible = !glfwGetWindowAttrib(view->window, GLFW_ICONIFIED),
-             was_flying = view->held, was_playing = is_visible && is_playing(view);
+             was_flying = is_flying(view), was_playing = is_visible && is_playing(view);
         if (is_visible && (view->needs_frame || view->needs_show) && !paint(view, help, error)) {
             return false;
         }
@@ -187,7 +201,7 @@ static bool run(viewer *view, clv_error *error)
             view->frame.time += lesser(glfwGetTime() - start, LONGEST_STEP_SECONDS);
             view->needs_frame = true;
         }
-        if (view->held || view->tapped) {
+        if (!view->walk.walker && (view->held || view->tapped)) {
             fly(view, was_flying ? lesser(glfwGetTime() - start, LONGEST_STEP_SECONDS)
                                  : SHORTEST_STEP_SECONDS);
         }
@@ -262,7 +276,8 @@ bool viewer_run(const char *path, viewer_options *options, clv_error *error)
                    .wanted_mode = options->frame.mode,
                    .mode_before_peeling =
                        options->frame.mode == MODE_PEEL ? MODE_HYBRID : options->frame.mode,
-                   .projection = options->camera.view};
+                   .projection = options->camera.view,
+                   .walk.is_wanted = options->walks};
     if (!typeface_open(&view.font)) {
         return FAIL(error, CLV_ERROR_FORMAT, "the font that was built in is not TrueType");
     }

@@ -93,11 +93,6 @@ static bool make_way(clv_walker *walker, uint32_t index, const transform *before
     return false;
 }
 
-static bool course_runs(const course *path)
-{
-    return path->move.seconds > 0 || path->grow.seconds > 0 || path->turn_seconds != 0;
-}
-
 static bool run_mover(clv_walker *walker, uint32_t index, bool holds_time)
 {
     stage *set = &walker->set;

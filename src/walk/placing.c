@@ -76,8 +76,7 @@ bool clv_walker_place(clv_walker *walker, clv_vec3 eye)
     if (!isfinite(vec3_length(eye)) || !find_room(walker, &box.start, eye, true)) {
         return false;
     }
-    int axis = walker->set.level->up_axis;
-    double depth = vec3_along(box.start, axis) - vec3_along(walker->set.level->bounds.min, axis);
+    double depth = walker_altitude(walker, box.start);
     stage_hit below = {NO_CONTACT, NO_INDEX};
     if (!walker_is_in_liquid(walker, box.start)) {
         if (depth > 0) {
@@ -96,8 +95,9 @@ bool clv_walker_place(clv_walker *walker, clv_vec3 eye)
 static bool place_from_above(clv_walker *walker)
 {
     clv_box bounds = walker->set.level->bounds;
-    int axis = walker->set.level->up_axis;
-    clv_vec3 half = box_half_size(bounds), across = vec3_axis(0), along = vec3_axis(3 - axis);
+    int axis = vec3_main_axis(walker->up);
+    clv_vec3 half = box_half_size(bounds), across = vec3_axis((axis + 1) % 3),
+             along = vec3_axis((axis + 2) % 3);
     clv_vec3 top = vec3_add_scaled(box_centre(bounds), walker->up,
                                    vec3_along(half, axis) + walker->body.height);
     across = vec3_scale(across, vec3_dot(across, half) / GROUND_RINGS);

@@ -36,6 +36,11 @@ static inline bool contact_is_stuck(contact met)
     return met.fraction < 0;
 }
 
+static inline bool stage_needs_cells(const clv_scene *scene)
+{
+    return scene->brushwork.brushes.count > 0 || scene->plan;
+}
+
 // It is to be freed even if this fails.
 bool stage_create(stage *set, const clv_tree *tree, const clv_cells *cells, double tolerance,
                   clv_error *error);

@@ -122,8 +122,8 @@ static double progress_of(const clv_walker *walker, const slide_result *way)
 static double measure_step(const clv_walker *walker)
 {
     double tolerance = walker->set.tolerance;
-    double cut = walker_rise(walker, walker->half_size) - tolerance;
-    moving_box soles = {.half_size = vec3_add_scaled(walker->half_size, walker->up, -cut),
+    double cut = walker_half_height(walker) - tolerance;
+    moving_box soles = {.half_size = vec3_add_scaled(walker->half_size, vec3_abs(walker->up), -cut),
                         .start = vec3_add_scaled(walker->centre, walker->up, -cut)};
     slide_result way = stride(walker, soles, walker->body.step + tolerance, tolerance);
     return walker_rise(walker, vec3_sub(way.end, soles.start));

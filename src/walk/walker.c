@@ -19,9 +19,8 @@ static bool prepare(clv_walker *walker, const clv_tree *tree, const clv_cells *c
     const clv_scene *level = tree->scene;
     const clv_body *body = &walker->body;
     double gap = GAP_OF_HEIGHT * body->height, half_width = body->width / 2 - SLIMMING_GAPS * gap;
-    walker->up = vec3_axis(level->up_axis);
-    walker->half_size = vec3_add_scaled((clv_vec3){half_width, half_width, half_width}, walker->up,
-                                        (body->height - body->width) / 2);
+    walker->half_size = vec3_add_scaled((clv_vec3){half_width, half_width, half_width},
+                                        vec3_abs(walker->up), (body->height - body->width) / 2);
     // A slope of just the limit is stood on, whatever the rounding.
     walker->least_ground_cosine = cos(radians(body->slope)) - 1e-9;
     if (!stage_create(&walker->set, tree, cells, gap, error)) {
@@ -42,7 +41,7 @@ clv_walker *clv_walker_create(const clv_tree *tree, const clv_cells *cells,
     clv_walk_options given = options ? *options : (clv_walk_options){.time = 0};
     const clv_scene *level = tree->scene;
     if (!body_resolve(&given.body, level, error) ||
-        !(cells || (level->brushwork.brushes.count == 0 && !level->plan) ||
+        !(cells || !stage_needs_cells(level) ||
           FAIL(error, CLV_ERROR_ARGUMENT, "a level of brushes or sectors needs its cells"))) {
         return NULL;
     }
@@ -52,6 +51,8 @@ clv_walker *clv_walker_create(const clv_tree *tree, const clv_cells *cells,
         return NULL;
     }
     walker->body = given.body;
+    int axis = vec3_is_zero(given.up) ? level->up_axis : vec3_main_axis(given.up);
+    walker->up = vec3_scale(vec3_axis(axis), vec3_along(given.up, axis) < 0 ? -1 : 1);
     if (prepare(walker, tree, cells, error)) {
         walker_start_movers(walker, given.time);
         if (walker_place_at_start(walker) ||
@@ -87,8 +88,7 @@ clv_walk_state clv_walker_state(const clv_walker *walker)
 {
     const clv_body *body = &walker->body;
     clv_vec3 feet = vec3_add_scaled(walker->centre, walker->up, -walker_waist(walker));
-    int axis = walker->set.level->up_axis;
-    double depth = vec3_along(walker->set.level->bounds.min, axis) - vec3_along(feet, axis);
+    double depth = -walker_altitude(walker, feet);
     return (clv_walk_state){.feet = feet,
                             .eye = vec3_add_scaled(feet, walker->up, body->eye + walker->eye_lag),
                             .velocity = walker->velocity,

@@ -52,10 +52,23 @@ static inline clv_vec3 walker_level(const clv_walker *walker, clv_vec3 offset)
     return vec3_add_scaled(offset, walker->up, -walker_rise(walker, offset));
 }
 
+static inline double walker_half_height(const clv_walker *walker)
+{
+    return fabs(walker_rise(walker, walker->half_size));
+}
+
+// How far a point is above the level's lowest.
+static inline double walker_altitude(const clv_walker *walker, clv_vec3 point)
+{
+    clv_box bounds = walker->set.level->bounds;
+    return walker_rise(walker, point) -
+           lesser(walker_rise(walker, bounds.min), walker_rise(walker, bounds.max));
+}
+
 // From the ground that it stands on to the box's centre.
 static inline double walker_waist(const clv_walker *walker)
 {
-    return walker_rise(walker, walker->half_size) + walker->set.tolerance;
+    return walker_half_height(walker) + walker->set.tolerance;
 }
 
 static inline bool walker_fits(const clv_walker *walker, clv_vec3 centre)

@@ -1,6 +1,7 @@
 // The cell that the eye is in, and the portals round it. Cells are built when first asked for.
 #include "bsp/cells/cells.h"
 #include "viewer/inspector/tools.h"
+#include "viewer/walking.h"
 
 #define PATIENCE_SECONDS 0.1
 
@@ -25,7 +26,8 @@ static void build(void *context)
 static bool lacks_cells(const viewer *view)
 {
     return !view->shown->cells &&
-           (view->tools->cells.shows_portals || view->tools->colors.wanted == COLOR_BY_CELL);
+           (view->tools->cells.shows_portals || view->tools->colors.wanted == COLOR_BY_CELL ||
+            walking_needs_cells(view));
 }
 
 static void update(viewer *view)

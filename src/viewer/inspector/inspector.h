@@ -11,6 +11,9 @@ void inspector_destroy(inspector *tools);
 void inspector_forget_level(viewer *view);
 void inspector_arrive(viewer *view);
 
+// Before the renderer is given other movers.
+void inspector_forget_pick(viewer *view);
+
 // Moves what is playing on, and takes what has been built. The window may then sleep so long.
 void inspector_update(viewer *view);
 double inspector_seconds_left(const viewer *view);

@@ -122,7 +122,7 @@ static pick look_down(const viewer *view, clv_vec3 from, bool sees_backs)
 {
     clv_box reach = box_with_point(inspected_bounds(view), from);
     sight line = {from, vec3_add_scaled(from, inspected_up(view), -3 * box_radius(reach)),
-                  sees_backs, !sees_backs};
+                  sees_backs, .from_above = !sees_backs};
     return pick_surface(view->shown->tree, NULL, &line);
 }
 

@@ -2,6 +2,7 @@
 #include "inspect/describe.h"
 #include "inspect/nodes.h"
 #include "viewer/inspector/tools.h"
+#include "viewer/walking.h"
 
 enum {
     CUT_COLOR = 0xff4fd8,
@@ -13,6 +14,11 @@ static void forget(inspector *tools)
     tools->surface.picked.kind = PICKED_NOTHING;
     ARRAY_FREE(tools->surface.cuts);
     g_free(g_steal_pointer(&tools->surface.text));
+}
+
+void inspector_forget_pick(viewer *view)
+{
+    forget(view->tools);
 }
 
 static sight sight_through(const viewer *view, clv_vec3 pixel)
@@ -31,7 +37,7 @@ static sight sight_through(const viewer *view, clv_vec3 pixel)
     clv_vec3 way = lens->parallel ? vec3_scale(axes.forward, 2) : vec3_add(axes.forward, aside);
     return (sight){start, vec3_add_scaled(start, way, reach),
                    view->frame.xray || view->frame.inspection.shows_backs,
-                   lens->parallel && lens->lift == 0};
+                   lens->parallel && lens->lift == 0, renderer_hidden_polygons(view->drawer)};
 }
 
 static pick pick_at(const viewer *view, clv_vec3 pixel)
@@ -43,7 +49,9 @@ static pick pick_at(const viewer *view, clv_vec3 pixel)
     }
     line.start = ends[0];
     line.end = ends[1];
-    return pick_surface(view->shown->tree, renderer_poses(view->drawer), &line);
+    pick found = pick_surface(view->shown->tree, renderer_poses(view->drawer), &line);
+    found.driver = found.kind == PICKED_MOVER ? walking_driver_of(view, found.index) : NULL;
+    return found;
 }
 
 // A second click on a surface lets it go.

@@ -1,0 +1,223 @@
+#include "viewer/walking.h"
+
+#include "viewer/hud.h"
+#include "viewer/inspector/inspector.h"
+#include "viewer/loading.h"
+#include "walk/walker.h"
+
+#include <glib.h>
+
+#define RUNNING_SPEEDUP 2.0
+
+// After a frame that took longer, the walk falls behind the clock.
+#define LONGEST_FRAME_SECONDS 0.25
+
+void walking_toggle(viewer *view, G_GNUC_UNUSED int unused)
+{
+    view->walk.is_wanted = !view->walk.is_wanted;
+}
+
+void walking_forget_level(viewer *view)
+{
+    clv_walker_destroy(g_steal_pointer(&view->walk.walker));
+}
+
+bool walking_needs_cells(const viewer *view)
+{
+    return view->walk.is_wanted && stage_needs_cells(view->shown->scene);
+}
+
+static void move_camera(viewer *view, clv_vec3 eye)
+{
+    camera *lens = &view->frame.camera;
+    view->needs_frame |= !vec3_equal(eye, lens->eye);
+    lens->target = vec3_add(lens->target, vec3_sub(eye, lens->eye));
+    lens->eye = view->walk.shown_eye = eye;
+}
+
+// The walker has been put somewhere, and has not walked there.
+static void catch_up(viewer *view)
+{
+    view->walk.last_eye = clv_walker_state(view->walk.walker).eye;
+    move_camera(view, view->walk.last_eye);
+}
+
+static clv_vec3 level_heading(const viewer *view, clv_vec3 way)
+{
+    clv_vec3 heading = vec3_normalize(walker_level(view->walk.walker, way));
+    return vec3_is_zero(heading) ? camera_axes_of(&view->frame.camera).up : heading;
+}
+
+static void face(viewer *view, clv_vec3 way)
+{
+    camera *lens = &view->frame.camera;
+    lens->target =
+        vec3_add_scaled(lens->eye, level_heading(view, way), view->walk.walker->body.speed);
+    view->needs_frame = true;
+}
+
+static void give_up(viewer *view, const char *reason)
+{
+    view->walk.is_wanted = false;
+    hud_notify(view, "cannot walk: %s", reason);
+    view->options->report(view->notice);
+}
+
+static bool start(viewer *view, clv_error *error)
+{
+    const level *shown = view->shown;
+    const camera *lens = &view->frame.camera;
+    clv_walk_options options = {view->options->body, view->frame.time, lens->up};
+    clv_error refusal = {0};
+    // Cells that a mesh has only been given for inspection must not change the walk.
+    clv_walker *walker = clv_walker_create(
+        shown->tree, stage_needs_cells(shown->scene) ? shown->cells : NULL, &options, &refusal);
+    if (!walker) {
+        give_up(view, refusal.message);
+        return true;
+    }
+    view->walk = (walk_state){.is_wanted = true, .walker = walker, .clock = glfwGetTime()};
+    clv_vec3 sight = vec3_sub(lens->target, lens->eye);
+    if (!clv_walker_place(walker, lens->eye)) {
+        hud_notify(view, "no ground below the eye: the walk starts where there is some");
+        face(view, sight);
+    }
+    catch_up(view);
+    view->walk.first_eye = view->walk.last_eye;
+    view->needs_frame = true;
+    inspector_forget_pick(view);
+    return renderer_set_cast(view->drawer, walker->set.cast, walker->set.hides_polygon, error);
+}
+
+static bool stop(viewer *view, clv_error *error)
+{
+    inspector_forget_pick(view);
+    bool done = renderer_set_cast(view->drawer, NULL, NULL, error);
+    clv_walker_destroy(g_steal_pointer(&view->walk.walker));
+    view->needs_frame = true;
+    return done;
+}
+
+static clv_walk_input input_of(const viewer *view)
+{
+    const clv_walker *walker = view->walk.walker;
+    double along[MOTION_COUNT];
+    for (int i = 0; i < MOTION_COUNT; i++) {
+        along[i] = (view->held | view->tapped) >> i & 1;
+    }
+    camera_axes axes = camera_axes_of(&view->frame.camera);
+    clv_vec3 ahead = walker->is_swimming ? axes.forward : level_heading(view, axes.forward);
+    clv_vec3 way = vec3_add_scaled(vec3_scale(ahead, along[MOVE_FORWARD] - along[MOVE_BACK]),
+                                   axes.right, along[MOVE_RIGHT] - along[MOVE_LEFT]);
+    if (walker->is_swimming) {
+        way = vec3_add_scaled(way, walker->up, along[MOVE_UP] - along[MOVE_DOWN]);
+    }
+    return (clv_walk_input){
+        vec3_scale(vec3_normalize(way), viewer_has_shift_down(view) ? RUNNING_SPEEDUP : 1),
+        along[MOVE_JUMP] > 0, view->frame.paused};
+}
+
+static void tell(viewer *view, const clv_walk_event *event)
+{
+    static const char *const verbs[] = {[CLV_WALK_ENTERED] = "entered",
+                                        [CLV_WALK_LEFT] = "left",
+                                        [CLV_WALK_CROSSED] = "crossed",
+                                        [CLV_WALK_TELEPORTED] = "teleported by"};
+    if (event->kind == CLV_WALK_TELEPORTED) {
+        catch_up(view);
+        if (!vec3_is_zero(event->heading)) {
+            face(view, event->heading);
+        }
+    }
+    if (*event->name) {
+        hud_notify(view, "%s %s", verbs[event->kind], event->name);
+        view->options->report(view->notice);
+    }
+}
+
+static void step(viewer *view)
+{
+    walk_state *walk = &view->walk;
+    clv_walk_input input = input_of(view);
+    view->tapped = 0;
+    walk->last_eye = clv_walker_state(walk->walker).eye;
+    clv_walk_events events = clv_walker_step(walk->walker, &input);
+    for (size_t i = 0; i < events.count; i++) {
+        tell(view, &events.items[i]);
+    }
+    clv_walk_state state = clv_walker_state(walk->walker);
+    view->needs_frame |= !state.is_still;
+    if (state.is_lost &&
+        (clv_walker_place(walk->walker, walk->first_eye) || walker_place_at_start(walk->walker))) {
+        hud_notify(view, "fell out of the level: back where the walk began");
+        view->options->report(view->notice);
+        catch_up(view);
+    }
+}
+
+static void advance(viewer *view)
+{
+    walk_state *walk = &view->walk;
+    // Something else, such as a click in the minimap, has moved the camera.
+    if (!vec3_equal(view->frame.camera.eye, walk->shown_eye)) {
+        if (!clv_walker_place(walk->walker, view->frame.camera.eye)) {
+            hud_notify(view, "no room to stand there");
+        }
+        catch_up(view);
+    }
+    double now = glfwGetTime();
+    // The time that the window has slept through is not walked.
+    double owed = walk->walker->is_still ? 1.5 * CLV_WALK_STEP_SECONDS : LONGEST_FRAME_SECONDS;
+    walk->clock = greater(walk->clock, now - owed);
+    while (walk->clock + CLV_WALK_STEP_SECONDS <= now) {
+        walk->clock += CLV_WALK_STEP_SECONDS;
+        step(view);
+    }
+    // Between the last two steps, so that motion is even at any rate of frames.
+    clv_walk_state state = clv_walker_state(walk->walker);
+    move_camera(view, state.is_still ? state.eye
+                                     : vec3_lerp(walk->last_eye, state.eye,
+                                                 (now - walk->clock) / CLV_WALK_STEP_SECONDS));
+}
+
+bool walking_update(viewer *view, clv_error *error)
+{
+    walk_state *walk = &view->walk;
+    const char *obstacle = view->frame.camera.parallel ? "the view is not a perspective one"
+                           : view->shown->world        ? "this is a world; open one of its levels"
+                                                       : loading_status_of(view).why_no_tree;
+    if (walk->is_wanted && obstacle) {
+        give_up(view, obstacle);
+    }
+    if (walk->walker && (!walk->is_wanted || walk->starts_again) && !stop(view, error)) {
+        return false;
+    }
+    if (walk->is_wanted && !walk->walker && view->shown->tree &&
+        (view->shown->cells || !walking_needs_cells(view)) && !start(view, error)) {
+        return false;
+    }
+    if (walk->walker) {
+        advance(view);
+    }
+    return true;
+}
+
+double walking_seconds_left(const viewer *view)
+{
+    const clv_walker *walker = view->walk.walker;
+    return walker && (!walker->is_still || view->held || view->tapped) ? 0 : HUGE_VAL;
+}
+
+const machine *walking_driver_of(const viewer *view, uint32_t mover_index)
+{
+    return view->walk.walker ? view->walk.walker->movers[mover_index].driver : NULL;
+}
+
+char *walking_status(const viewer *view)
+{
+    const clv_walker *walker = view->walk.walker;
+    return walker
+               ? g_strdup_printf("%s, %.3g high; G flies\n",
+                                 walker->is_swimming ? "swimming" : "walking", walker->body.height)
+               : g_strdup(view->walk.is_wanted ? "walking once the level is compiled\n" : "");
+}
