@@ -7,8 +7,7 @@ static bool add_surfaces(model *made, const clv_scene *scene, const arguments *g
     camera lens =
         camera_resolve(scene, &given->camera, (double)given->frame.width / given->frame.height);
     camera_axes axes = camera_axes_of(&lens);
-    surface_options options = {given->frame.time, given->frame.unlit, lens.eye, axes.right,
-                               axes.up};
+    surface_options options = {given->frame.time, lens.eye, axes.right, axes.up};
     return model_add_surfaces(made, scene, &options, error);
 }
 
@@ -33,7 +32,10 @@ bool command_export(level *opened, const arguments *given, clv_error *error)
     clv_vec3 up = !vec3_is_zero(given->camera.up) ? given->camera.up
                   : of_cells && !is_gltf          ? vec3_axis(1)
                                                   : vec3_axis(opened->scene->up_axis);
-    model made = {.turn = turn_upright(up), .scale = given->scale, .is_gltf = is_gltf};
+    model made = {.turn = turn_upright(up),
+                  .scale = given->scale,
+                  .is_gltf = is_gltf,
+                  .is_unlit = given->frame.unlit};
     bool done = of_cells
                     ? need_cells(opened, given, error) &&
                           model_add_cells(&made, opened->cells, given->solids, given->cells, error)

@@ -9,6 +9,21 @@ static void set_count(json_t *object, const char *key, size_t count)
     json_object_set_new(object, key, json_integer((json_int_t)count));
 }
 
+static double area_when_moved(const clv_scene *body, transform place)
+{
+    double area = 0;
+    for (size_t i = 0; i < body->polygons.count; i++) {
+        const polygon *face = &body->polygons.items[i];
+        for (size_t k = 2; k < face->corner_count; k++) {
+            clv_vec3 fan[] = {transform_point(&place, scene_corner(body, face, 0)->position),
+                              transform_point(&place, scene_corner(body, face, k - 1)->position),
+                              transform_point(&place, scene_corner(body, face, k)->position)};
+            area += polygon_area((winding){fan, 3});
+        }
+    }
+    return area;
+}
+
 static void describe_tree(json_t *result, const clv_tree *tree)
 {
     const clv_scene *scene = tree->scene;
@@ -19,7 +34,7 @@ static void describe_tree(json_t *result, const clv_tree *tree)
     for (size_t i = 0; i < scene->movers.count; i++) {
         const clv_scene *body = scene->movers.items[i].body;
         apart += body ? body->polygons.count : 0;
-        area_apart += body ? body->area : 0;
+        area_apart += body ? area_when_moved(body, mover_place(&scene->movers.items[i], 0)) : 0;
     }
     set_count(result, "polygons", scene_source_count(scene) + apart);
     set_count(result, "fragments", clv_tree_fragment_count(tree) + apart);

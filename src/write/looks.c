@@ -113,9 +113,7 @@ rgba look_mean(still_looks *looks, uint32_t material_index)
     rgba *mean = &looks->means[material_index];
     if (mean->alpha < 0) {
         const material *look = &looks->materials[material_index];
-        bool varies =
-            look->texture != NO_INDEX || look->glow != NO_INDEX || look->dissolved != NO_INDEX;
-        int side = varies ? MEAN_SAMPLES : 1;
+        int side = look_is_uniform(look) ? 1 : MEAN_SAMPLES;
         color_sum sum = {0};
         for (int y = 0; y < side; y++) {
             for (int x = 0; x < side; x++) {

@@ -37,6 +37,11 @@ static inline clv_vec3 filtered_by(clv_vec3 color, clv_vec3 filter)
     return (clv_vec3){color.x * filter.x, color.y * filter.y, color.z * filter.z};
 }
 
+static inline bool look_is_uniform(const material *look)
+{
+    return look->texture == NO_INDEX && look->glow == NO_INDEX && look->dissolved == NO_INDEX;
+}
+
 // The material's c and a at a place in its texture, before vertex colours and light. A hole has
 // an alpha of 0.
 rgba look_color_at(const still_looks *looks, const material *look, double u, double v);

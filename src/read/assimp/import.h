@@ -17,7 +17,7 @@ typedef enum vertex_coloring {
 
 typedef struct imported_material {
     uint32_t index; // in the scene, or 0 until it is made
-    unsigned uv_set;
+    unsigned uv_set, lightmap_uv_set;
     transform uv_mapping; // of (u, v, 0), with v running down the image
     bool ignores_alpha;
 } imported_material;

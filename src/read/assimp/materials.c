@@ -1,5 +1,6 @@
 // assimp's materials and their textures.
 #include "read/assimp/import.h"
+#include "scene/name_hints.h"
 
 #include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
@@ -118,6 +119,12 @@ static transform gltf_uv_mapping(const struct aiMaterial *source, unsigned type)
     };
 }
 
+static unsigned uv_set_of(const struct aiMaterial *source, unsigned type)
+{
+    unsigned uv_set = (unsigned)integer_or(source, AI_MATKEY_UVWSRC(type, 0), 0);
+    return uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? uv_set : 0;
+}
+
 static bool take_texture(import *work, const struct aiMaterial *source, material *look,
                          imported_material *made, alpha_use *alpha)
 {
@@ -135,8 +142,7 @@ static bool take_texture(import *work, const struct aiMaterial *source, material
     look->texture = loaded.image;
     look->wrap[0] = wrap_of(integer_or(source, AI_MATKEY_MAPPINGMODE_U(type, 0), 0));
     look->wrap[1] = wrap_of(integer_or(source, AI_MATKEY_MAPPINGMODE_V(type, 0), 0));
-    unsigned uv_set = (unsigned)integer_or(source, AI_MATKEY_UVWSRC(type, 0), 0);
-    made->uv_set = uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? uv_set : 0;
+    made->uv_set = uv_set_of(source, type);
     made->uv_mapping =
         import_is(work, "gltf") ? gltf_uv_mapping(source, type) : transform_identity();
     *alpha = MAX(*alpha, loaded.alpha);
@@ -175,6 +181,29 @@ static bool follow_gltf(const struct aiMaterial *source, const char *alpha_mode,
         look->blend = BLEND_ALPHA;
     }
     return blends || masks;
+}
+
+static bool take_hint(char *name, const char *hint)
+{
+    bool is_there = g_str_has_suffix(name, hint);
+    name[strlen(name) - (is_there ? strlen(hint) : 0)] = '\0';
+    return is_there;
+}
+
+static bool follow_hints(import *work, const struct aiMaterial *source, char *name, material *look,
+                         imported_material *made)
+{
+    look->overbright = take_hint(name, HINT_OVERBRIGHT);
+    look->unlit |= take_hint(name, HINT_UNLIT);
+    if (!take_hint(name, HINT_LIGHTMAP)) {
+        return true;
+    }
+    g_autofree char *file = texture_name(work, source, aiTextureType_LIGHTMAP);
+    texture loaded = {.image = NO_INDEX};
+    bool done = texture_load(work->in, image_named(work, file), (image_source){0}, &loaded);
+    look->lightmap = loaded.image;
+    made->lightmap_uv_set = uv_set_of(source, aiTextureType_LIGHTMAP);
+    return done;
 }
 
 // Elsewhere vertex colours replace the diffuse colour, a black one beside a texture means the
@@ -218,6 +247,9 @@ const imported_material *import_material(import *work, unsigned number, vertex_c
     }
     if (*alpha_mode) {
         made->ignores_alpha = !follow_gltf(source, alpha_mode, alpha, &look);
+        if (!follow_hints(work, source, name, &look, made)) {
+            return NULL;
+        }
     } else {
         follow_custom(source, coloring, alpha, &look);
     }

@@ -39,6 +39,7 @@ static bool add_vertices(import *work, const struct aiMesh *mesh, const transfor
 {
     const struct aiVector3D *uvs = mesh->mTextureCoords[look->uv_set];
     uvs = uvs ? uvs : mesh->mTextureCoords[0];
+    const struct aiVector3D *lightmap_uvs = mesh->mTextureCoords[look->lightmap_uv_set];
     // STL's normals are only those of its facets, and are often wrong.
     const struct aiVector3D *normals = import_is(work, "stl") ? NULL : mesh->mNormals;
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
@@ -51,6 +52,11 @@ static bool add_vertices(import *work, const struct aiMesh *mesh, const transfor
             uv = transform_point(&look->uv_mapping, (clv_vec3){uv.x, 1 - uv.y, 0});
             made.uv[0] = (float)uv.x;
             made.uv[1] = (float)uv.y;
+        }
+        if (lightmap_uvs) {
+            clv_vec3 uv = finite_or_zero(lightmap_uvs[i]);
+            made.lightmap_uv[0] = (float)uv.x;
+            made.lightmap_uv[1] = (float)(1 - uv.y);
         }
         if (mesh->mColors[0]) {
             struct aiColor4D color = mesh->mColors[0][i];

@@ -1,4 +1,5 @@
 // glTF 2.0 in its binary container.
+#include "scene/name_hints.h"
 #include "write/file.h"
 #include "write/model/model.h"
 
@@ -207,7 +208,12 @@ static void add_material(glb_writer *out, const material *look)
             surface, "baseColorTexture",
             json_pack("{si}", "index", add_texture(out, look->texture, look->wrap, look->nearest)));
     }
-    g_autofree char *name = g_utf8_make_valid(look->name, -1);
+    // f3d 1.3 draws no texture on a material that has the extension.
+    bool has_extension = look->unlit && (look->texture == NO_INDEX || out->source->is_unlit);
+    g_autofree char *own_name = g_utf8_make_valid(look->name, -1);
+    g_autofree char *name = g_strconcat(own_name, look->lightmap != NO_INDEX ? HINT_LIGHTMAP : "",
+                                        look->unlit && !has_extension ? HINT_UNLIT : "",
+                                        look->overbright ? HINT_OVERBRIGHT : "", NULL);
     const char *mode = look->blend == BLEND_ALPHA ? "BLEND" : look->cutoff > 0 ? "MASK" : "OPAQUE";
     json_t *made = json_pack("{ss so ss sb so*}", "name", name, "pbrMetallicRoughness", surface,
                              "alphaMode", mode, "doubleSided", look->two_sided, "alphaCutoff",
@@ -217,7 +223,7 @@ static void add_material(glb_writer *out, const material *look)
         json_object_set_new(made, "occlusionTexture",
                             json_pack("{si si}", "index", index, "texCoord", 1));
     }
-    if (look->unlit) {
+    if (has_extension) {
         json_object_set_new(made, "extensions", json_pack("{s{}}", "KHR_materials_unlit"));
         json_object_set_new(out->root, "extensionsUsed", json_pack("[s]", "KHR_materials_unlit"));
     }

@@ -13,14 +13,12 @@ static uint32_t *unknown_indices(size_t count)
     return memset(g_new(uint32_t, count + 1), UINT8_MAX, count * sizeof(uint32_t));
 }
 
-void material_map_create(material_map *map, model *made, const clv_scene *scene,
-                         const surface_options *options)
+void material_map_create(material_map *map, model *made, const clv_scene *scene, double time)
 {
     *map = (material_map){.made = made,
-                          .unlit = options->unlit,
                           .materials = unknown_indices(scene->materials.count),
                           .images = unknown_indices(IMAGE_USES * scene->images.count)};
-    still_looks_create(&map->looks, scene, options->time);
+    still_looks_create(&map->looks, scene, time);
 }
 
 void material_map_free(material_map *map)
@@ -48,7 +46,7 @@ static void set_color(material *look, rgba color)
     look->opacity = (float)color.alpha;
 }
 
-// As large as the largest of the images that go into it, or with no width if there is none.
+// As large as the largest of the images that go into it.
 static image baked_size(const still_looks *looks, const material *look)
 {
     const uint32_t sources[] = {look->texture, look->glow, look->dissolved};
@@ -81,7 +79,27 @@ static bool bake(model *made, const still_looks *looks, const material *look, ma
         }
     }
     plain->cutoff = has_alpha && plain->blend == BLEND_OPAQUE ? 0.5F : 0;
-    return model_add_image(made, &baked, baked.width, has_alpha, &plain->texture, error);
+    return model_add_image(made, &baked, has_alpha, &plain->texture, error);
+}
+
+// f3d takes no opacity from a glTF material's colour, so that goes into its texture's alpha.
+// Without a `picture`, it gets one of a single texel.
+static bool fade_texture(model *made, const image *picture, material *plain, clv_error *error)
+{
+    image faded = picture ? *picture : (image){"", 1, 1, (uint8_t[]){255, 255, 255, 255}};
+    size_t size = 4 * (size_t)faded.width * (size_t)faded.height;
+    g_autofree uint8_t *pixels = g_memdup2(faded.pixels, size);
+    for (size_t i = 3; i < size; i += 4) {
+        pixels[i] = color_byte(pixels[i] / 255.0 * plain->opacity);
+    }
+    faded.pixels = pixels;
+    plain->opacity = 1;
+    return model_add_image(made, &faded, true, &plain->texture, error);
+}
+
+static bool is_faded(const model *made, const material *plain)
+{
+    return made->is_gltf && plain->blend == BLEND_ALPHA && plain->opacity < 1;
 }
 
 static bool keep_texture(material_map *map, const material *look, material *plain, clv_error *error)
@@ -92,11 +110,13 @@ static bool keep_texture(material_map *map, const material *look, material *plai
     if (look->texture == NO_INDEX) {
         return true;
     }
+    const image *picture = &map->looks.images[look->texture];
+    if (is_faded(map->made, plain)) {
+        return fade_texture(map->made, picture, plain, error);
+    }
     uint32_t *known =
         &map->images[IMAGE_USES * look->texture + (has_alpha ? WITH_ALPHA : AS_COLOR)];
-    const image *picture = &map->looks.images[look->texture];
-    bool done = *known != NO_INDEX ||
-                model_add_image(map->made, picture, picture->width, has_alpha, known, error);
+    bool done = *known != NO_INDEX || model_add_image(map->made, picture, has_alpha, known, error);
     plain->texture = *known;
     return done;
 }
@@ -114,7 +134,7 @@ static bool keep_lightmap(material_map *map, const material *look, material *pla
             pixels[i] = color_byte(pixels[i] / 255.0 * look->lightmap_gain);
         }
         lit.pixels = pixels;
-        if (!model_add_image(map->made, &lit, lit.width, false, known, error)) {
+        if (!model_add_image(map->made, &lit, false, known, error)) {
             return false;
         }
     }
@@ -127,24 +147,29 @@ static bool add_material(material_map *map, uint32_t material_index, clv_error *
     model *made = map->made;
     still_looks *looks = &map->looks;
     const material *look = &looks->materials[material_index];
-    bool has_lightmap = look->lightmap != NO_INDEX && !look->sky && !map->unlit && made->is_gltf;
+    bool has_lightmap =
+        look->lightmap != NO_INDEX && !look->sky && !made->is_unlit && made->is_gltf;
     material plain = material_plain();
     plain.name = look->name;
     plain.blend = material_is_translucent(look) ? BLEND_ALPHA : BLEND_OPAQUE;
     plain.two_sided = material_shows_back(look);
-    plain.unlit = !has_lightmap && (map->unlit || look->unlit || look->sky || look->sector_light);
+    plain.unlit =
+        !has_lightmap && (made->is_unlit || look->unlit || look->sky || look->sector_light);
+    plain.overbright =
+        look->overbright && look->lightmap == NO_INDEX && !look->sky && !made->is_unlit;
     plain.nearest = look->nearest;
     memcpy(plain.wrap, look->wrap, sizeof plain.wrap);
     bool done = true;
     if (!look->sky && !needs_baking(made, look)) {
         done = keep_texture(map, look, &plain, error);
-    } else if (!look->sky && baked_size(looks, look).width > 0) {
+    } else if (!look->sky && !look_is_uniform(look)) {
         done = bake(made, looks, look, &plain, error);
     } else {
         set_color(&plain, as_alpha_blended(look->blend, look_mean(looks, material_index)));
         plain.blend = plain.opacity < 1 ? BLEND_ALPHA : plain.blend;
     }
-    return done && (!has_lightmap || keep_lightmap(map, look, &plain, error)) &&
+    return done && (!is_faded(made, &plain) || fade_texture(made, NULL, &plain, error)) &&
+           (!has_lightmap || keep_lightmap(map, look, &plain, error)) &&
            (ARRAY_PUSH(made->materials, plain) || FAIL_MEMORY(error));
 }
 

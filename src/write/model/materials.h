@@ -7,12 +7,10 @@
 typedef struct material_map {
     model *made;
     still_looks looks;
-    bool unlit;
     uint32_t *materials, *images; // the model's for the scene's, or NO_INDEX until one is used
 } material_map;
 
-void material_map_create(material_map *map, model *made, const clv_scene *scene,
-                         const surface_options *options);
+void material_map_create(material_map *map, model *made, const clv_scene *scene, double time);
 void material_map_free(material_map *map);
 
 // As model_part_for, for one of the scene's materials.

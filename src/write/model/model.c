@@ -127,8 +127,8 @@ bool model_part_add_face(model_part *part, const uint32_t *corners, size_t count
     return done && ARRAY_APPEND(part->corners, corners, count);
 }
 
-bool model_add_image(model *made, const image *picture, int stride, bool with_alpha,
-                     uint32_t *index, clv_error *error)
+bool model_add_image(model *made, const image *picture, bool with_alpha, uint32_t *index,
+                     clv_error *error)
 {
     size_t channels = with_alpha ? 4 : 3, width = (size_t)picture->width;
     size_t count = width * (size_t)picture->height;
@@ -137,8 +137,7 @@ bool model_add_image(model *made, const image *picture, int stride, bool with_al
         return FAIL_MEMORY(error);
     }
     for (size_t i = 0; i < count; i++) {
-        memcpy(packed + channels * i,
-               picture->pixels + 4 * (i / width * (size_t)stride + i % width), channels);
+        memcpy(packed + channels * i, picture->pixels + 4 * i, channels);
     }
     g_autoptr(GBytes) file = encode_png(picture->width, picture->height, with_alpha,
                                         (int)(channels * width), packed, error);

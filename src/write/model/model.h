@@ -31,11 +31,12 @@ typedef struct model_object {
     ARRAY(model_neighbour) neighbours; // those that are in the model, by rising cell
 } model_object;
 
-// Set the first three, and zero the rest.
+// Set the first four, and zero the rest.
 typedef struct model {
     transform turn; // a rotation, from the scene's axes
     double scale;
-    bool is_gltf; // which has an alpha test, and a place for lightmaps
+    bool is_gltf;  // which has an alpha test, and a place for lightmaps
+    bool is_unlit; // without the level's own light, and to be shown without any other
 
     // Opaque or alpha-blended. Only an opaque one has a cut-off, and none has an effect.
     ARRAY(material) materials;
@@ -64,9 +65,9 @@ model_part *model_part_for(model *made, uint32_t material_index);
 bool model_add_vertex(const model *made, model_part *part, vertex at, uint32_t *index);
 bool model_part_add_face(model_part *part, const uint32_t *corners, size_t count);
 
-// `stride` is in pixels. An image that is there already is not added again.
-bool model_add_image(model *made, const image *picture, int stride, bool with_alpha,
-                     uint32_t *index, clv_error *error);
+// An image that is there already is not added again.
+bool model_add_image(model *made, const image *picture, bool with_alpha, uint32_t *index,
+                     clv_error *error);
 
 static inline size_t model_part_face_count(const model_part *part)
 {
@@ -80,14 +81,13 @@ static inline uint32_t model_part_face_size(const model_part *part, size_t face)
 
 typedef struct surface_options {
     double time;
-    bool unlit;              // leaves out the level's own light
     clv_vec3 eye, right, up; // of the camera that sprites and sphere maps face
 } surface_options;
 
 // All that the level draws, with each polygon whole.
 bool model_add_surfaces(model *made, const clv_scene *scene, const surface_options *options,
                         clv_error *error);
-bool model_add_terrain(model *made, const clv_scene *scene, bool unlit, clv_error *error);
+bool model_add_terrain(model *made, const clv_scene *scene, clv_error *error);
 
 // Solid cells, or those that are neither solid nor outside, or both. Each is a closed object.
 bool model_add_cells(model *made, const clv_cells *cells, bool solid, bool open, clv_error *error);

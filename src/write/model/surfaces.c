@@ -18,13 +18,13 @@ static vertex restated(const surface_writer *out, const material *look, const ma
                        vertex at)
 {
     look_place_uv(look, &at, out->options->right, out->options->up);
-    rgba tint = look_tint_at(look, &at, out->options->unlit);
+    rgba tint = look_tint_at(look, &at, out->made->is_unlit);
     tint.alpha = plain->blend == BLEND_OPAQUE && plain->cutoff == 0 ? 1 : tint.alpha;
     if (look->blend == BLEND_ADDITIVE) {
         tint = as_alpha_blended(BLEND_ADDITIVE, tint);
     }
     rgba_to_bytes(tint, at.color);
-    if (plain->texture == NO_INDEX) {
+    if (plain->texture == NO_INDEX || look_is_uniform(look)) {
         memset(at.uv, 0, sizeof at.uv);
     }
     if (plain->lightmap == NO_INDEX) {
@@ -120,12 +120,12 @@ bool model_add_surfaces(model *made, const clv_scene *scene, const surface_optio
                         clv_error *error)
 {
     surface_writer out = {.made = made, .options = options, .error = error};
-    material_map_create(&out.map, made, scene, options);
+    material_map_create(&out.map, made, scene, options->time);
     sprite_facing facing = {{.eye = options->eye}, options->right, options->up};
     pose_set poses;
     bool done = pose_set_create(&poses, scene, error) &&
                 (pose_set_update(&poses, options->time, &facing) || FAIL_MEMORY(error)) &&
-                (!scene->ground || model_add_terrain(made, scene, options->unlit, error)) &&
+                (!scene->ground || model_add_terrain(made, scene, error)) &&
                 add_object(&out, g_strdup("level"), &poses, NULL);
     for (size_t i = 0; done && i < poses.poses.count; i++) {
         const pose *posed = &poses.poses.items[i];
