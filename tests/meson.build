@@ -10,6 +10,7 @@ support = declare_dependency(
     'support/landscapes.c',
     'support/movers.c',
     'support/program.c',
+    'support/samples.c',
     'support/scenes.c',
     c_args: [
       '-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
@@ -30,6 +31,8 @@ subdir('query')
 subdir('library')
 subdir('doom')
 subdir('cli')
+subdir('compiled')
+subdir('write')
 subdir('viewer')
 subdir('render')
 

@@ -1,0 +1,3 @@
+foreach name : []
+  test_programs += {'write/' + name: [level]}
+endforeach
