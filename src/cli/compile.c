@@ -3,6 +3,31 @@
 #include "compiled/save.h"
 #include "write/file.h"
 
+#include <limits.h>
+#include <signal.h>
+#include <unistd.h>
+
+// It is hidden, and may grow to gigabytes.
+static char unfinished_path[PATH_MAX];
+
+static void remove_and_end(int number)
+{
+    unlink(unfinished_path);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void remove_if_interrupted(const char *path)
+{
+    g_strlcpy(unfinished_path, path, sizeof unfinished_path);
+    const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (signal(numbers[i], remove_and_end) == SIG_IGN) {
+            signal(numbers[i], SIG_IGN);
+        }
+    }
+}
+
 // A file that would not open must not take the place of one that does.
 static bool opens(const char *path, clv_error *error)
 {
@@ -37,6 +62,7 @@ bool command_compile(level *opened, const arguments *given, clv_error *error)
         !output_open(&out, given->output, error)) {
         return false;
     }
+    remove_if_interrupted(out.temporary_path);
     progress_begin("writing");
     bool done = save(opened, &out, error);
     json_int_t size = done && fseeko(out.stream, 0, SEEK_END) == 0 ? ftello(out.stream) : 0;

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <signal.h>
+#include <sys/stat.h>
 
 enum {
     EXIT_UNUSABLE_INPUT = 1,
@@ -54,6 +55,13 @@ static const command *command_named(const arguments *given)
     return &commands[0];
 }
 
+static bool are_one_file(const char *path, const char *other_path)
+{
+    struct stat one, other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 static bool check_usage(const command *chosen, const arguments *given, clv_error *error)
 {
     if (chosen == commands && given->words.count > 1) {
@@ -70,6 +78,10 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
     if (!chosen->output_extension) {
         return FAIL(error, CLV_ERROR_ARGUMENT, "`cleave %s` writes no file, so it takes no -o",
                     chosen->usage);
+    }
+    if (are_one_file(given->output, given->words.items[1])) {
+        return FAIL(error, CLV_ERROR_ARGUMENT, "%s: is the input; give the output another name",
+                    given->output);
     }
     g_auto(GStrv) extensions = g_strsplit(chosen->output_extension, " or ", -1);
     bool is_known = false;

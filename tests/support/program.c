@@ -50,6 +50,18 @@ outcome run_program(const char *input, const char *const *arguments)
     return run;
 }
 
+void run_tool_with(const char *const *command)
+{
+    g_autofree char *err = NULL;
+    int status = 0;
+    GError *cause = NULL;
+    require(g_spawn_sync(scratch_path("."), (char **)command, NULL,
+                         G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &err,
+                         &status, &cause),
+            "%s", cause->message);
+    require(status == 0, "%s failed: %s", command[0], err);
+}
+
 outcome succeeded(outcome run)
 {
     require(run.status == 0, "exit status %d: %s", run.status, run.err);

@@ -18,6 +18,10 @@ const char *program_path(void);
 outcome run_program(const char *input, const char *const *arguments);
 #define run_cleave(...) run_program(NULL, (const char *[]){__VA_ARGS__, NULL})
 
+// Another program, from the PATH and in the scratch folder. It must succeed.
+void run_tool_with(const char *const *command);
+#define run_tool(...) run_tool_with((const char *[]){__VA_ARGS__, NULL})
+
 // These require exit status 0. The JSON is all of stdout, and lives until the test program ends.
 outcome succeeded(outcome run);
 json_t *json_of(outcome run);

@@ -1,3 +1,3 @@
-foreach name : []
-  test_programs += {'write/' + name: [level]}
+foreach name : ['file', 'model', 'svg']
+  test_programs += {'write/' + name: []}
 endforeach
