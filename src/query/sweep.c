@@ -69,12 +69,6 @@ static void sweep_polygons(sweeper *sweep)
     }
 }
 
-static bool stops_sweeps(const brush *solid)
-{
-    return solid->role == BRUSH_CLIP ||
-           (solid->role < BRUSH_ILLUSION && solid->contents >= CLV_CONTENTS_SKY);
-}
-
 static void sweep_brushes(sweeper *sweep)
 {
     const clv_scene *scene = sweep->tree->scene;
@@ -88,7 +82,7 @@ static void sweep_brushes(sweeper *sweep)
         bool is_near = comes_near(sweep, at->box);
         i = is_near ? i + 1 : at->end;
         const brush *solid = is_near && at->item != NO_INDEX ? &set->brushes.items[at->item] : NULL;
-        if (!solid || !stops_sweeps(solid) || passes(sweep->rules.passes_brush, at->item)) {
+        if (!solid || !brush_stops_sweeps(solid) || passes(sweep->rules.passes_brush, at->item)) {
             continue;
         }
         if (brush_contains(set, solid, sweep->box.start,

@@ -87,6 +87,12 @@ static inline winding brush_side_winding(const brush_set *set, const brush_side 
     return (winding){set->points.items + side->first_point, side->point_count};
 }
 
+static inline bool brush_stops_sweeps(const brush *solid)
+{
+    return solid->role == BRUSH_CLIP ||
+           (solid->role < BRUSH_ILLUSION && solid->contents >= CLV_CONTENTS_SKY);
+}
+
 // Whether the point is behind every side, or in front by no more than the margin.
 bool brush_contains(const brush_set *set, const brush *solid, clv_vec3 point, double margin);
 void brush_set_free(brush_set *set);

@@ -1,5 +1,4 @@
 // Running the movers, which carry the walker, push it aside, or wait for it.
-#include "query/pose_query.h"
 #include "walk/walker.h"
 
 // A mover that turns or grows moves some of its surface further than it would the body's centre.
@@ -59,12 +58,9 @@ static void drive(mover_state *state, bool is_triggered)
 
 static bool overlaps(const clv_walker *walker, uint32_t index, clv_vec3 centre)
 {
-    const stage *set = &walker->set;
     moving_box box = {walker->half_size, centre, centre};
     contact met = NO_CONTACT;
-    return pose_meets_box(&set->poses, &set->poses.poses.items[index], &box, set->tolerance,
-                          &met) &&
-           contact_is_stuck(met);
+    return stage_mover_meets_box(&walker->set, index, &box, &met) && contact_is_stuck(met);
 }
 
 // For a mover that has just left `before`. False if the walker has nowhere to go.

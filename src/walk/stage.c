@@ -126,7 +126,7 @@ bool stage_create(stage *set, const clv_tree *tree, const clv_cells *cells, doub
                  FAIL_MEMORY(error)) &&
                 copy_cast(set, error) &&
                 (machinery->machines.count == 0 || lift_models(set, error)) &&
-                (!level->plan || stage_lift_sectors(set, error)) &&
+                (!level->plan || stage_lift_sectors(set, error)) && stage_find_unseen(set, error) &&
                 pose_set_create(&set->poses, set->cast, error);
     for (size_t i = 0; done && i < machinery->machines.count; i++) {
         const machine *own = &machinery->machines.items[i];
@@ -149,6 +149,8 @@ void stage_free(stage *set)
     pose_set_free(&set->poses);
     clv_scene_destroy(set->cast);
     heap_free(heap, set->mover_of_machine);
+    heap_free(heap, set->unseen);
+    heap_free(heap, set->moved_points);
     heap_free(heap, set->hides_polygon);
     heap_free(heap, set->passes_polygon);
     heap_free(heap, set->passes_brush);
@@ -161,6 +163,19 @@ void stage_put(stage *set, uint32_t mover_index, transform place)
     thing->path = (course){.turn_seconds = 0};
     thing->outer = place;
     pose_set_place_body(&set->poses, mover_index, place);
+    unseen_part *part = &set->unseen[mover_index];
+    part->reach = set->poses.poses.items[mover_index].box;
+    if (part->end_brush > 0) {
+        part->reach = box_union(part->reach, box_moved(part->at_rest, place));
+    }
+}
+
+bool stage_mover_meets_box(const stage *set, uint32_t mover_index, const moving_box *box,
+                           contact *first)
+{
+    bool is_met = pose_meets_box(&set->poses, &set->poses.poses.items[mover_index], box,
+                                 set->tolerance, first);
+    return stage_unseen_meets_box(set, mover_index, box, first) || is_met;
 }
 
 stage_hit stage_sweep(const stage *set, moving_box box, uint32_t ignored)
@@ -170,9 +185,9 @@ stage_hit stage_sweep(const stage *set, moving_box box, uint32_t ignored)
     clv_box way = box_grown(box_of_points((clv_vec3[]){box.start, box.end}, 2),
                             vec3_length(box.half_size) + set->tolerance);
     for (uint32_t i = 0; i < set->cast->movers.count; i++) {
-        const pose *posed = &set->poses.poses.items[i];
-        if (i != ignored && posed->body && boxes_overlap(way, posed->box) &&
-            pose_meets_box(&set->poses, posed, &box, set->tolerance, &first.met)) {
+        if (i != ignored && set->poses.poses.items[i].body &&
+            boxes_overlap(way, set->unseen[i].reach) &&
+            stage_mover_meets_box(set, i, &box, &first.met)) {
             first.mover = i;
         }
     }

@@ -6,6 +6,13 @@
 #include "query/poses.h"
 #include "query/sweep.h"
 
+// The brushes of a mover, up to the last that has a side which is not drawn.
+typedef struct unseen_part {
+    uint32_t first_brush, end_brush;
+    clv_box at_rest;
+    clv_box reach; // of these and of its polygons, where the mover now is
+} unseen_part;
+
 typedef struct stage {
     const clv_scene *level;
     const clv_tree *tree;
@@ -16,6 +23,8 @@ typedef struct stage {
     clv_scene *cast;
     pose_set poses;
     uint32_t *mover_of_machine; // NO_INDEX for one with nothing to show
+    unseen_part *unseen;        // for each mover
+    clv_vec3 *moved_points;     // scratch, for one side of a brush
 
     bool *hides_polygon; // a mover is drawn in its place
     bool *passes_polygon, *passes_brush;
@@ -52,9 +61,16 @@ void stage_put(stage *set, uint32_t mover_index, transform place);
 // `ignored` is a mover, or NO_INDEX.
 stage_hit stage_sweep(const stage *set, moving_box box, uint32_t ignored);
 
+// Each replaces `first` and is true if it finds an earlier contact.
+bool stage_mover_meets_box(const stage *set, uint32_t mover_index, const moving_box *box,
+                           contact *first);
+bool stage_unseen_meets_box(const stage *set, uint32_t mover_index, const moving_box *box,
+                            contact *first);
+
 // Steps of stage_create. The first makes a mover of the faces that the cast has been given.
 bool stage_close_mover(stage *set, uint32_t *mover_index, clv_error *error);
 bool stage_lift_sectors(stage *set, clv_error *error);
+bool stage_find_unseen(stage *set, clv_error *error);
 
 static inline void stage_hide_polygon(stage *set, size_t index)
 {
