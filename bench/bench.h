@@ -18,6 +18,7 @@ void bench_movers(void);
 void bench_order(void);
 void bench_pictures(void);
 void bench_terrain(void);
+void bench_walls(void);
 
 // Ends the run. A benchmark that cannot do its work has no figure to give.
 G_GNUC_NORETURN void give_up(const char *format, ...) PRINTF_LIKE(1);
@@ -93,5 +94,12 @@ const char *find_assimp_model(const char *name);
 const char *find_in_corpus(const char *name);
 
 clv_scene *scene_of_file(const char *path);
+
+typedef struct named_level {
+    const char *name, *path;
+} named_level;
+
+// In Debian's freedoom, and in the corpus.
+extern const named_level large_doom_maps[4], large_quake_maps[3];
 
 #endif

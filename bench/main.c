@@ -12,6 +12,7 @@ static const topic topics[] = {
     {"compile", "Compiling meshes", bench_compile},
     {"order", "Ordering", bench_order},
     {"frames", "One frame", bench_frames},
+    {"walls", "What walls hide", bench_walls},
     {"doom", "Doom maps", bench_doom},
     {"movers", "Movers", bench_movers},
     {"pictures", "File to PNG", bench_pictures},

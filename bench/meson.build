@@ -13,6 +13,7 @@ executable(
   'order.c',
   'pictures.c',
   'terrain.c',
+  'walls.c',
   build_by_default: false,
   dependencies: [support, level, render],
 )

@@ -6,6 +6,17 @@
 
 #include <stdio.h>
 
+#define FREEDOOM "/usr/share/games/doom/freedoom"
+#define LIBREQUAKE "quake-map/librequake/lq1/maps/src/"
+
+const named_level large_doom_maps[] = {{"MAP12", FREEDOOM "2.wad"},
+                                       {"E1M5", FREEDOOM "1.wad"},
+                                       {"MAP28", FREEDOOM "2.wad"},
+                                       {"E2M5", FREEDOOM "1.wad"}};
+const named_level large_quake_maps[] = {{"lq_e1m7", LIBREQUAKE "e1/lq_e1m7.map"},
+                                        {"e2m2", LIBREQUAKE "e2/e2m2.map"},
+                                        {"e4m4", LIBREQUAKE "e4/e4m4.map"}};
+
 clv_scene *large_knot(void)
 {
     return glass_knot(2000, 50);

@@ -7,11 +7,6 @@
 
 #include <cleave/tree.h>
 
-enum {
-    FRONT,
-    BACK,
-};
-
 typedef enum node_kind {
     // Its fragments lie in its plane, and its children on either side.
     NODE_PLANE,

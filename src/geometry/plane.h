@@ -4,6 +4,12 @@
 
 #include "geometry/box.h"
 
+// For pairs of things, one on each side.
+enum {
+    FRONT,
+    BACK,
+};
+
 // A bit for each side that is reached by more than the tolerance.
 typedef enum plane_side {
     SIDE_ON = 0,

@@ -16,13 +16,14 @@ typedef struct falling_run {
     uint32_t crossings;
 } falling_run;
 
-static bool is_in_view(const pose *posed, const clv_view *view)
+static bool is_in_view(const pose *posed, const pose_filter *filter)
 {
+    const clv_view *view = filter->view;
     bool is_in = !box_is_empty(posed->box);
     for (size_t i = 0; is_in && i < view->frustum_plane_count; i++) {
         is_in = side_of_box(view->frustum[i], posed->box, 0) != SIDE_BACK;
     }
-    return is_in;
+    return is_in && !(filter->walls && occlusion_hides_box(filter->walls, posed->box));
 }
 
 static bool is_drawn(const pose_set *set, const pose_filter *filter, uint32_t triangle,
@@ -43,7 +44,7 @@ static bool is_drawn(const pose_set *set, const pose_filter *filter, uint32_t tr
 static bool may_be_drawn(const pose_set *set, size_t index, const pose_filter *filter)
 {
     const pose *posed = &set->poses.items[index];
-    if (posed->triangles.count == 0 || !is_in_view(posed, filter->view)) {
+    if (posed->triangles.count == 0 || !is_in_view(posed, filter)) {
         return false;
     }
     unsigned holds = posed->body ? posed->body->tree->nodes.items[0].holds : HOLDS_ANY;

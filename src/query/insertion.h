@@ -6,6 +6,7 @@
 #ifndef QUERY_INSERTION_H
 #define QUERY_INSERTION_H
 
+#include "query/occlusion.h"
 #include "query/untangle.h"
 
 // Which triangles of the poses are drawn.
@@ -13,6 +14,7 @@ typedef struct pose_filter {
     const clv_view *view; // poses outside its frustum are left out
     unsigned wanted;      // HOLDS_ bits
     bool shows_backs;     // of one-sided materials too
+    occlusion *walls;     // what they hide is left out; or NULL
 } pose_filter;
 
 // Part of the order: triangles that come after `slot` of the tree's fragments.

@@ -88,7 +88,8 @@ typedef struct frame_settings {
     uint8_t background[3];
     bool xray; // every surface two-sided, and blended at xray_opacity
     double xray_opacity;
-    bool unlit, no_cull, outlines;
+    bool unlit, outlines;
+    bool no_cull, no_occlusion; // no culling at all; none but by the frustum
     terrain_light terrain_light;
     double time; // in seconds
     bool paused; // a window does not let the time run
@@ -111,6 +112,17 @@ static inline void frame_frustum(const frame_settings *settings, clv_plane sides
     } else {
         camera_frustum(&settings->camera, settings->width, settings->height, sides);
     }
+}
+
+// Whether what walls hide is left out. Seen from outside, a level hides too little to pay for it.
+static inline bool frame_uses_occlusion(const frame_settings *settings, clv_box bounds)
+{
+    const frame_inspection *asked = &settings->inspection;
+    bool sees_past_walls = settings->xray || asked->is_frozen || asked->has_section ||
+                           asked->shows_backs || asked->scrub != SCRUB_OFF;
+    return mode_uses_tree(settings->mode) && !settings->no_cull && !settings->no_occlusion &&
+           !sees_past_walls && !settings->camera.parallel &&
+           box_distance(bounds, settings->camera.eye) == 0;
 }
 
 typedef struct frame_stats {

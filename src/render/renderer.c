@@ -20,6 +20,7 @@ struct renderer {
     mesh geometry;
     terrain_mesh land;
     slot_finder slots; // with a tree, and terrain or poses to go into it
+    occlusion walls;   // made when first used
     moving_things moving;
     target picture;
     peeler layers;
@@ -31,6 +32,7 @@ struct renderer {
     const frame_settings *settings;
     clv_plane frustum[4];
     clv_view view;
+    occlusion *hiding; // `walls`, or NULL
     frame_stats stats;
 };
 
@@ -111,6 +113,7 @@ void renderer_destroy(renderer *drawer)
     }
     draw_lists_free(&drawer->lists);
     moving_free(&drawer->moving);
+    occlusion_free(&drawer->walls);
     peeler_free(&drawer->layers);
     target_free(&drawer->picture);
     mesh_free(&drawer->geometry);
@@ -272,10 +275,32 @@ static void choose_depths(renderer *drawer)
         poses_clearance(&drawer->moving.poses, eye, clearance));
 }
 
+static bool find_hidden(renderer *drawer)
+{
+    const frame_settings *settings = drawer->settings;
+    drawer->hiding = frame_uses_occlusion(settings, drawer->scene->bounds) ? &drawer->walls : NULL;
+    if (!drawer->hiding) {
+        return true;
+    }
+    camera_axes axes = camera_axes_of(&settings->camera);
+    // Wider by a pixel, as the frustum is.
+    sight view = {.eye = settings->camera.eye,
+                  .right = axes.right,
+                  .up = axes.up,
+                  .forward = axes.forward,
+                  .width = settings->width + 2,
+                  .height = settings->height + 2,
+                  .focal_length = settings->height / (2 * camera_half_height(&settings->camera)),
+                  .near = drawer->shader.depths.near};
+    return (drawer->walls.tree || occlusion_create(&drawer->walls, drawer->tree)) &&
+           occlusion_look(&drawer->walls, view, drawer->lists.hides_polygon);
+}
+
 static pose_filter filter_for(const renderer *drawer, unsigned wanted)
 {
     return (pose_filter){&drawer->view, wanted,
-                         drawer->settings->xray || drawer->settings->inspection.shows_backs};
+                         drawer->settings->xray || drawer->settings->inspection.shows_backs,
+                         drawer->hiding};
 }
 
 static bool fill_terrain(renderer *drawer, slot_finder *finder, clv_error *error)
@@ -304,6 +329,7 @@ static bool fill_back_to_front(renderer *drawer, clv_error *error)
         order.fragments = (takes_all ? clv_order_back_to_front
                                      : order_translucent_fragments)(drawer->order, &drawer->view);
     }
+    order.fragments = occlusion_keep_fragments(drawer->hiding, order.fragments);
     return fill_terrain(drawer, takes_terrain ? &drawer->slots : NULL, error) &&
            (draw_lists_fill_merged(&drawer->lists, &order, &filter) || FAIL_MEMORY(error));
 }
@@ -320,8 +346,9 @@ static bool fill_lists(renderer *drawer, clv_error *error)
                                              : settings->xray ? HOLDS_ANY
                                                               : HOLDS_TRANSLUCENT);
     if (draws_opaque_first(settings)) {
-        draw_lists_fill_polygons(&drawer->lists,
-                                 order_opaque_polygons(drawer->order, &drawer->view), &opaque);
+        clv_indices in_view = order_opaque_polygons(drawer->order, &drawer->view);
+        draw_lists_fill_polygons(&drawer->lists, occlusion_keep_polygons(drawer->hiding, in_view),
+                                 &opaque);
     }
     return (by_tree ? fill_back_to_front(drawer, error) : fill_terrain(drawer, NULL, error)) &&
            ((draw_lists_fill_moving(&drawer->lists, LIST_MOVING_OPAQUE, poses, &opaque) &&
@@ -441,7 +468,7 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
     choose_depths(drawer);
     if (!target_prepare(&drawer->host->picture, settings->width, settings->height,
                         settings->samples, error) ||
-        !fill_lists(drawer, error) ||
+        !(find_hidden(drawer) || FAIL_MEMORY(error)) || !fill_lists(drawer, error) ||
         !surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
         return false;
     }

@@ -45,7 +45,7 @@ static bool is_cube(const material *look)
 
 static unsigned features_of(const material *look)
 {
-    bool tests = look->cutoff > 0 || look->cutoff_seconds > 0 || look->test != ALPHA_GREATER;
+    bool tests = material_tests_alpha(look);
     const bool has[FEATURE_COUNT] = {
         [FEATURE_TEXTURED] = look->texture != NO_INDEX,
         [FEATURE_CUT_OUT] = tests,

@@ -124,6 +124,18 @@ static inline bool material_is_translucent(const material *look)
     return look->blend != BLEND_OPAQUE;
 }
 
+static inline bool material_tests_alpha(const material *look)
+{
+    return look->cutoff > 0 || look->cutoff_seconds > 0 || look->test != ALPHA_GREATER;
+}
+
+// Whether nothing behind it shows, at any pixel.
+static inline bool material_hides_all(const material *look)
+{
+    return !material_is_translucent(look) &&
+           (!material_tests_alpha(look) || look->dissolved != NO_INDEX);
+}
+
 static inline bool material_shows_back(const material *look)
 {
     return look->two_sided || (material_is_translucent(look) && !look->front_only);

@@ -136,7 +136,7 @@ static const binding bindings[] = {
     {GLFW_KEY_3, choose_mode, MODE_ZBUFFER, NULL, NULL},
     {GLFW_KEY_4, choose_mode, MODE_PEEL, NULL, NULL},
     {GLFW_KEY_P, toggle_peeling, 0, "P", "to the peeling reference and back"},
-    {GLFW_KEY_C, FLAG(frame.no_cull), "C", "frustum culling on or off"},
+    {GLFW_KEY_C, FLAG(frame.no_cull), "C", "culling on or off"},
     {GLFW_KEY_X, FLAG(frame.xray), "X", "X-ray"},
     {GLFW_KEY_L, FLAG(frame.outlines), "L", "fragment outlines"},
     {GLFW_KEY_V, split_toggle, 0, "V", "split view beside the Z-buffer mode"},

@@ -41,7 +41,9 @@ static void add_settings(GString *text, const viewer *view)
     const frame_settings *frame = &view->frame;
     g_string_append_printf(text, " --size %dx%d --mode %s%s%s", frame->width, frame->height,
                            draw_mode_names[frame->mode], frame->outlines ? " --outlines" : "",
-                           frame->no_cull ? " --no-cull" : "");
+                           frame->no_cull        ? " --no-cull"
+                           : frame->no_occlusion ? " --no-occlusion"
+                                                 : "");
     if (frame->xray) {
         g_string_append_printf(text, " --opacity %.9g", frame->xray_opacity);
     }

@@ -13,7 +13,6 @@ writers = declare_dependency(
     'model/terrain.c',
     'png.c',
     'pointfile.c',
-    'svg/cover.c',
     'svg/faces.c',
     'svg/markup.c',
     'svg/paint.c',

@@ -182,7 +182,7 @@ static bool order_frame(const clv_tree *tree, double *result, clv_error *error)
 {
     const clv_scene *scene = tree->scene;
     sprite_facing facing = {{.eye = {1, -5, 2}}, {1, 0, 0}, {0, 0, 1}};
-    pose_filter filter = {&facing.view, HOLDS_ANY, true};
+    pose_filter filter = {&facing.view, HOLDS_ANY, true, NULL};
     slot_finder finder;
     pose_set poses = {0};
     insertion inserted = insertion_empty(scene->heap);

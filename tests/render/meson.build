@@ -7,3 +7,4 @@ test_programs += {'render/terrain': [pictures, readers], 'render/terrain_pixels'
 test_programs += {'render/materials': [pictures], 'render/movers': [pictures]}
 test_programs += {'render/cracks': [pictures, level]}
 test_programs += {'render/portability': [pictures, level]}
+test_programs += {'render/occlusion': [pictures, level]}

@@ -48,7 +48,7 @@ void mover_frames_look(mover_frames *frames, clv_vec3 eye, unsigned wanted)
 
 size_t mover_frames_insert(mover_frames *frames, double time)
 {
-    pose_filter filter = {&frames->finder.view, frames->finder.wanted, false};
+    pose_filter filter = {&frames->finder.view, frames->finder.wanted, false, NULL};
     assert_true(pose_set_update(&frames->poses, time, NULL));
     require_ok(
         insertion_fill(&frames->inserted, &frames->poses, &frames->finder, &filter, false, &error));

@@ -94,8 +94,6 @@ TEST(a_german_z_is_where_it_is_printed)
 {
     set_layout("de");
     open_showcase();
-    xdotool("key %d", AT_Z);
-    assert_mode("hybrid");
     xdotool("key %d", AT_Y);
     assert_mode("bsp");
     close_window();

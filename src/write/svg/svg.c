@@ -2,8 +2,8 @@
 // written from back to front.
 #include "write/svg/svg.h"
 
+#include "geometry/cover.h"
 #include "write/file.h"
-#include "write/svg/cover.h"
 #include "write/svg/markup.h"
 
 // The near plane's distance, in tolerances. It only keeps the eye's own point out.
@@ -149,7 +149,7 @@ bool write_svg(const char *path, const char *title, const clv_tree *tree,
     drawing work = {.frame = frame, .inner_edges = g_new0(bool *, owners)};
     painter_create(&work.artist, tree->scene, frame);
     bool done = view_parts_find(&work.all, tree, frame, error) &&
-                (cover_create(&work.open, frame->width, frame->height) || FAIL_MEMORY(error));
+                (cover_open(&work.open, frame->width, frame->height) || FAIL_MEMORY(error));
     for (size_t i = work.all.parts.count; done && i-- > 0;) {
         done = try_part(&work, &work.all.parts.items[i]) || FAIL_MEMORY(error);
     }

@@ -1,6 +1,4 @@
-#include "write/svg/cover.h"
-
-#include "bsp/tree.h"
+#include "geometry/cover.h"
 
 // In pixels. What is narrower than this is neither a gap nor something to see.
 #define NARROWEST 1e-3
@@ -14,23 +12,34 @@ typedef struct cover_node {
     uint32_t parent;
     uint32_t children;                 // FRONT, with BACK after it; 0 in a leaf
     uint32_t first_point, point_count; // an open leaf's region
-    bool is_closed;
+    double farthest;                   // of what covers it; infinite while any of it is open
 } cover_node;
 
 static bool add_leaf(cover *picture, uint32_t parent, winding region)
 {
     cover_node leaf = {.parent = parent,
                        .first_point = (uint32_t)picture->points.count,
-                       .point_count = (uint32_t)region.count};
+                       .point_count = (uint32_t)region.count,
+                       .farthest = INFINITY};
     return ARRAY_APPEND(picture->points, region.points, region.count) &&
            ARRAY_PUSH(picture->nodes, leaf);
 }
 
-bool cover_create(cover *made, double width, double height)
+cover cover_empty(const clv_allocator *heap)
 {
-    *made = (cover){0};
+    return (cover){.nodes.heap = heap,
+                   .points.heap = heap,
+                   .edges.heap = heap,
+                   .pending.heap = heap,
+                   .region.heap = heap,
+                   .halves = {{.heap = heap}, {.heap = heap}}};
+}
+
+bool cover_open(cover *picture, double width, double height)
+{
+    picture->nodes.count = picture->points.count = 0;
     const clv_vec3 corners[] = {{0, 0, 0}, {width, 0, 0}, {width, height, 0}, {0, height, 0}};
-    return add_leaf(made, NO_INDEX, (winding){corners, COUNT_OF(corners)});
+    return add_leaf(picture, NO_INDEX, (winding){corners, COUNT_OF(corners)});
 }
 
 void cover_free(cover *picture)
@@ -61,11 +70,15 @@ static bool divide(cover *picture, uint32_t leaf, clv_plane line)
            add_leaf(picture, leaf, winding_of(picture->halves[BACK]));
 }
 
+static bool is_left_of(clv_vec3 a, clv_vec3 b)
+{
+    return a.x != b.x ? a.x < b.x : a.y < b.y;
+}
+
 static int from_left(const void *a, const void *b)
 {
     const clv_vec3 *first = a, *second = b;
-    return first->x != second->x ? (first->x > second->x) - (first->x < second->x)
-                                 : (first->y > second->y) - (first->y < second->y);
+    return is_left_of(*second, *first) - is_left_of(*first, *second);
 }
 
 // The lines of the convex hull. A polygon is only convex to within the scene's tolerance, and the
@@ -77,6 +90,9 @@ static bool find_edges(cover *picture, winding shape)
     if (!ARRAY_APPEND(*sorted, shape.points, shape.count) ||
         !ARRAY_RESERVE(*hull, 2 * shape.count) || !ARRAY_RESERVE(picture->edges, 2 * shape.count)) {
         return false;
+    }
+    for (size_t i = 0; i < sorted->count; i++) {
+        sorted->items[i].z = 0;
     }
     qsort(sorted->items, sorted->count, sizeof(clv_vec3), from_left);
     for (size_t i = 0, last = shape.count - 1, fixed = 1; i <= 2 * last; i++) {
@@ -122,7 +138,7 @@ static bool find_overlap(cover *picture, uint32_t leaf, bool *overlaps)
     return true;
 }
 
-static bool cover_overlap(cover *picture, uint32_t leaf)
+static bool cover_overlap(cover *picture, uint32_t leaf, double farthest)
 {
     for (size_t i = 0; i < picture->edges.count; i++) {
         winding region = region_of(picture, leaf);
@@ -135,52 +151,93 @@ static bool cover_overlap(cover *picture, uint32_t leaf)
         }
     }
     cover_node *nodes = picture->nodes.items;
-    do {
-        nodes[leaf].is_closed = true;
+    while (farthest < INFINITY) {
+        nodes[leaf].farthest = farthest;
         leaf = nodes[leaf].parent;
-    } while (leaf != NO_INDEX && nodes[nodes[leaf].children + FRONT].is_closed &&
-             nodes[nodes[leaf].children + BACK].is_closed);
+        if (leaf == NO_INDEX) {
+            break;
+        }
+        const cover_node *pair = nodes + nodes[leaf].children;
+        farthest = greater(pair[FRONT].farthest, pair[BACK].farthest);
+    }
     return true;
 }
 
-static double longer_side(winding shape, clv_plane *halving)
+static double longer_side(clv_box box)
 {
-    clv_box box = box_of_points(shape.points, shape.count);
-    clv_vec3 size = vec3_sub(box.max, box.min);
-    *halving = plane_through(box_centre(box), vec3_axis(size.y > size.x));
-    return greater(size.x, size.y);
+    return greater(box.max.x - box.min.x, box.max.y - box.min.y);
 }
 
 // Covers the polygon's share of an open leaf, or else halves the leaf to be tried again.
-static bool take_leaf(cover *picture, uint32_t leaf, double largest)
+static bool take_leaf(cover *picture, uint32_t leaf, clv_box of_polygon)
 {
-    clv_plane halving;
-    return longer_side(region_of(picture, leaf), &halving) > largest
-               ? divide(picture, leaf, halving) && ARRAY_PUSH(picture->pending, leaf)
-               : cover_overlap(picture, leaf);
+    winding region = region_of(picture, leaf);
+    clv_box box = box_of_points(region.points, region.count);
+    if (longer_side(box) <= LARGEST_REGION * greater(longer_side(of_polygon), NARROWEST)) {
+        return cover_overlap(picture, leaf, of_polygon.max.z);
+    }
+    clv_vec3 across = vec3_axis(box.max.y - box.min.y > box.max.x - box.min.x);
+    return divide(picture, leaf, plane_through(box_centre(box), across)) &&
+           ARRAY_PUSH(picture->pending, leaf);
+}
+
+static bool visit_children(cover *picture, uint32_t children, plane_side side)
+{
+    return (!(side & SIDE_FRONT) || ARRAY_PUSH(picture->pending, children + FRONT)) &&
+           (!(side & SIDE_BACK) || ARRAY_PUSH(picture->pending, children + BACK));
 }
 
 bool cover_try(cover *picture, winding shape, bool hides, bool *shows)
 {
-    clv_plane unused;
-    double largest = LARGEST_REGION * greater(longer_side(shape, &unused), NARROWEST);
+    clv_box box = box_of_points(shape.points, shape.count);
+    bool has_edges = false; // most polygons meet no open leaf, and never need them
     *shows = false;
     picture->pending.count = 0;
-    bool done =
-        find_edges(picture, shape) && (picture->edges.count < 3 || ARRAY_PUSH(picture->pending, 0));
+    bool done = ARRAY_PUSH(picture->pending, 0);
     while (done && picture->pending.count > 0 && (hides || !*shows)) {
         uint32_t index = ARRAY_POP(picture->pending);
-        cover_node at = picture->nodes.items[index];
-        if (!at.is_closed && at.children != 0) {
-            plane_side side = side_of_points(at.line, shape.points, shape.count, NARROWEST / 2);
-            done = (!(side & SIDE_FRONT) || ARRAY_PUSH(picture->pending, at.children + FRONT)) &&
-                   (!(side & SIDE_BACK) || ARRAY_PUSH(picture->pending, at.children + BACK));
-        } else if (!at.is_closed) {
-            bool overlaps;
-            done = find_overlap(picture, index, &overlaps) &&
-                   (!overlaps || !hides || take_leaf(picture, index, largest));
-            *shows |= overlaps;
+        const cover_node *at = &picture->nodes.items[index];
+        if (at->farthest < INFINITY) {
+            continue;
         }
+        if (at->children != 0) {
+            done =
+                visit_children(picture, at->children,
+                               side_of_points(at->line, shape.points, shape.count, NARROWEST / 2));
+            continue;
+        }
+        done = has_edges || find_edges(picture, shape);
+        has_edges = true;
+        bool overlaps = false;
+        done = done && (picture->edges.count < 3 || find_overlap(picture, index, &overlaps)) &&
+               (!overlaps || !hides || take_leaf(picture, index, box));
+        *shows |= overlaps;
     }
     return done;
+}
+
+static bool meets_region(const cover *picture, uint32_t leaf, clv_box box)
+{
+    winding region = region_of(picture, leaf);
+    clv_box own = box_of_points(region.points, region.count);
+    return own.min.x <= box.max.x && box.min.x <= own.max.x && own.min.y <= box.max.y &&
+           box.min.y <= own.max.y;
+}
+
+bool cover_hides_box(cover *picture, clv_box box)
+{
+    double nearest = box.min.z;
+    box.min.z = box.max.z = 0;
+    picture->pending.count = 0;
+    bool is_hidden = ARRAY_PUSH(picture->pending, 0);
+    while (is_hidden && picture->pending.count > 0) {
+        uint32_t index = ARRAY_POP(picture->pending);
+        const cover_node *at = &picture->nodes.items[index];
+        if (at->farthest >= nearest) {
+            is_hidden = at->children == 0
+                            ? !meets_region(picture, index, box)
+                            : visit_children(picture, at->children, side_of_box(at->line, box, 0));
+        }
+    }
+    return is_hidden;
 }

@@ -2,12 +2,12 @@
 //
 // It is a 2D BSP tree whose leaves are the open regions. A subtree that is all covered becomes a
 // closed leaf, so a polygon behind it costs one test.
-#ifndef WRITE_SVG_COVER_H
-#define WRITE_SVG_COVER_H
+#ifndef GEOMETRY_COVER_H
+#define GEOMETRY_COVER_H
 
 #include "geometry/polygon.h"
 
-// Points are in pixels, with a z of 0.
+// Points are in pixels, and z is their depth. A zeroed cover is ready to be opened.
 typedef struct cover {
     ARRAY(struct cover_node) nodes;
     point_array points;
@@ -17,12 +17,18 @@ typedef struct cover {
     point_array region, halves[2];
 } cover;
 
-// These are false when out of memory. The cover is to be freed either way.
-bool cover_create(cover *made, double width, double height);
+cover cover_empty(const clv_allocator *heap);
+void cover_free(cover *picture);
+
+// Uncovers all of the picture. This and the next are false when out of memory.
+bool cover_open(cover *picture, double width, double height);
 
 // Sets whether any of the polygon, which may run either way, is in the open. If it `hides`, that
 // part is then covered.
 bool cover_try(cover *picture, winding shape, bool hides, bool *shows);
-void cover_free(cover *picture);
+
+// Whether all of the box's rectangle is off the picture, or covered by polygons that end nearer
+// than the box begins. In doubt, or out of memory, it is false.
+bool cover_hides_box(cover *picture, clv_box box);
 
 #endif

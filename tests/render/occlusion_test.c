@@ -1,0 +1,91 @@
+// Leaving out what walls hide must save much, and lose nothing that can be seen.
+#include "base/hash.h"
+#include "level/level.h"
+#include "render/pictures.h"
+#include "support/check.h"
+#include "support/files.h"
+#include "support/scenes.h"
+
+#include <glib.h>
+
+enum {
+    WIDTH = 160,
+    HEIGHT = 120,
+    VIEWS = 32,
+};
+
+// At a player's height above a random floor, looking any way.
+static camera camera_above_floor(const stage *set, uint64_t *seed)
+{
+    size_t floor;
+    do {
+        floor = (size_t)random_between(seed, 0, (double)set->scene->polygons.count);
+    } while (set->tree->planes.items[floor].normal.z < 0.9);
+    camera lens = {
+        .eye = polygon_centre(tree_polygon_winding(set->tree, floor)), .up = {0, 0, 1}, .fov = 75};
+    lens.eye.z += 41;
+    clv_vec3 way = random_direction(seed);
+    lens.target = vec3_add(lens.eye, (clv_vec3){way.x, way.y, way.z / 3});
+    return lens;
+}
+
+static void check_level(const char *path, const char *map)
+{
+    level opened;
+    require_ok(level_read(&opened, path, &(read_options){.map = map}, &error) &&
+               level_carve(&opened, NULL, &error));
+    clv_cells_destroy(opened.cells);
+    stage set = stage_open(opened.scene);
+    uint64_t seed = 1;
+    size_t drawn[2] = {0}, changed = 0;
+    for (int view = 0; view < VIEWS; view++) {
+        frame_settings frame = plain_frame(camera_above_floor(&set, &seed), WIDTH, HEIGHT);
+        frame.samples = view % 4 < 2 ? 1 : 4;
+        uint8_t *pictures[2];
+        for (int off = 0; off < 2; off++) {
+            frame.no_occlusion = off;
+            pictures[off] = stage_draw(&set, frame, view % 2 ? MODE_BSP : MODE_HYBRID);
+            drawn[off] += set.stats.fragments_drawn;
+        }
+        for (int i = 0; i < 3 * WIDTH * HEIGHT; i += 3) {
+            changed += memcmp(pictures[0] + i, pictures[1] + i, 3) != 0;
+        }
+        free(pictures[0]);
+        free(pictures[1]);
+    }
+    print_message("# %zu drawn of %zu; %zu pixels changed\n", drawn[0], drawn[1], changed);
+    assert_true(4 * drawn[0] < drawn[1]);
+    // Along an edge that it shares, a hidden face can tie in depth or fill a rasteriser's crack.
+    assert_true(changed <= VIEWS * WIDTH * HEIGHT / 100000);
+    stage_close(&set);
+}
+
+TEST(a_doom_map_with_sprites_skies_and_gratings)
+{
+    const char *path = "/usr/share/games/doom/freedoom2.wad";
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        print_message("# skipped: freedoom is absent; scripts/test installs it\n");
+        skip();
+    }
+    check_level(path, "MAP12");
+}
+
+TEST(a_quake_map_with_water)
+{
+    check_level(corpus_path("quake-map/librequake/lq1/maps/src/e1/lq_e1m7.map"), NULL);
+}
+
+TEST(a_quake_iii_level_with_patches_and_decals)
+{
+    check_level(openarena_maps_path(), "oa_dm4");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_doom_map_with_sprites_skies_and_gratings),
+        cmocka_unit_test(a_quake_map_with_water),
+        cmocka_unit_test(a_quake_iii_level_with_patches_and_decals),
+    };
+    return cmocka_run_group_tests(tests, open_gl, close_gl);
+}
