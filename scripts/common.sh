@@ -11,6 +11,7 @@ test_packages=(libcmocka-dev libx11-dev assimp-testmodels freedoom xvfb xdotool 
     glslang-tools)
 game_packages=(openarena-data openarena-081-maps openarena-081-textures)
 lint_packages=(clang clang-format clang-tidy libomp-dev git shellcheck)
+fuzz_packages=(clang libclang-rt-dev libomp-dev)
 bench_packages=(f3d zdbsp)
 picture_packages=(imagemagick)
 

@@ -31,6 +31,7 @@ subdir('query')
 subdir('library')
 subdir('doom')
 subdir('walk')
+subdir('fuzz')
 subdir('cli')
 subdir('compiled')
 subdir('write')
@@ -38,13 +39,19 @@ subdir('viewer')
 subdir('render')
 
 tap = find_program('./tap')
+seeders = []
 foreach name, needs : test_programs
-  test(
-    name,
-    tap,
-    args: executable(name.underscorify(), name + '_test.c', dependencies: [support, needs]),
-    depends: cleave,
-    protocol: 'tap',
-    timeout: 900,
-  )
+  program = executable(name.underscorify(), name + '_test.c', dependencies: [support, needs])
+  test(name, tap, args: program, depends: cleave, protocol: 'tap', timeout: 900)
+  if name.startswith('read/') or name == 'doom/wad'
+    seeders += executable(
+      'seeds_' + name.underscorify(),
+      objects: program.extract_all_objects(recursive: false),
+      dependencies: [support, needs, trial],
+      link_whole: recorder,
+      link_args: '-Wl,--wrap=read_scene',
+      build_by_default: false,
+    )
+  endif
 endforeach
+alias_target('seeders', seeders)
