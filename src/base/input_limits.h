@@ -47,6 +47,13 @@
 // Bytes in one file that is read. Keeps every size within an int, which stb takes.
 #define LIMIT_FILE_BYTES 2000000000
 
+// CPU time and memory that assimp may take for a file, by its size. The slowest formats, zipped,
+// need a few seconds and a few hundred MB for each MB.
+#define LIMIT_IMPORT_SECONDS 3
+#define LIMIT_IMPORT_SECONDS_PER_MB 20
+#define LIMIT_IMPORT_BYTES 1000000000
+#define LIMIT_IMPORT_BYTES_PER_BYTE 1000
+
 // Files in one archive, and the bytes that one of them may unpack to.
 #define LIMIT_ARCHIVE_MEMBERS 1000000U
 #define LIMIT_MEMBER_BYTES 500000000
@@ -69,6 +76,9 @@
 
 // Texels along one side of a lightmap that lights fall on.
 #define LIMIT_LIT_SIDE 256U
+
+// Missing textures that are listed by name. Each is compared with all before it.
+#define LIMIT_MISSING_TEXTURES 4096U
 
 // Warnings kept for one scene. A last one says that there were more.
 #define LIMIT_WARNINGS 200U

@@ -21,7 +21,7 @@ void files_observe(void (*tell)(void *context, const char *path), void *context)
     observer.context = context;
 }
 
-static void tell_observer(const char *path)
+void files_tell_observer(const char *path)
 {
     if (observer.tell) {
         observer.tell(observer.context, path);
@@ -30,7 +30,7 @@ static void tell_observer(const char *path)
 
 bool file_check(const char *path, clv_error *error)
 {
-    tell_observer(path);
+    files_tell_observer(path);
     struct stat facts;
     if (stat(path, &facts) != 0 || access(path, R_OK) != 0) {
         return FAIL(error, CLV_ERROR_FILE, "cannot open the file: %s", g_strerror(errno));
@@ -135,6 +135,9 @@ bool file_has_extension(const char *name, const char *extensions)
 // Equal for names that differ only in letter case or in how their accents are composed.
 static char *folded(const char *name)
 {
+    if (g_str_is_ascii(name)) { // much faster, which a folder of thousands needs
+        return g_ascii_strdown(name, -1);
+    }
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_autofree char *lower = g_utf8_casefold(valid, -1);
     return g_utf8_normalize(lower, -1, G_NORMALIZE_DEFAULT);
@@ -189,7 +192,7 @@ char *file_find(const reader *in, const char *named_in, const char *name)
     g_autofree char *folder = g_path_get_dirname(named_in);
     char *path = file_find_under(folder, name);
     g_autofree char *beside = g_strdelimit(g_build_filename(folder, name, NULL), "\\", '/');
-    tell_observer(path ? path : beside);
+    files_tell_observer(path ? path : beside);
     const read_options *options = &in->job->options;
     for (size_t i = 0; !path && i < options->data_path_count; i++) {
         path = file_find_under(options->data_paths[i], name);

@@ -9,6 +9,7 @@
 // From now on, tells of each file that this thread reads, or looks for by a name in another file.
 // It is the thread's setting and not a reader's, so that no format has to pass it on.
 void files_observe(void (*tell)(void *context, const char *path), void *context);
+void files_tell_observer(const char *path);
 
 // Whether the path is a plain file that can be read, is not empty and is within the size limit.
 bool file_check(const char *path, clv_error *error);

@@ -26,9 +26,8 @@ typedef struct reader {
 
     bool has_placed; // something through the options' place_compiled
 
-    // For a file inside the archive at `path`: its name there, and its bytes. Else NULL.
-    const char *member;
-    GBytes *contents;
+    const char *member; // the name of a file inside the archive at `path`, or NULL
+    GBytes *contents;   // the bytes to read in place of those at `path`, or NULL
 } reader;
 
 // As read_scene, within a job.

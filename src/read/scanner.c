@@ -160,12 +160,19 @@ bool scanner_number(scanner *scan, double *value)
     if (found.length == 0) {
         return SCANNER_FAIL(scan, "expected a number, but the line ends");
     }
-    const char *comma = memchr(found.start, ',', found.length);
-    if (comma && is_digit(comma[1])) {
-        return SCANNER_FAIL(scan, "\"%.*s\" has a decimal comma; write numbers with a point",
-                            WORD_ARGUMENTS(found));
+    return scanner_lacks_decimal_comma(scan) &&
+           SCANNER_FAIL(scan, "expected a number, but found \"%.*s\"", WORD_ARGUMENTS(found));
+}
+
+bool scanner_lacks_decimal_comma(const scanner *scan)
+{
+    const char *comma = scan->at + strspn(scan->at, "+-0123456789");
+    if (comma[0] != ',' || !is_digit(comma[1])) {
+        return true;
     }
-    return SCANNER_FAIL(scan, "expected a number, but found \"%.*s\"", WORD_ARGUMENTS(found));
+    word found = {scan->at, (size_t)(comma - scan->at) + strspn(comma, ",+-0123456789eE")};
+    return SCANNER_FAIL(scan, "\"%.*s\" has a decimal comma; write numbers with a point",
+                        WORD_ARGUMENTS(found));
 }
 
 void scanner_add_place(const scanner *scan)

@@ -17,7 +17,7 @@ typedef struct word {
 #define WORD_ARGUMENTS(text) (int)MIN((text).length, 60U), (text).start
 
 typedef struct scanner_syntax {
-    const char *comment; // starts one that runs to the end of the line
+    const char *comment; // starts one that runs to the end of the line; "\n" for none
     bool joins_lines;    // a backslash at the end of a line continues it
 } scanner_syntax;
 
@@ -53,6 +53,9 @@ bool scanner_try_number(scanner *scan, double *value);
 
 // The same, but anything else is an error.
 bool scanner_number(scanner *scan, double *value);
+
+// False, with an error that says so, if the scanner stands at a number such as 1,5.
+bool scanner_lacks_decimal_comma(const scanner *scan);
 
 // Sets an error at the scanner's line and column, and is false.
 #define SCANNER_FAIL(scan, ...)                                                                    \

@@ -277,6 +277,9 @@ void scene_warn_of_fault(clv_scene *scene, uint32_t line, clv_vec3 position, con
 
 bool scene_note_missing_texture(clv_scene *scene, const char *name, clv_error *error)
 {
+    if (scene->missing_textures.count == LIMIT_MISSING_TEXTURES) {
+        return true;
+    }
     for (size_t i = 0; i < scene->missing_textures.count; i++) {
         if (strcmp(scene->missing_textures.items[i], name) == 0) {
             return true;

@@ -1,4 +1,4 @@
-foreach name : ['archive', 'assimp', 'files', 'level', 'obj', 'real_files', 'scanner']
+foreach name : ['archive', 'assimp', 'files', 'level', 'obj', 'real_files', 'scanner', 'untidy']
   test_programs += {'read/' + name: readers}
 endforeach
 foreach name : ['bsp', 'corpus', 'map', 'roles', 'shader', 'wad']

@@ -1,6 +1,9 @@
 // Running assimp, and finding which way is up in what it gives.
 #include "read/assimp/import.h"
 
+#include "read/assimp/child.h"
+#include "read/assimp/text.h"
+
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
@@ -11,6 +14,8 @@ static void explain_failure(reader *in)
     const char *cause = g_strstrip(given);
     if (g_str_has_prefix(cause, "No suitable reader")) {
         cause = "it is damaged, cut short, or of another format than its extension says";
+    } else if (strstr(cause, "bad_alloc") || strstr(cause, "bad_array_new_length")) {
+        cause = "it is likely damaged, as it asks for more than the limit of memory for its size";
     }
     error_set(in->error, CLV_ERROR_FORMAT, "not a usable %s file: %s", in->scene->format, cause);
 }
@@ -27,6 +32,7 @@ static const struct aiScene *run_assimp(const import *work)
     struct aiFileIO files = import_streams(work->in);
     const struct aiScene *source =
         aiImportFileExWithProperties(work->in->path, steps, &files, settings);
+    child_lift_limits();
     aiReleasePropertyStore(settings);
     if (!source) {
         explain_failure(work->in);
@@ -55,7 +61,8 @@ static transform undo_turn(transform root, clv_scene *scene)
 static bool read_file(reader *in, bool root_is_assimps)
 {
 import work = {.in = in };
-    work.source = run_assimp(&work);
+    work.source = text_tidy(in) ? run_assimp(&work) : NULL;
+    g_bytes_unref(g_steal_pointer(&in->contents));
     if (!work.source) {
         return false;
     }
@@ -71,12 +78,22 @@ import work = {.in = in };
     return done;
 }
 
+static bool read_as_given(reader *in)
+{
+    return text_check_encoding(in, read_file(in, false));
+}
+
+static bool read_unturned(reader *in)
+{
+    return text_check_encoding(in, read_file(in, true));
+}
+
 bool read_with_assimp(reader *in)
 {
-    return read_file(in, false);
+    return read_in_child(in, read_as_given);
 }
 
 bool read_with_assimp_unturned(reader *in)
 {
-    return read_file(in, true);
+    return read_in_child(in, read_unturned);
 }

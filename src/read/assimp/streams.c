@@ -1,5 +1,6 @@
 // The files that assimp opens. Going through here, it finds a model's other parts as textures are
 // found, and never sees a byte-order mark, which several of its importers stumble on.
+#include "read/assimp/child.h"
 #include "read/assimp/import.h"
 #include "read/files.h"
 
@@ -49,11 +50,21 @@ static char *locate(const reader *in, const char *path)
     return file_find_moved(in, in->path, decoded ? decoded : name);
 }
 
+static FILE *open_file(const reader *in, const char *path)
+{
+    if (in->contents && strcmp(path, in->path) == 0) {
+        size_t size;
+        const void *text = g_bytes_get_data(in->contents, &size);
+        return fmemopen((void *)text, size, "rb");
+    }
+    return file_check(path, NULL) ? fopen(path, "rb") : NULL;
+}
+
 static struct aiFile *open_stream(struct aiFileIO *files, const char *name, const char *mode)
 {
     const reader *in = (const reader *)files->UserData;
     g_autofree char *path = mode[0] == 'r' ? locate(in, name) : NULL;
-    FILE *file = path && file_check(path, NULL) ? fopen(path, "rb") : NULL;
+    FILE *file = path ? open_file(in, path) : NULL;
     if (!file) {
         return NULL;
     }
@@ -71,6 +82,7 @@ static struct aiFile *open_stream(struct aiFileIO *files, const char *name, cons
         .end = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0,
     };
     seek_stream(&open->calls, 0, aiOrigin_SET);
+    child_allow_for_file(size_of(&open->calls));
     return &open->calls;
 }
 

@@ -175,8 +175,11 @@ static bool store(parser *work, scanner place, const key *known, word value, voi
 // From after the key.
 static bool take_value(scanner *scan, word *value)
 {
-    return (take(scan, '=') || SCANNER_FAIL(scan, "expected '='")) &&
-           take_word(scan, value, "a value") &&
+    if (!take(scan, '=')) {
+        return SCANNER_FAIL(scan, "expected '='");
+    }
+    peek(scan);
+    return scanner_lacks_decimal_comma(scan) && take_word(scan, value, "a value") &&
            (take(scan, ';') || SCANNER_FAIL(scan, "expected ';'"));
 }
 

@@ -2,6 +2,7 @@
 #include "read/level/level.h"
 
 #include "read/files.h"
+#include "read/scanner.h"
 
 static bool check_version(const field *top)
 {
@@ -59,6 +60,27 @@ static bool read_top(const field *top)
             FIELD_FAIL(&plan, "a floor plan cannot share a level with the brushes of a .map"));
 }
 
+// jansson stops after the digits that follow a decimal comma, where it wanted a key. Its own count
+// of lines passes over a lone CR.
+static bool explain_fault(reader *in, GBytes *text, const json_error_t *fault)
+{
+    scanner scan = scanner_start(text, (scanner_syntax){.comment = "\n"}, in->error);
+    const char *stop = scan.at + MIN((size_t)fault->position, g_bytes_get_size(text));
+    for (scanner next = scan; scanner_next_line(&next) && next.at < stop;) {
+        scan = next;
+    }
+    scan.at = stop;
+    while (scan.at > scan.line_start && strchr("-,0123456789", scan.at[-1])) {
+        scan.at--;
+    }
+    if (!scanner_lacks_decimal_comma(&scan)) {
+        return false;
+    }
+    scan.at = stop > scan.line_start ? g_utf8_find_prev_char(scan.line_start, stop) : NULL;
+    scan.at = scan.at ? scan.at : scan.line_start;
+    return SCANNER_FAIL(&scan, "%s", fault->text);
+}
+
 bool read_level(reader *in)
 {
     in->scene->solids_may_overlap = true;
@@ -70,8 +92,7 @@ bool read_level(reader *in)
     json_t *json = json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text),
                               JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
     if (!json) {
-        return FAIL(in->error, CLV_ERROR_FORMAT, "line %d, column %d: %s", MAX(fault.line, 1),
-                    MAX(fault.column, 1), fault.text);
+        return explain_fault(in, text, &fault);
     }
     bool done = read_top(&(field){.in = in, .json = json});
     json_decref(json);

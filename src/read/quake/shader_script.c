@@ -46,6 +46,9 @@ static word next_word(scanner *scan)
 static float number(scanner *scan)
 {
     word text = argument(scan);
+    scanner at_number = *scan;
+    at_number.at = text.start;
+    (void)(scan->error->code == CLV_OK && scanner_lacks_decimal_comma(&at_number));
     double value = text.length > 0 ? g_ascii_strtod(text.start, NULL) : 0;
     return fabs(value) < 1e9 ? (float)value : 0;
 }
@@ -299,8 +302,9 @@ static bool index_script(shader_scripts *scripts, GBytes *text)
 
 void shader_scripts_open(shader_scripts *scripts, search_path *places, clv_scene *scene)
 {
-    *scripts = (shader_scripts){g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
-                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *scripts =
+        (shader_scripts){scene, g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     g_auto(GStrv) names = search_path_list(places, "scripts", ".shader");
     for (char **name = names; *name; name++) {
         g_autoptr(GBytes) bytes = search_path_read(places, *name);
@@ -328,7 +332,12 @@ bool shader_scripts_find(const shader_scripts *scripts, const char *name, shader
     const scanner *start = g_hash_table_lookup(scripts->starts, key);
     if (start) {
         scanner scan = *start;
+        clv_error fault = {0};
+        scan.error = &fault;
         *found = parse_shader(&scan);
+        if (fault.code != CLV_OK) {
+            scene_warn(scripts->scene, WARNING_ASSUMED, "shader \"%s\": %s", name, fault.message);
+        }
     }
     return start != NULL;
 }

@@ -70,6 +70,7 @@ typedef struct shader {
 
 // All of a game's scripts/*.shader. Of two shaders with one name, the later file's wins.
 typedef struct shader_scripts {
+    clv_scene *scene; // for warnings
     GPtrArray *texts;
     GHashTable *starts; // name to a scanner after its opening brace
 } shader_scripts;

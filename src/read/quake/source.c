@@ -263,6 +263,27 @@ static bool parse_brush(parser *work)
     return done && (ARRAY_PUSH(source->brushes, solid) || FAIL_MEMORY(work->in->error));
 }
 
+// The games read such a number up to its comma, and so does Cleave.
+static void warn_of_decimal_comma(parser *work, scanner at, word key, word value)
+{
+    g_autofree char *name = g_ascii_strdown(key.start, (gssize)key.length);
+    if (strstr(name, "message") || strstr(name, "name") || strstr(name, "target") ||
+        work->in->scene->warnings.count > LIMIT_WARNINGS) {
+        return;
+    }
+    clv_error fault = {0};
+    at.error = &fault;
+    const char *end = value.start + value.length;
+    for (at.at = value.start; at.at < end && strchr("+-0123456789", *at.at);) {
+        if (!scanner_lacks_decimal_comma(&at)) {
+            scene_warn(work->in->scene, WARNING_ASSUMED, "%s", fault.message);
+            return;
+        }
+        at.at += strspn(at.at, "+-.0123456789");
+        at.at += strspn(at.at, " \t");
+    }
+}
+
 static bool parse_pair(parser *work)
 {
     scanner *scan = &work->scan;
@@ -273,9 +294,11 @@ static bool parse_pair(parser *work)
     if (!scanner_has_more(scan)) {
         return SCANNER_FAIL(scan, "the key \"%.*s\" has no value", WORD_ARGUMENTS(key));
     }
+    scanner at_value = *scan;
     if (!token_text(scan, &value)) {
         return false;
     }
+    warn_of_decimal_comma(work, at_value, key, value);
     entity_pair pair = {keep_text(work, key), keep_text(work, value)};
     return (pair.key && pair.value && ARRAY_PUSH(work->pairs, pair)) ||
            FAIL_MEMORY(work->in->error);
