@@ -70,8 +70,8 @@ typedef struct clv_walk_events {
 
 // The tree and the cells must be of one scene, and must outlive the walker. `options` may be NULL,
 // and so may the cells of a level without brushes or sectors; then nothing is inside a closed mesh.
-// The walker stands at the level's start, or else on the highest ground near its middle. It fails
-// with CLV_ERROR_ARGUMENT if the body makes no sense, or fits nowhere.
+// The walker stands at the level's start, or else on a large floor or on the terrain's middle. It
+// fails with CLV_ERROR_ARGUMENT if the body makes no sense, or fits nowhere.
 clv_walker *clv_walker_create(const clv_tree *tree, const clv_cells *cells,
                               const clv_walk_options *options, clv_error *error);
 void clv_walker_destroy(clv_walker *walker);

@@ -44,8 +44,11 @@ static void catch_up(viewer *view)
 
 static clv_vec3 level_heading(const viewer *view, clv_vec3 way)
 {
-    clv_vec3 heading = vec3_normalize(walker_level(view->walk.walker, way));
-    return vec3_is_zero(heading) ? camera_axes_of(&view->frame.camera).up : heading;
+    const clv_walker *walker = view->walk.walker;
+    clv_vec3 heading = walker_level(walker, way);
+    return vec3_length(heading) > 1e-6 * vec3_length(way)
+               ? vec3_normalize(heading)
+               : vec3_cross(walker->up, camera_axes_of(&view->frame.camera).right);
 }
 
 static void face(viewer *view, clv_vec3 way)
@@ -77,12 +80,14 @@ static bool start(viewer *view, clv_error *error)
         return true;
     }
     view->walk = (walk_state){.is_wanted = true, .walker = walker, .clock = glfwGetTime()};
-    clv_vec3 sight = vec3_sub(lens->target, lens->eye);
-    if (!clv_walker_place(walker, lens->eye)) {
-        hud_notify(view, "no ground below the eye: the walk starts where there is some");
-        face(view, sight);
-    }
+    bool stays = clv_walker_place(walker, lens->eye);
     catch_up(view);
+    if (!stays) {
+        const clv_scene *scene = shown->scene;
+        hud_notify(view, "no place to stand below the eye, so the walk starts here");
+        face(view, vec3_sub(scene->start.given ? scene->start.target : box_centre(scene->bounds),
+                            lens->eye));
+    }
     view->walk.first_eye = view->walk.last_eye;
     view->needs_frame = true;
     inspector_forget_pick(view);

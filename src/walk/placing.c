@@ -1,4 +1,5 @@
 // Finding room for the body.
+#include "bsp/tree.h"
 #include "walk/walker.h"
 
 enum {
@@ -8,6 +9,7 @@ enum {
     DISTANCES = 8,
     // Ground is sought from above on this many squares round the level's middle.
     GROUND_RINGS = 12,
+    FLOORS_TRIED = 16,
 };
 
 static clv_contents contents_at(const clv_walker *walker, clv_vec3 point)
@@ -92,6 +94,52 @@ bool clv_walker_place(clv_walker *walker, clv_vec3 eye)
     return true;
 }
 
+// Whether the first polygon above the body shows it its back, as it does inside a closed mesh.
+static bool is_under_a_back(const clv_walker *walker)
+{
+    const clv_tree *tree = walker->set.tree;
+    clv_vec3 sky = vec3_add_scaled(walker->centre, walker->up, 2 * box_radius(tree->scene->bounds));
+    contact first = NO_CONTACT;
+    bool is_back = false;
+    for (size_t i = 0; i < tree->scene->polygons.count; i++) {
+        if (segment_meets_polygon(walker->centre, sky, tree_polygon_winding(tree, i),
+                                  tree->planes.items[i], walker->set.tolerance, &first)) {
+            is_back = walker_rise(walker, tree->planes.items[i].normal) > 0;
+        }
+    }
+    return is_back;
+}
+
+// The largest polygon that faces up is more often a floor than a roof.
+static bool place_on_a_floor(clv_walker *walker)
+{
+    const clv_tree *tree = walker->set.tree;
+    double limit = HUGE_VAL;
+    for (int tries = 0; tries < FLOORS_TRIED; tries++) {
+        double most = 0;
+        winding widest = {0};
+        for (size_t i = 0; i < tree->scene->polygons.count; i++) {
+            winding face = tree_polygon_winding(tree, i);
+            bool is_ground =
+                walker_rise(walker, tree->planes.items[i].normal) >= walker->least_ground_cosine;
+            double area = is_ground ? vec3_length(polygon_area_vector(face)) : 0;
+            if (area > most && area < limit) {
+                most = area;
+                widest = face;
+            }
+        }
+        if (most == 0) {
+            return false;
+        }
+        clv_vec3 eye = vec3_add_scaled(polygon_centre(widest), walker->up, walker->body.eye);
+        if (clv_walker_place(walker, eye) && walker->on_ground && !is_under_a_back(walker)) {
+            return true;
+        }
+        limit = most;
+    }
+    return false;
+}
+
 static bool place_from_above(clv_walker *walker)
 {
     clv_box bounds = walker->set.level->bounds;
@@ -132,5 +180,6 @@ bool walker_place_at_start(clv_walker *walker)
     const clv_scene *level = walker->set.level;
     return !box_is_empty(level->bounds) &&
            ((level->start.given && clv_walker_place(walker, level->start.eye)) ||
-            place_from_above(walker) || place_in_a_cell(walker));
+            (!level->ground && place_on_a_floor(walker)) || place_from_above(walker) ||
+            place_in_a_cell(walker));
 }
