@@ -1,5 +1,7 @@
 #include "geometry/cover.h"
 
+#include "base/sort.h"
+
 // In pixels. What is narrower than this is neither a gap nor something to see.
 #define NARROWEST 1e-3
 
@@ -94,7 +96,7 @@ static bool find_edges(cover *picture, winding shape)
     for (size_t i = 0; i < sorted->count; i++) {
         sorted->items[i].z = 0;
     }
-    qsort(sorted->items, sorted->count, sizeof(clv_vec3), from_left);
+    SORT(clv_vec3, sorted->items, sorted->count, from_left);
     for (size_t i = 0, last = shape.count - 1, fixed = 1; i <= 2 * last; i++) {
         clv_vec3 next = sorted->items[i <= last ? i : 2 * last - i];
         while (hull->count > fixed) {
