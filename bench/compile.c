@@ -1,39 +1,58 @@
 // The size of the default splitter's trees, and what a second thread saves.
 #include "bench.h"
 
+#include "support/scenes.h"
+
 enum {
     RUNS = 7
 };
 
-static double seconds_to_compile(const clv_scene *scene, int threads, size_t *fragments)
+static double seconds_to_compile(const clv_scene *scene, clv_tree_options options,
+                                 size_t *fragments)
 {
     clv_tree *tree = NULL;
     double start = seconds_now();
-    must(tree = clv_tree_build(scene, &(clv_tree_options){.threads = threads}, &error));
+    must(tree = clv_tree_build(scene, &options, &error));
     double seconds = seconds_now() - start;
     *fragments = clv_tree_fragment_count(tree);
     clv_tree_destroy(tree);
     return seconds;
 }
 
-// Returns the fragments per polygon, and consumes the scene.
-static double compare_threads(const char *name, clv_scene *scene)
+// Returns the fragments per polygon.
+static double compare_threads(const char *name, const clv_scene *scene)
 {
     // In turn, so that a change in the machine's load touches both alike.
     double one = INFINITY, two = INFINITY, polygons = (double)scene->polygons.count;
     size_t fragments = 0;
     for (int i = 0; i < RUNS; i++) {
-        one = fmin(one, seconds_to_compile(scene, 1, &fragments));
-        two = fmin(two, seconds_to_compile(scene, 2, &fragments));
+        one = fmin(one, seconds_to_compile(scene, (clv_tree_options){.threads = 1}, &fragments));
+        two = fmin(two, seconds_to_compile(scene, (clv_tree_options){.threads = 2}, &fragments));
     }
-    row(named("%s: polygons", name), polygons, "");
+    row(named("%s: triangles", name), polygons, "");
     row_ratio_at_most(named("%s: time on two threads", name), 1000 * two, "ms", "one thread",
-                      1000 * one, 0.65);
-    clv_scene_destroy(scene);
+                      1000 * one, 1 / 1.7);
     return (double)fragments / polygons;
 }
 
-// The baseline is what the prototype of the splitter reached on the same file.
+// Consumes the scene.
+static clv_scene *as_triangles(clv_scene *scene)
+{
+    clv_scene *made = new_scene();
+    for (size_t i = 0; i < scene->polygons.count; i++) {
+        const polygon *face = &scene->polygons.items[i];
+        for (size_t k = 2; k < face->corner_count; k++) {
+            add_face(made, DEFAULT_MATERIAL, 3,
+                     (clv_vec3[]){scene_corner(scene, face, 0)->position,
+                                  scene_corner(scene, face, k - 1)->position,
+                                  scene_corner(scene, face, k)->position});
+        }
+    }
+    clv_scene_destroy(scene);
+    return finished(made);
+}
+
+// The baseline is what the prototype of the splitter reached on the same file, read as triangles.
 static void measure_model(const char *name, const char *file, double baseline)
 {
     const char *path = find_assimp_model(file);
@@ -41,14 +60,24 @@ static void measure_model(const char *name, const char *file, double baseline)
         row_skipped(name, "install assimp-testmodels");
         return;
     }
-    double fragments = compare_threads(name, scene_of_file(path));
-    row_ratio_at_most(named("%s: fragments per polygon", name), fragments, "", "prototype",
-                      baseline, 1.05);
+    clv_scene *scene = as_triangles(scene_of_file(path));
+    row_ratio_at_most(named("%s: fragments per triangle", name), compare_threads(name, scene), "",
+                      "prototype", baseline, 1.05);
+    size_t fragments = 0;
+    double seconds =
+        seconds_to_compile(scene, (clv_tree_options){.effort = CLV_EFFORT_BEST}, &fragments);
+    row_ratio_at_most(named("%s: the same at the best effort", name),
+                      (double)fragments / (double)scene->polygons.count, "", "prototype", baseline,
+                      0.9);
+    row(named("%s: time at the best effort", name), seconds, "s");
+    clv_scene_destroy(scene);
 }
 
 void bench_compile(void)
 {
-    row_at_most("Knot: fragments per polygon", compare_threads("Knot", large_knot()), "", 1.15);
+    clv_scene *knot = large_knot();
+    row_at_most("Knot: fragments per triangle", compare_threads("Knot", knot), "", 1.15);
+    clv_scene_destroy(knot);
     measure_model("House", "IFC/AC14-FZK-Haus.ifc", 1.37);
     measure_model("Engine", "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb", 1.54);
 }

@@ -3,6 +3,7 @@ core_sources += files(
   'bodies.c',
   'build.c',
   'edge_loops.c',
+  'finalists.c',
   'flatten.c',
   'partition.c',
   'shells.c',

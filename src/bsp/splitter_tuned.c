@@ -1,5 +1,6 @@
-// The default splitter: a few candidate planes of four kinds, scored on a sample of the pieces.
+// The default splitter: a few candidate planes of five kinds, scored on a sample of the pieces.
 #include "base/hash.h"
+#include "bsp/finalists.h"
 #include "bsp/splitter.h"
 
 // Large nodes are few and their cuts are costly, so they try the recipe several times. Small ones
@@ -17,11 +18,12 @@ enum {
 // planes that cut equally little. Cells and game levels are asked many questions, which a shallow
 // tree answers sooner.
 #define VISIT_COST 0.01F
+#define VISIT_COST_AT_BEST 0.003F
 #define VISIT_COST_FOR_QUESTIONS 0.1F
 
 // How many candidates of each kind a node tries, and on how many pieces.
 typedef struct recipe {
-    uint32_t polygon_planes, edge_planes, loop_planes;
+    uint32_t polygon_planes, edge_planes, loop_planes, bridge_planes;
     uint32_t sample_size;
 } recipe;
 
@@ -32,7 +34,8 @@ typedef struct contest {
     uint64_t random;
     choice best;
     float best_score;
-    bool settled; // the best is good enough to stop at
+    finalists *second_round; // or NULL
+    bool settled;            // the best is good enough to stop at
 } contest;
 
 bool splitter_tuned_prepare(splitter_context *context)
@@ -43,7 +46,8 @@ bool splitter_tuned_prepare(splitter_context *context)
     const clv_scene *scene = context->tree->scene;
     context->visit_cost = context->purpose == TREE_FOR_CELLS || scene->is_mended
                               ? VISIT_COST_FOR_QUESTIONS
-                              : VISIT_COST;
+                          : context->effort == CLV_EFFORT_BEST ? VISIT_COST_AT_BEST
+                                                               : VISIT_COST;
     return edge_graph_build(&context->edges, scene) &&
            (context->purpose == TREE_FOR_CELLS ||
             bodies_find(&context->bodies, scene, &context->edges));
@@ -82,12 +86,16 @@ static void consider(contest *round, choice candidate)
     float bits = entropy(round->context, sides);
     float score = ((float)sides.split + round->context->visit_cost * (float)round->sample->count) /
                   (bits + 1e-3F);
+    if (round->second_round) {
+        finalists_nominate(round->second_round, candidate.plane.normal, score);
+    }
     if (score < round->best_score) {
         round->best = candidate;
         round->best_score = score;
         float enough =
             round->pieces.count < SMALL_NODE_PIECES ? ENOUGH_BITS_WHEN_SMALL : ENOUGH_BITS;
-        round->settled = sides.split == 0 && bits > enough;
+        bool is_trusted = !round->second_round || round->sample->count == round->pieces.count;
+        round->settled = is_trusted && sides.split == 0 && bits > enough;
     }
 }
 
@@ -99,6 +107,12 @@ static void consider_free(contest *round, clv_plane plane)
 static const piece *random_piece(contest *round)
 {
     return &round->pieces.items[random_below(&round->random, (uint32_t)round->pieces.count)];
+}
+
+static clv_vec3 random_corner(contest *round)
+{
+    const piece *part = random_piece(round);
+    return part->points[random_below(&round->random, part->point_count)];
 }
 
 static void try_polygon_planes(contest *round, uint32_t count)
@@ -118,8 +132,7 @@ static void try_axis_planes(contest *round)
     };
     clv_vec3 corners[CORNERS];
     for (size_t i = 0; i < CORNERS && !round->settled; i++) {
-        const piece *part = random_piece(round);
-        corners[i] = part->points[random_below(&round->random, part->point_count)];
+        corners[i] = random_corner(round);
     }
     for (int axis = 0; axis < 3 && !round->settled; axis++) {
         double sorted[CORNERS];
@@ -136,16 +149,18 @@ static void try_axis_planes(contest *round)
     }
 }
 
-// Through an edge, along its polygon's normal.
-static void try_edge_planes(contest *round, uint32_t count)
+// Through an edge, and along its polygon's normal or, to bridge, through a corner of another piece.
+// Two pieces that do not cross are parted by some bridge.
+static void try_edge_planes(contest *round, uint32_t count, bool bridges)
 {
     for (uint32_t i = 0; i < count && !round->settled; i++) {
         const piece *part = random_piece(round);
         uint32_t corner = random_below(&round->random, part->point_count);
         clv_vec3 start = part->points[corner];
         clv_vec3 edge = vec3_sub(part->points[ring_next(corner, part->point_count)], start);
-        clv_vec3 normal = round->context->tree->planes.items[part->polygon].normal;
-        consider_free(round, plane_through(start, vec3_cross(edge, normal)));
+        clv_vec3 along = bridges ? vec3_sub(random_corner(round), start)
+                                 : round->context->tree->planes.items[part->polygon].normal;
+        consider_free(round, plane_through(start, vec3_cross(edge, along)));
     }
 }
 
@@ -194,9 +209,9 @@ choice splitter_tuned(const splitter_context *context, piece_set pieces, uint64_
                       batch *scratch)
 {
     static const recipe recipes[] = {
-        [CLV_EFFORT_FAST] = {4, 2, 4, 64},
-        [CLV_EFFORT_NORMAL] = {8, 4, 8, BATCH_CAPACITY},
-        [CLV_EFFORT_BEST] = {32, 24, 48, BATCH_CAPACITY},
+        [CLV_EFFORT_FAST] = {4, 2, 4, 0, 64},
+        [CLV_EFFORT_NORMAL] = {8, 4, 8, 0, BATCH_CAPACITY},
+        [CLV_EFFORT_BEST] = {32, 24, 48, 512, BATCH_CAPACITY},
     };
     const clv_tree *tree = context->tree;
     const recipe *plan = &recipes[context->effort];
@@ -227,11 +242,22 @@ choice splitter_tuned(const splitter_context *context, piece_set pieces, uint64_
         }
         batch_fill(scratch, (piece_set){sample, plan->sample_size}, tree->scene->tolerance);
     }
+    finalists directions;
+    directions.count = 0;
+    if (context->effort == CLV_EFFORT_BEST && context->purpose == TREE_FOR_DRAWING) {
+        round.second_round = &directions;
+    }
     for (int i = 0; i < (pieces.count > LARGE_NODE_PIECES ? LARGE_NODE_ROUNDS : 1); i++) {
         try_polygon_planes(&round, plan->polygon_planes);
-        try_edge_planes(&round, plan->edge_planes);
+        try_edge_planes(&round, plan->edge_planes, false);
         try_axis_planes(&round);
         try_loop_planes(&round, plan->loop_planes);
+        try_edge_planes(&round, plan->bridge_planes, true);
+    }
+    choice slid = {.kind = NODE_PLANE, .polygon = NO_INDEX};
+    if (round.second_round && !round.settled &&
+        finalists_choose(&directions, tree, pieces, context->visit_cost, &slid.plane)) {
+        return slid;
     }
     return round.best;
 }

@@ -20,20 +20,23 @@ TEST(fragment_area_equals_polygon_area_under_every_rule)
     }
 }
 
-TEST(the_tree_is_the_same_for_any_thread_count)
+TEST(effort_saves_fragments_and_threads_change_nothing)
 {
-    clv_scene *scene = crossing_tori(30);
+    clv_scene *scene = crossing_tori(20);
     uint64_t hashes[CLV_EFFORT_BEST + 1];
+    size_t fragments[CLV_EFFORT_BEST + 1];
     for (clv_effort effort = 0; effort <= CLV_EFFORT_BEST; effort++) {
         for (int threads = 1; threads <= 8; threads += threads < 3 ? 1 : 5) {
             clv_tree *tree =
                 checked_tree(scene, (clv_tree_options){.effort = effort, .threads = threads});
             hashes[effort] = threads == 1 ? clv_tree_hash(tree) : hashes[effort];
             assert_int_equal(clv_tree_hash(tree), hashes[effort]);
+            fragments[effort] = clv_tree_fragment_count(tree);
             clv_tree_destroy(tree);
         }
     }
-    assert_int_not_equal(hashes[CLV_EFFORT_FAST], hashes[CLV_EFFORT_NORMAL]);
+    assert_true(fragments[CLV_EFFORT_BEST] < fragments[CLV_EFFORT_NORMAL]);
+    assert_true(fragments[CLV_EFFORT_NORMAL] < fragments[CLV_EFFORT_FAST]);
     clv_scene_destroy(scene);
 }
 
@@ -176,7 +179,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fragment_area_equals_polygon_area_under_every_rule),
-        cmocka_unit_test(the_tree_is_the_same_for_any_thread_count),
+        cmocka_unit_test(effort_saves_fragments_and_threads_change_nothing),
         cmocka_unit_test(each_textbook_rule_picks_its_own_root),
         cmocka_unit_test(a_box_is_one_convex_leaf),
         cmocka_unit_test(an_empty_scene_gives_an_empty_tree),
