@@ -19,6 +19,8 @@ void bench_order(void);
 void bench_pictures(void);
 void bench_terrain(void);
 void bench_walls(void);
+void bench_vectors(void);
+void bench_worlds(void);
 
 // Ends the run. A benchmark that cannot do its work has no figure to give.
 G_GNUC_NORETURN void give_up(const char *format, ...) PRINTF_LIKE(1);
@@ -61,6 +63,16 @@ typedef struct drawing {
 } drawing;
 
 double milliseconds_in(drawing job, draw_mode mode);
+
+// A view that goes to an SVG file.
+typedef struct vector_job {
+    const clv_scene *scene;
+    frame_settings frame;
+    const char *path;
+} vector_job;
+
+// The best of the runs. Only in a build WITH_GL2PS.
+double seconds_in_gl2ps(int runs, vector_job job);
 
 // Reporting: the rows of a Markdown table. `unit` may be empty.
 

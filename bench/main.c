@@ -19,6 +19,8 @@ static const topic topics[] = {
     {"maps", "Quake maps", bench_maps},
     {"archives", "Compiled Quake levels", bench_archives},
     {"terrain", "Terrain", bench_terrain},
+    {"vectors", "Vector pictures", bench_vectors},
+    {"worlds", "Compiled levels and worlds", bench_worlds},
 };
 
 static const topic *topic_named(const char *name)

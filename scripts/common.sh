@@ -8,11 +8,11 @@ build_packages=(
     libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0
 )
 test_packages=(libcmocka-dev libx11-dev assimp-testmodels freedoom xvfb xdotool x11-xkb-utils
-    glslang-tools)
+    glslang-tools librsvg2-bin)
 game_packages=(openarena-data openarena-081-maps openarena-081-textures)
-lint_packages=(clang clang-format clang-tidy libomp-dev git shellcheck)
+lint_packages=(clang clang-format clang-tidy libclang-rt-dev libomp-dev g++ git shellcheck)
 fuzz_packages=(clang libclang-rt-dev libomp-dev)
-bench_packages=(f3d zdbsp)
+bench_packages=(f3d libgl2ps-dev zdbsp)
 picture_packages=(imagemagick)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

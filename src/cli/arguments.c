@@ -225,7 +225,7 @@ static const option_row rows[] = {
     {"max-fragments", "N", parse_count, AT(compiling.max_fragments),
      "default: 2 million, and 4 for each polygon", .least = 1, .most = INT32_MAX},
     {"memory", "MB", parse_megabytes, AT(reading.memory_budget),
-     "for the levels of a world; default: 600", .least = 1, .most = 1e9},
+     "for the levels of a world; default: 500", .least = 1, .most = 1e9},
     {"mode", "MODE", parse_choice, AT(frame.mode), "how to draw", .choices = draw_mode_names},
     {"eye", "X,Y,Z", parse_eye, AT(camera), "default: the level's start, else all of it framed",
      ANYWHERE},

@@ -1,7 +1,8 @@
 // The format's records, field by field: offset and size in the file, member, and rule.
 //
 // A struct that changes fails an assertion here or, if a new member only fills padding,
-// tests/compiled/format_test.c. Either store the member in new or spare bytes, or list it as APART.
+// tests/compiled/format_test.c. Either store the member in spare bytes or in a section of its own,
+// or list it as APART.
 #include "compiled/records.h"
 
 #include "base/input_limits.h"

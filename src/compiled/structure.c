@@ -38,12 +38,15 @@ static bool links_end(const brush_set *set)
 
 static bool lit_patches_have_lightmaps(const clv_scene *scene)
 {
+    g_autofree bool *is_taken = g_new0(bool, scene->images.count);
     for (size_t i = 0; i < scene->lit_patches.count; i++) {
         uint32_t index = scene->materials.items[scene->lit_patches.items[i].material].lightmap;
-        if (index == NO_INDEX || MAX(scene->images.items[index].width,
-                                     scene->images.items[index].height) > (int)LIMIT_LIT_SIDE) {
+        if (index == NO_INDEX || is_taken[index] ||
+            MAX(scene->images.items[index].width, scene->images.items[index].height) >
+                (int)LIMIT_LIT_SIDE) {
             return false;
         }
+        is_taken[index] = true;
     }
     return true;
 }
@@ -68,7 +71,8 @@ bool structure_check_scene(const clv_scene *scene, clv_error *error)
     return (scene->materials.count > 0 || DAMAGED(error, "it has no materials")) &&
            (polygons_are_in_order(scene) || DAMAGED(error, "its corners are out of order")) &&
            (has_its_measures(scene) || DAMAGED(error, "its measures do not fit its polygons")) &&
-           (lit_patches_have_lightmaps(scene) || DAMAGED(error, "a lit patch has no lightmap")) &&
+           (lit_patches_have_lightmaps(scene) ||
+            DAMAGED(error, "a lit patch has no lightmap of its own")) &&
            ((set->link_of_face.count <= scene->polygons.count && links_end(set)) ||
             DAMAGED(error, "its faces are not linked to their brushes"));
 }

@@ -8,7 +8,7 @@
 
 #include "compiled/chunk.h"
 
-#define DEFAULT_WORLD_BYTES 600000000U
+#define DEFAULT_WORLD_BYTES 500000000U
 
 typedef struct placed_chunk {
     placement placed;

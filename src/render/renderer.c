@@ -96,6 +96,9 @@ size_t renderer_bytes(const renderer *drawer)
     // mipmaps and the gaps in the atlas, an image takes about twice its size.
     size_t bytes =
         mesh_bytes(&drawer->geometry) + 3 * sizeof(uint32_t) * drawer->geometry.triangles.count;
+    // An order keeps a plane and a few indices for each fragment.
+    bytes += drawer->tree ? 40 * drawer->tree->fragments.count : 0;
+    bytes += terrain_pages_bytes(&drawer->land.pages);
     for (size_t i = 0; i < drawer->scene->images.count; i++) {
         const image *picture = &drawer->scene->images.items[i];
         bytes += 8 * (size_t)picture->width * (size_t)picture->height;

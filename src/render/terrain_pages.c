@@ -6,6 +6,7 @@
 enum {
     TEXELS_A_CELL = 4,
     PAGE_SIDE = TEXELS_A_CELL * PATCH_CELLS + 1,
+    TEXEL_BYTES = 8,
     MOST_PAGES_KEPT = 512, // about 70 MB
 };
 
@@ -112,6 +113,11 @@ void terrain_pages_free(terrain_pages *pages)
     free(pages->layer_of_cell);
     free(pages->texels);
     *pages = (terrain_pages){0};
+}
+
+size_t terrain_pages_bytes(const terrain_pages *pages)
+{
+    return pages->held.count * (sizeof(terrain_page) + (size_t)TEXEL_BYTES * PAGE_SIDE * PAGE_SIDE);
 }
 
 void terrain_pages_trim(terrain_pages *pages)

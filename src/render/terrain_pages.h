@@ -30,6 +30,8 @@ typedef struct terrain_pages {
 bool terrain_pages_create(terrain_pages *pages, const clv_scene *scene, clv_error *error);
 void terrain_pages_free(terrain_pages *pages);
 
+size_t terrain_pages_bytes(const terrain_pages *pages);
+
 // Call before a frame. It may drop the pages that the last frame did not ask for.
 void terrain_pages_trim(terrain_pages *pages);
 

@@ -2,6 +2,8 @@
 
 #include "compiled/world.h"
 
+#include <malloc.h>
+
 // A live frame starts to load no more chunks after this.
 #define LOADING_MICROSECONDS 40000
 
@@ -20,15 +22,26 @@ static void drop_drawer(void *context, uint32_t index)
     world_held(view->whole, index)->lent_bytes = 0;
 }
 
+// A terrain's renderer grows and shrinks as it draws.
+static void account_for(world_view *view, uint32_t index)
+{
+    held_chunk *held = world_held(view->whole, index);
+    size_t bytes = view->drawers[index] ? renderer_bytes(view->drawers[index]) : 0;
+    if (bytes != held->lent_bytes) {
+        held->lent_bytes = bytes;
+        view->known_bytes[index] = held_bytes(held);
+        world_trim(view->whole, index);
+    }
+}
+
 static renderer *need_drawer(world_view *view, uint32_t index, clv_error *error)
 {
     const chunk *part = world_load(view->whole, index, NEED_TREE, error);
     if (part && !view->drawers[index]) {
         view->drawers[index] = renderer_create_guest(view->host, part->scene, part->tree, error);
-        held_chunk *held = world_held(view->whole, index);
-        held->lent_bytes = view->drawers[index] ? renderer_bytes(view->drawers[index]) : 0;
-        view->known_bytes[index] = held_bytes(held);
-        world_trim(view->whole, index);
+        account_for(view, index);
+        // The holes that unloaded chunks leave in the heap would stay resident.
+        malloc_trim(0);
     }
     return part ? view->drawers[index] : NULL;
 }
@@ -110,6 +123,7 @@ static bool draw_world(void *context, const frame_settings *settings, const clv_
         if (!drawer || !renderer_draw(drawer, &own, &drawn, error)) {
             return false;
         }
+        account_for(view, at->placed.chunk);
         stats->fragments_drawn += drawn.fragments_drawn;
         stats->draw_calls += drawn.draw_calls;
     }

@@ -1,3 +1,3 @@
-foreach name : ['damage', 'same', 'world']
+foreach name : ['damage', 'format', 'same', 'world']
   test_programs += {'compiled/' + name: [level, render, writers]}
 endforeach
