@@ -28,15 +28,30 @@ bool image_size_is_allowed(int width, int height, clv_error *error)
                 width, height, LIMIT_IMAGE_SIDE);
 }
 
+bool png_stated_size(const uint8_t *bytes, size_t size, int *width, int *height)
+{
+    static const char start[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR";
+    uint32_t sides[2];
+    if (size < sizeof start - 1 + sizeof sides || memcmp(bytes, start, sizeof start - 1) != 0) {
+        return false;
+    }
+    memcpy(sides, bytes + sizeof start - 1, sizeof sides);
+    *width = (int)MIN(GUINT32_FROM_BE(sides[0]), INT_MAX);
+    *height = (int)MIN(GUINT32_FROM_BE(sides[1]), INT_MAX);
+    return true;
+}
+
 bool image_decode(const uint8_t *bytes, size_t size, image *picture, clv_error *error)
 {
     // stb gives too few bytes for a 16-bit PGM or PPM, so it is shown none of that family.
     bool is_netpbm = size > 1 && bytes[0] == 'P' && g_ascii_isdigit(bytes[1]);
     int length = (int)MIN(size, LIMIT_FILE_BYTES), width = 0, height = 0;
-    if (is_netpbm || !stbi_info_from_memory(bytes, length, &width, &height, NULL)) {
+    if (is_netpbm || !(png_stated_size(bytes, size, &width, &height) ||
+                       stbi_info_from_memory(bytes, length, &width, &height, NULL))) {
         return FAIL(error, CLV_ERROR_FORMAT, "it is not a PNG, JPEG, TGA, BMP, GIF or PSD image");
     }
-    if (!image_size_is_allowed(width, abs(height), error)) { // a top-down BMP has a negative height
+    // A top-down BMP has a negative height.
+    if (!image_size_is_allowed(width, abs(MAX(height, -INT_MAX)), error)) {
         return false;
     }
     picture->pixels =

@@ -49,4 +49,7 @@ bool texture_placeholder(reader *in, texture *added);
 // out where that is enough.
 void material_choose_blend(material *look, alpha_use alpha);
 
+// False if it is no PNG. stb takes one of over a billion samples for another format.
+bool png_stated_size(const uint8_t *bytes, size_t size, int *width, int *height);
+
 #endif

@@ -1,4 +1,4 @@
-foreach name : ['info', 'render', 'usage']
+foreach name : ['info', 'limits', 'render', 'usage']
   test_programs += {'cli/' + name: []}
 endforeach
 test_programs += {'cli/terrain': []}

@@ -76,7 +76,8 @@ TEST(gltf_keeps_its_colour_sides_and_lighting)
     g_autoptr(clv_scene) scene = gltf(
         ONE_NODE, "", TINTED ", 'doubleSided': true, 'extensions': {'KHR_materials_unlit': {}}");
     const material *look = scene_material_of(scene, 0);
-    assert_color(look, 0.1, 0.2, 0.3);
+    // The factors are amounts of light, which IEC 61966-2-1 encodes so.
+    assert_color(look, 0.349190, 0.484529, 0.583831);
     assert_true(look->two_sided);
     assert_true(look->unlit);
 }
@@ -101,12 +102,12 @@ TEST(gltf_textures_wrap_and_move_as_its_specification_says)
 TEST(vertex_alpha_counts_only_where_gltf_blends)
 {
     g_autoptr(clv_scene) faded = gltf(ONE_NODE, ", 'COLOR_0': 3", "'alphaMode': 'BLEND'");
-    assert_memory_equal(corner_of(faded, 0, 0)->color, "\xFF\x33\x00\x66", 4);
+    assert_memory_equal(corner_of(faded, 0, 0)->color, "\xFF\x7C\x00\x66", 4);
     assert_int_equal(scene_material_of(faded, 0)->blend, BLEND_ALPHA);
     g_autoptr(clv_scene) opaque = gltf(ONE_NODE, ", 'COLOR_0': 3", "");
-    assert_memory_equal(corner_of(opaque, 0, 0)->color, "\xFF\x33\x00\xFF", 4);
+    assert_memory_equal(corner_of(opaque, 0, 0)->color, "\xFF\x7C\x00\xFF", 4);
     g_autoptr(clv_scene) rgb = gltf(ONE_NODE, ", 'COLOR_0': 4", "'alphaMode': 'BLEND'");
-    assert_memory_equal(corner_of(rgb, 0, 0)->color, "\xFF\x33\x00\xFF", 4);
+    assert_memory_equal(corner_of(rgb, 0, 0)->color, "\xFF\x7C\x00\xFF", 4);
 }
 
 TEST(ply_keeps_quads_and_colours)

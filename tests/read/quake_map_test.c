@@ -179,8 +179,9 @@ TEST(a_place_that_is_not_three_numbers_is_a_warning)
     g_autoptr(clv_scene) scene =
         read_text("comma.map", WORLD(CUBE("skip")) ENTITY("light", KEY("origin", "8,5 16 32"))
                                    ENTITY("light", KEY("origin", " 8.5  16 32 ")));
-    assert_int_equal(scene->warnings.count, 1);
-    assert_warning(scene, 0, WARNING_BAD_GEOMETRY,
+    assert_int_equal(scene->warnings.count, 2);
+    assert_warning(scene, 0, WARNING_ASSUMED, "line 14, column 11: \"8,5\" has a decimal comma");
+    assert_warning(scene, 1, WARNING_BAD_GEOMETRY,
                    "line 12: left out an entity whose origin \"8,5 16 32\" is not three numbers");
     assert_int_equal(scene->brushwork.occupants.count, 1);
     assert_near_point(scene->brushwork.occupants.items[0].position, 8.5, 16, 32, 0);

@@ -1,4 +1,7 @@
+#include "read/files.h"
 #include "read/reading.h"
+
+#include <sys/stat.h>
 
 static size_t triangles_in(const clv_scene *scene)
 {
@@ -84,6 +87,50 @@ TEST(a_model_with_no_skin_misses_no_texture)
     assert_int_equal(scene->missing_textures.count, 0);
 }
 
+TEST(a_stray_light_or_an_empty_solid_spoils_nothing)
+{
+    g_autoptr(clv_scene) lit = read_path(assimp_model_path("OpenGEX/camera.ogex"));
+    assert_int_equal(lit->polygons.count, 12);
+    g_autoptr(clv_scene) part = read_path(assimp_model_path("STL/triangle_with_empty_solid.stl"));
+    assert_int_equal(part->polygons.count, 1);
+}
+
+TEST(points_alone_and_utf_16_are_named_as_the_cause)
+{
+    assert_refused(assimp_model_path("PLY/points.ply"), CLV_ERROR_FORMAT, "4 lines or points");
+    assert_refused(assimp_model_path("ASE/ThreeCubesGreen_UTF16LE.ASE"), CLV_ERROR_FORMAT,
+                   "is UTF-16");
+}
+
+// The folder "invalid" is there to break assimp, and the large files only take time.
+TEST(each_of_assimps_models_opens_or_gets_a_message)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(pending, g_strdup(assimp_model_path(".")));
+    size_t opened = 0;
+    for (size_t i = 0; i < pending->len; i++) {
+        const char *path = pending->pdata[i];
+        g_autoptr(GDir) folder =
+            g_str_has_suffix(path, "invalid") ? NULL : g_dir_open(path, 0, NULL);
+        for (const char *name; folder && (name = g_dir_read_name(folder));) {
+            g_ptr_array_add(pending, g_build_filename(path, name, NULL));
+        }
+        struct stat facts;
+        if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size > 100000 ||
+            file_has_extension(path, HEIGHTMAP_EXTENSIONS)) {
+            continue;
+        }
+        clv_error error = {0};
+        g_autoptr(clv_scene) scene = read_scene(path, NULL, &error);
+        opened += scene != NULL;
+        require(scene || (error.code == CLV_ERROR_FORMAT && !strpbrk(error.message, "\r\n") &&
+                          !strstr(error.message, "crashed")),
+                "%s", error.message);
+    }
+    printf("# %zu opened\n", opened);
+    assert_true(opened >= 200);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -92,6 +139,9 @@ int main(void)
         cmocka_unit_test(the_engine_loses_only_its_faces_with_no_area),
         cmocka_unit_test(fbx_states_its_up_axis_and_holds_its_texture),
         cmocka_unit_test(a_model_with_no_skin_misses_no_texture),
+        cmocka_unit_test(a_stray_light_or_an_empty_solid_spoils_nothing),
+        cmocka_unit_test(points_alone_and_utf_16_are_named_as_the_cause),
+        cmocka_unit_test(each_of_assimps_models_opens_or_gets_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,7 +45,9 @@ static const sample samples[] = {
      .text = "solid NAME\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2.5 0 0\n"
              "vertex 0 1 0\nendloop\nendfacet\nendsolid NAME\n",
      .is_assimps = true},
-    {.file = "a.off", .text = "OFF\n3 1 0\n0 0 0\n2.5 0 0\n0 1 0\n3 0 1 2\n", .is_assimps = true},
+    {.file = "a.off",
+     .text = "OFF\n4 2 0\n0 0 0\n2.5 0 0\n0 1 0\n0 0 1\n3 0 1 2\n3 0 1 3\n",
+     .is_assimps = true},
     {.file = "a.dxf",
      .text = "0\nSECTION\n2\nENTITIES\n0\n3DFACE\n8\nNAME\n10\n0\n20\n0\n30\n0\n11\n2.5\n21\n0\n"
              "31\n0\n12\n0\n22\n3\n32\n4\n0\nENDSEC\n0\nEOF\n",

@@ -22,17 +22,16 @@ static void explain_failure(reader *in)
 
 static const struct aiScene *run_assimp(const import *work)
 {
-    // Validation bounds every index that is used later. assimp applies glTF's texture transforms
-    // wrongly when they both turn and stretch, so materials.c does that.
-    unsigned steps = aiProcess_ValidateDataStructure | aiProcess_GenUVCoords |
-                     (import_is(work, "gltf") ? 0U : aiProcess_TransformUVCoords);
+    // assimp applies glTF's texture transforms wrongly when they both turn and stretch, so
+    // materials.c does that.
+    unsigned steps =
+        aiProcess_GenUVCoords | (import_is(work, "gltf") ? 0U : aiProcess_TransformUVCoords);
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     struct aiFileIO files = import_streams(work->in);
     const struct aiScene *source =
         aiImportFileExWithProperties(work->in->path, steps, &files, settings);
-    child_lift_limits();
     aiReleasePropertyStore(settings);
     if (!source) {
         explain_failure(work->in);
@@ -65,6 +64,10 @@ import work = {.in = in };
     g_bytes_unref(g_steal_pointer(&in->contents));
     if (!work.source) {
         return false;
+    }
+    if (!work.source->mRootNode) {
+        aiReleaseImport(work.source);
+        return true;
     }
     take_stated_up_axis(work.source->mMetaData, in->scene);
     transform root = transform_of_node(work.source->mRootNode);

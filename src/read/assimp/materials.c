@@ -162,7 +162,7 @@ static bool follow_gltf(const struct aiMaterial *source, const char *alpha_mode,
 {
     struct aiColor4D color = {1, 1, 1, 1};
     aiGetMaterialColor(source, AI_MATKEY_COLOR_DIFFUSE, &color);
-    set_color(look, color);
+    set_color(look, color_of_light(color));
     look->two_sided = integer_or(source, AI_MATKEY_TWOSIDED, 0) != 0;
     look->unlit = integer_or(source, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_Unlit;
 

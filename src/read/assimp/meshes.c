@@ -1,10 +1,17 @@
 // assimp's tree of nodes, flattened into faces.
+#include "base/input_limits.h"
+#include "read/assimp/child.h"
 #include "read/assimp/import.h"
 
 typedef struct placed_node {
     const struct aiNode *node;
     transform place;
 } placed_node;
+
+typedef ARRAY(placed_node) node_array;
+
+#define FAIL_DAMAGED(work, cause)                                                                  \
+    FAIL((work)->in->error, CLV_ERROR_FORMAT, "the file is damaged: " cause)
 
 // Alpha that is 0 throughout means that there is none: assimp gives that for RGB colours in glTF,
 // and scanners write it in PLY. STL and DXF have none either, yet assimp may give them 0.6.
@@ -60,6 +67,7 @@ static bool add_vertices(import *work, const struct aiMesh *mesh, const transfor
         }
         if (mesh->mColors[0]) {
             struct aiColor4D color = mesh->mColors[0][i];
+            color = import_is(work, "gltf") ? color_of_light(color) : color;
             made.color[0] = color_byte(color.r);
             made.color[1] = color_byte(color.g);
             made.color[2] = color_byte(color.b);
@@ -75,6 +83,13 @@ static bool add_vertices(import *work, const struct aiMesh *mesh, const transfor
 static bool add_mesh(import *work, const struct aiMesh *mesh, const transform *place)
 {
     reader *in = work->in;
+    if (!mesh->mFaces || mesh->mNumFaces == 0) {
+        work->lines_and_points += mesh->mNumVertices;
+        return true;
+    }
+    if (mesh->mMaterialIndex >= work->source->mNumMaterials) {
+        return FAIL_DAMAGED(work, "a mesh has a material that is not there");
+    }
     vertex_coloring coloring = coloring_of(work, mesh);
     const imported_material *look = import_material(work, mesh->mMaterialIndex, coloring);
     uint32_t first = (uint32_t)in->scene->vertices.count;
@@ -91,8 +106,11 @@ static bool add_mesh(import *work, const struct aiMesh *mesh, const transform *p
             return FAIL_MEMORY(in->error);
         }
         for (uint32_t k = 0; k < count; k++) {
-            work->face.items[k] =
-                first + mesh->mFaces[i].mIndices[mirrored ? (count - k) % count : k];
+            uint32_t index = mesh->mFaces[i].mIndices[mirrored ? (count - k) % count : k];
+            if (index >= mesh->mNumVertices) {
+                return FAIL_DAMAGED(work, "a face uses a vertex that is not there");
+            }
+            work->face.items[k] = first + index;
         }
         polygon face = {.corner_count = count, .material = look->index};
         done = scene_add_indexed_face(in->scene, face, work->face.items, in->error);
@@ -100,24 +118,68 @@ static bool add_mesh(import *work, const struct aiMesh *mesh, const transform *p
     return done;
 }
 
-bool import_nodes(import *work, transform root_place)
+// In file order.
+static bool list_nodes(const import *work, transform root_place, node_array *nodes)
 {
-    clv_error *error = work->in->error;
-    ARRAY(placed_node) pending = {0};
-    bool done = ARRAY_PUSH(pending, (placed_node){work->source->mRootNode, root_place}) ||
-                FAIL_MEMORY(error);
+    node_array pending = {0};
+    bool done = ARRAY_PUSH(pending, (placed_node){work->source->mRootNode, root_place});
     while (done && pending.count > 0) {
         placed_node next = ARRAY_POP(pending);
-        for (unsigned i = 0; done && i < next.node->mNumMeshes; i++) {
-            done = add_mesh(work, work->source->mMeshes[next.node->mMeshes[i]], &next.place);
-        }
-        // Last child first, so that faces arrive in file order.
+        done = next.node->mNumMeshes == 0 || ARRAY_PUSH(*nodes, next);
         for (unsigned i = next.node->mNumChildren; done && i > 0; i--) {
             const struct aiNode *child = next.node->mChildren[i - 1];
             transform place = transform_compose(next.place, transform_of_node(child));
-            done = ARRAY_PUSH(pending, (placed_node){child, place}) || FAIL_MEMORY(error);
+            done = ARRAY_PUSH(pending, (placed_node){child, place});
         }
     }
     ARRAY_FREE(pending);
+    return done || FAIL_MEMORY(work->in->error);
+}
+
+static size_t size_of_mesh(const struct aiMesh *mesh)
+{
+    size_t corners = 0;
+    for (unsigned i = 0; mesh->mFaces && i < mesh->mNumFaces; i++) {
+        corners += mesh->mFaces[i].mNumIndices;
+    }
+    return MAX(corners, mesh->mNumVertices);
+}
+
+// Many nodes may show one mesh, so a small file can ask for any number of corners.
+static bool check_nodes(const import *work, const node_array *nodes)
+{
+    const struct aiScene *source = work->source;
+    g_autofree size_t *sizes = g_new0(size_t, source->mNumMeshes);
+    double repeated = 0;
+    for (size_t i = 0; i < nodes->count; i++) {
+        const struct aiNode *at = nodes->items[i].node;
+        for (unsigned k = 0; k < at->mNumMeshes; k++) {
+            unsigned number = at->mMeshes[k];
+            if (number >= source->mNumMeshes) {
+                return FAIL_DAMAGED(work, "a node has a mesh that is not there");
+            }
+            repeated += (double)sizes[number];
+            sizes[number] =
+                sizes[number] > 0 ? sizes[number] : size_of_mesh(source->mMeshes[number]);
+        }
+    }
+    return repeated <= LIMIT_SCENE_CORNERS ||
+           FAIL(work->in->error, CLV_ERROR_LIMIT,
+                "meshes that are placed again and again add more than the limit of %u corners",
+                LIMIT_SCENE_CORNERS);
+}
+
+bool import_nodes(import *work, transform root_place)
+{
+    node_array nodes = {0};
+    bool done = list_nodes(work, root_place, &nodes) && check_nodes(work, &nodes);
+    child_lift_limits();
+    for (size_t i = 0; done && i < nodes.count; i++) {
+        const placed_node *at = &nodes.items[i];
+        for (unsigned k = 0; done && k < at->node->mNumMeshes; k++) {
+            done = add_mesh(work, work->source->mMeshes[at->node->mMeshes[k]], &at->place);
+        }
+    }
+    ARRAY_FREE(nodes);
     return done;
 }

@@ -3,7 +3,32 @@
 #include "read/files.h"
 #include "read/scanner.h"
 
-// The header counts the elements, each of which has a line.
+// From the header's last line. Each vertex and face has a line of its own.
+static bool check_lines(scanner scan, double lines)
+{
+    while (lines > 0 && scanner_next_line(&scan)) {
+        lines -= scanner_has_more(&scan);
+    }
+    return !(lines > 0) ||
+           SCANNER_FAIL(&scan,
+                        "the file is cut short: it lacks %.0f of the lines that its header counts",
+                        lines);
+}
+
+static bool check_off(scanner scan)
+{
+    scan.syntax.comment = "#";
+    double vertices = 0, faces = 0;
+    do {
+        // The counts may share the keyword's line.
+        if (scanner_try_number(&scan, &vertices) ||
+            (scanner_word(&scan).length > 0 && scanner_try_number(&scan, &vertices))) {
+            return !scanner_try_number(&scan, &faces) || check_lines(scan, vertices + faces);
+        }
+    } while (scanner_next_line(&scan));
+    return true;
+}
+
 static bool check_ply(scanner scan)
 {
     double lines = 0;
@@ -17,13 +42,7 @@ static bool check_ply(scanner scan)
             return SCANNER_FAIL(&scan, "the file is cut short, or is no PLY: it has no end_header");
         }
     }
-    while (lines > 0 && scanner_next_line(&scan)) {
-        lines -= scanner_has_more(&scan);
-    }
-    return !(lines > 0) ||
-           SCANNER_FAIL(&scan,
-                        "the file is cut short: it lacks %.0f of the lines that its header counts",
-                        lines);
+    return check_lines(scan, lines);
 }
 
 // A DXF's lines come in pairs, of which the second may be empty.
@@ -63,7 +82,8 @@ bool text_tidy(reader *in)
         return false;
     }
     scanner scan = scanner_start(text, (scanner_syntax){.comment = "\n"}, in->error);
-    if (file_has_extension(in->path, ".ply") && !check_ply(scan)) {
+    if ((file_has_extension(in->path, ".ply") && !check_ply(scan)) ||
+        (file_has_extension(in->path, ".off") && !check_off(scan))) {
         return false;
     }
     bool is_dxf = file_has_extension(in->path, ".dxf"),

@@ -64,6 +64,34 @@ static const clv_scene *read_once(reader *in, const char *name)
     return scene;
 }
 
+// Spare vertices and materials are copied too, and must not escape the limit.
+static double size_when_placed(const clv_scene *scene)
+{
+    return (double)MAX(scene->corners.count, MAX(scene->vertices.count, scene->materials.count));
+}
+
+bool level_read_files(const field *objects)
+{
+    double corners = 0;
+    for (size_t i = 0; i < json_array_size(objects->json); i++) {
+        field item = field_item(objects, i), file = field_member(&item, "file");
+        const char *name = json_string_value(file.json);
+        if (!name || file_has_extension(name, COMPILED_EXTENSION)) {
+            continue;
+        }
+        const clv_scene *other = read_once(file.in, name);
+        if (!other) {
+            field_add_place(&file);
+            return false;
+        }
+        corners += size_when_placed(other);
+        if (file.in->job->expanded_corners + corners > LIMIT_EXPANDED_CORNERS) {
+            return level_allow_expansion(&file, corners);
+        }
+    }
+    return true;
+}
+
 static bool has_uvs(const clv_scene *scene)
 {
     for (size_t i = 0; i < scene->vertices.count; i++) {
@@ -136,10 +164,8 @@ bool level_add_file(const level_object *object)
     bool projects = object->names_material &&
                     in->scene->materials.items[material_index].texture != NO_INDEX &&
                     !has_uvs(other);
-    // Spare vertices and materials are copied too, and must not escape the limit.
-    size_t size = MAX(other->corners.count, MAX(other->vertices.count, other->materials.count));
     size_t first = in->scene->polygons.count;
-    return level_allow_expansion(&object->form, (double)size) &&
+    return level_allow_expansion(&object->form, size_when_placed(other)) &&
            scene_merge(in->scene, other, &place, material_index, in->error) &&
            (!projects || project_faces(in, first, object->look->scale));
 }

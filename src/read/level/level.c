@@ -33,7 +33,8 @@ static bool read_camera(const field *camera)
 
 static bool read_objects(const field *objects, level_materials *materials)
 {
-    bool done = !objects->json || field_is_list(objects, 0, "objects");
+    bool done =
+        !objects->json || (field_is_list(objects, 0, "objects") && level_read_files(objects));
     g_autoptr(GHashTable) channels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (size_t i = 0; done && i < json_array_size(objects->json); i++) {
         field item = field_item(objects, i);

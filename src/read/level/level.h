@@ -37,6 +37,9 @@ bool level_read_terrain(const field *object);
 bool level_add_object(const field *item, level_materials *materials);
 bool level_add_file(const level_object *object);
 
+// Reads the files that the objects name, so that too many copies are refused before one is made.
+bool level_read_files(const field *objects);
+
 // `channels` has the names that movers wait for, each with the index of the first such machine.
 bool level_read_body(const field *top);
 bool level_read_machine(const field *item, size_t movers_before, GHashTable *channels);

@@ -1,6 +1,7 @@
 // Heightmaps in PNG: grey at 8 or 16 bits, and the two ways that map tiles pack metres into RGB.
 #include "read/files.h"
 #include "read/terrain/heightmap.h"
+#include "read/textures.h"
 
 #include <stb_image.h>
 
@@ -115,8 +116,7 @@ bool heightmap_read_png(reader *in, const char *path, heightmap *map)
     }
     const uint8_t *bytes = g_bytes_get_data(file, NULL);
     int size = (int)g_bytes_get_size(file);
-    if (!g_str_has_prefix((const char *)bytes, "\x89PNG") ||
-        !stbi_info_from_memory(bytes, size, &width, &height, NULL)) {
+    if (!png_stated_size(bytes, (size_t)size, &width, &height)) {
         return FAIL(in->error, CLV_ERROR_FORMAT,
                     "this is not a PNG image, or its header is damaged");
     }
@@ -126,7 +126,10 @@ bool heightmap_read_png(reader *in, const char *path, heightmap *map)
     from.count = (size_t)width * (size_t)height;
     from.is_deep = stbi_is_16_bit_from_memory(bytes, size);
     // Always with alpha: stb does not count a transparent colour, which is how GDAL marks voids.
-    stbi_info_from_memory(bytes, size, NULL, NULL, &from.channels);
+    if (!stbi_info_from_memory(bytes, size, NULL, NULL, &from.channels)) {
+        return FAIL(in->error, CLV_ERROR_FORMAT,
+                    "the image's header is damaged, or it has over a billion samples");
+    }
     from.channels += from.channels % 2;
     from.samples =
         from.is_deep

@@ -1,5 +1,6 @@
 // glTF 2.0 in its binary container.
 #include "scene/name_hints.h"
+#include "scene/srgb.h"
 #include "write/file.h"
 #include "write/model/model.h"
 
@@ -8,7 +9,6 @@
 
 // The specification's numbers, which are OpenGL's.
 enum {
-    GLTF_BYTE = 5121,
     GLTF_SHORT = 5123,
     GLTF_INT = 5125,
     GLTF_FLOAT = 5126,
@@ -73,9 +73,8 @@ static int close_view(glb_writer *out, int target)
 static json_t *close_accessor(glb_writer *out, const char *type, int component, size_t count)
 {
     int view = close_view(out, strcmp(type, "SCALAR") == 0 ? GLTF_INDICES : GLTF_VERTICES);
-    return json_pack("{si ss si sI so*}", "bufferView", view, "type", type, "componentType",
-                     component, "count", (json_int_t)count, "normalized",
-                     component == GLTF_BYTE ? json_true() : NULL);
+    return json_pack("{si ss si sI}", "bufferView", view, "type", type, "componentType", component,
+                     "count", (json_int_t)count);
 }
 
 static json_t *triple(clv_vec3 value)
@@ -98,6 +97,24 @@ static int add_positions(glb_writer *out, const model_part *part)
     return append_to(out, "accessors", accessor);
 }
 
+// As light, eight bits would leave steps in the dark.
+static int add_colors(glb_writer *out, const model_part *part)
+{
+    uint16_t lights[UINT8_MAX + 1];
+    for (int i = 0; i <= UINT8_MAX; i++) {
+        lights[i] = (uint16_t)lround(UINT16_MAX * light_of_srgb((double)i / UINT8_MAX));
+    }
+    for (size_t i = 0; i < part->vertices.count; i++) {
+        const uint8_t *color = part->vertices.items[i].color;
+        uint16_t stored[] = {lights[color[0]], lights[color[1]], lights[color[2]],
+                             (uint16_t)(color[3] * (UINT16_MAX / UINT8_MAX))};
+        put(out, stored, sizeof stored);
+    }
+    json_t *accessor = close_accessor(out, "VEC4", GLTF_SHORT, part->vertices.count);
+    json_object_set_new(accessor, "normalized", json_true());
+    return append_to(out, "accessors", accessor);
+}
+
 static json_t *add_attributes(glb_writer *out, const model_part *part)
 {
     const material *look = &out->source->materials.items[part->material];
@@ -105,14 +122,11 @@ static json_t *add_attributes(glb_writer *out, const model_part *part)
     const struct {
         bool is_used;
         const char *name, *type;
-        int component;
         size_t offset, size;
     } fields[] = {
-        {part->has_normals, "NORMAL", "VEC3", GLTF_FLOAT, offsetof(vertex, normal), 12},
-        {look->texture != NO_INDEX || has_lightmap, "TEXCOORD_0", "VEC2", GLTF_FLOAT,
-         offsetof(vertex, uv), 8},
-        {has_lightmap, "TEXCOORD_1", "VEC2", GLTF_FLOAT, offsetof(vertex, lightmap_uv), 8},
-        {part->has_colors, "COLOR_0", "VEC4", GLTF_BYTE, offsetof(vertex, color), 4},
+        {part->has_normals, "NORMAL", "VEC3", offsetof(vertex, normal), 12},
+        {look->texture != NO_INDEX || has_lightmap, "TEXCOORD_0", "VEC2", offsetof(vertex, uv), 8},
+        {has_lightmap, "TEXCOORD_1", "VEC2", offsetof(vertex, lightmap_uv), 8},
     };
     json_t *attributes = json_pack("{si}", "POSITION", add_positions(out, part));
     for (size_t k = 0; k < COUNT_OF(fields); k++) {
@@ -122,10 +136,12 @@ static json_t *add_attributes(glb_writer *out, const model_part *part)
         for (size_t i = 0; i < part->vertices.count; i++) {
             put(out, (const char *)&part->vertices.items[i] + fields[k].offset, fields[k].size);
         }
-        json_t *accessor =
-            close_accessor(out, fields[k].type, fields[k].component, part->vertices.count);
+        json_t *accessor = close_accessor(out, fields[k].type, GLTF_FLOAT, part->vertices.count);
         json_object_set_new(attributes, fields[k].name,
                             json_integer(append_to(out, "accessors", accessor)));
+    }
+    if (part->has_colors) {
+        json_object_set_new(attributes, "COLOR_0", json_integer(add_colors(out, part)));
     }
     return attributes;
 }
@@ -200,8 +216,8 @@ static int add_texture(glb_writer *out, uint32_t image_index, const wrap_mode wr
 
 static void add_material(glb_writer *out, const material *look)
 {
-    json_t *surface = json_pack("{s[ffff] si}", "baseColorFactor", clamp(look->color[0], 0, 1),
-                                clamp(look->color[1], 0, 1), clamp(look->color[2], 0, 1),
+    json_t *surface = json_pack("{s[ffff] si}", "baseColorFactor", light_of_srgb(look->color[0]),
+                                light_of_srgb(look->color[1]), light_of_srgb(look->color[2]),
                                 clamp(look->opacity, 0, 1), "metallicFactor", 0);
     if (look->texture != NO_INDEX) {
         json_object_set_new(
