@@ -7,12 +7,20 @@
 // A live frame starts to load no more chunks after this.
 #define LOADING_MICROSECONDS 40000
 
+typedef struct candidate {
+    double distance;
+    uint32_t piece;
+} candidate;
+
 typedef struct world_view {
     world *whole;
     renderer *host;
     world_pace pace;
     renderer **drawers;  // for each chunk, or NULL
     size_t *known_bytes; // what each took when it was last drawn, or 0
+    // Each has room for every piece.
+    candidate *candidates;
+    uint32_t *kept;
 } world_view;
 
 static void drop_drawer(void *context, uint32_t index)
@@ -71,21 +79,37 @@ static frame_settings frame_within(const frame_settings *settings, const placed_
     return own;
 }
 
-// Loads from the nearest piece on, and drops the first that does not fit from `order`, with all
-// beyond it. A chunk that has never been drawn is taken to be as large as the largest nearer one.
-static bool keep_nearest(world_view *view, clv_indices *order, frame_stats *stats, clv_error *error)
+static int by_distance(const void *a, const void *b)
+{
+    const candidate *first = a, *second = b;
+    return first->distance != second->distance
+               ? (first->distance > second->distance) - (first->distance < second->distance)
+               : (first->piece > second->piece) - (first->piece < second->piece);
+}
+
+// Loads from the nearest piece on, until one does not fit, and leaves in `order` only the pieces
+// whose chunks are loaded. A chunk that has never been drawn is taken to be as large as the largest
+// nearer one.
+static bool keep_nearest(world_view *view, const camera *lens, clv_indices *order,
+                         frame_stats *stats, clv_error *error)
 {
     world *whole = view->whole;
+    for (size_t i = 0; i < order->count; i++) {
+        clv_box box = world_piece(whole, order->items[i])->box;
+        view->candidates[i] = (candidate){
+            box_distance(box, lens->parallel ? lens->target : lens->eye), order->items[i]};
+    }
+    qsort(view->candidates, order->count, sizeof(candidate), by_distance);
+
     int64_t deadline = g_get_monotonic_time() + LOADING_MICROSECONDS;
-    size_t first = order->count, bytes = 0, largest = 0;
-    for (; first > 0; first--) {
-        uint32_t index = world_piece(whole, order->items[first - 1])->placed.chunk;
+    size_t bytes = 0, largest = 0;
+    for (size_t i = 0; i < order->count; i++) {
+        uint32_t index = world_piece(whole, view->candidates[i].piece)->placed.chunk;
         if (world_held(whole, index)->last_round == whole->round) {
             continue;
         }
         size_t expected = view->known_bytes[index] > 0 ? view->known_bytes[index] : largest;
         if (bytes > 0 && bytes + expected > whole->budget) {
-            stats->pieces_left_out = first;
             break;
         }
         if (bytes > 0 && !view->drawers[index] && g_get_monotonic_time() > deadline) {
@@ -98,7 +122,15 @@ static bool keep_nearest(world_view *view, clv_indices *order, frame_stats *stat
         bytes += view->known_bytes[index];
         largest = MAX(largest, view->known_bytes[index]);
     }
-    *order = (clv_indices){order->items + first, order->count - first};
+
+    size_t count = 0;
+    for (size_t i = 0; i < order->count; i++) {
+        uint32_t index = world_piece(whole, order->items[i])->placed.chunk;
+        view->kept[count] = order->items[i];
+        count += view->drawers[index] != NULL;
+    }
+    stats->pieces_left_out = stats->is_unfinished ? 0 : order->count - count;
+    *order = (clv_indices){view->kept, count};
     return true;
 }
 
@@ -109,7 +141,7 @@ static bool draw_world(void *context, const frame_settings *settings, const clv_
     world *whole = view->whole;
     world_begin_round(whole);
     clv_indices order = world_order(whole, seen);
-    if (view->pace == PACE_LIVE && !keep_nearest(view, &order, stats, error)) {
+    if (view->pace == PACE_LIVE && !keep_nearest(view, &settings->camera, &order, stats, error)) {
         return false;
     }
     for (size_t i = 0; i < order.count; i++) {
@@ -139,6 +171,8 @@ static void destroy_view(void *context)
     view->whole->on_unload = NULL;
     g_free(view->drawers);
     g_free(view->known_bytes);
+    g_free(view->candidates);
+    g_free(view->kept);
     g_free(view);
 }
 
@@ -148,8 +182,13 @@ renderer *renderer_with_world(renderer *host, world *whole, world_pace pace)
         return host;
     }
     world_view *view = g_new(world_view, 1);
-    *view = (world_view){whole, host, pace, g_new0(renderer *, whole->chunks->len),
-                         g_new0(size_t, whole->chunks->len)};
+    *view = (world_view){whole,
+                         host,
+                         pace,
+                         g_new0(renderer *, whole->chunks->len),
+                         g_new0(size_t, whole->chunks->len),
+                         g_new(candidate, whole->pieces->len),
+                         g_new(uint32_t, whole->pieces->len)};
     whole->on_unload = drop_drawer;
     whole->borrower = view;
     renderer_guests guests = {draw_world, destroy_view, view, false};

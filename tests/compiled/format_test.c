@@ -74,6 +74,7 @@ static void assert_is_covered(section_kind kind, section_holder holder, uint8_t 
 #define PLAIN(kind, type) COVERED(kind, HELD_APART, type, )
 #define WORKED_OUT(member) memset(&item.member, 0, sizeof item.member)
 
+// gcc 12 misses padding in and after long arrays, which rules out metaballs, sectors and lines.
 TEST(every_member_of_a_stored_struct_is_accounted_for)
 {
     COVERED(SCENE, HELD_BY_SCENE, clv_scene, WORKED_OUT(image_pixels));
@@ -100,8 +101,6 @@ TEST(every_member_of_a_stored_struct_is_accounted_for)
     PLAIN(MACHINES, machine);
     PLAIN(TRIGGERS, trigger);
     PLAIN(TERRAIN, terrain);
-    PLAIN(PLAN_SECTORS, plan_sector);
-    PLAIN(PLAN_LINES, plan_line);
     PLAIN(PLAN_LEAVES, plan_leaf);
     PLAIN(NODES, node);
     PLAIN(CELLS, cell);

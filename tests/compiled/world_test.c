@@ -177,6 +177,7 @@ TEST(questions_load_only_what_they_reach_and_keep_to_the_budget)
 typedef struct sight {
     frame_stats stats;
     size_t loaded, bytes;
+    unsigned chunks; // a bit for each that is loaded
     uint64_t hash;
 } sight;
 
@@ -204,6 +205,9 @@ static sight look_at(const char *path, size_t budget, world_pace pace, clv_vec3 
     }
     free(pixels);
     seen.loaded = loaded_count(opened.world);
+    for (uint32_t i = 0; i < PIECES; i++) {
+        seen.chunks |= world_chunk(opened.world, i)->scene ? 1U << i : 0;
+    }
     seen.bytes = bytes_held(opened.world);
     renderer_destroy(drawer);
     level_close(&opened);
@@ -226,7 +230,7 @@ TEST(a_picture_is_whole_under_any_budget_and_a_window_keeps_the_nearest)
     assert_int_equal(tight.hash, all.hash);
     assert_int_equal(tight.loaded, 3);
     sight live = look_at(path, budget, PACE_LIVE, middle);
-    assert_int_equal(live.loaded, 3);
+    assert_int_equal(live.chunks, 1U | 1U << 1 | 1U << SIDE);
     assert_int_equal(live.stats.pieces_left_out, PIECES - 3);
     headless_close(&headless);
 }

@@ -1,14 +1,14 @@
 // The sources keep to the layers that the table in docs/architecture.md gives them.
 #include "support/check.h"
 #include "support/files.h"
+#include "support/samples.h"
 
 #include <glib.h>
 
 static char *contents_of(const char *path)
 {
-    char *text = NULL;
-    require(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", path);
-    return text;
+    g_autoptr(GBytes) file = bytes_of_file(path);
+    return g_strndup(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
 }
 
 // The first group of each match.
