@@ -74,10 +74,10 @@ static char *status_text(const viewer *view)
     bool by_tree = mode_uses_tree(frame->mode);
     g_autofree char *walk = walking_status(view);
     return g_strdup_printf(
-        "%s: %s\n%.1f ms, %zu %s drawn%s%s\n%sH for help", draw_mode_names[frame->mode],
+        "%s: %s\n%.1f ms, %zu %s%s drawn%s%s\n%sH for help", draw_mode_names[frame->mode],
         meanings[frame->mode], 1000 * view->frame_seconds, view->stats.fragments_drawn,
-        by_tree ? "fragments" : "polygons", by_tree && frame->no_cull ? ", culling off" : "",
-        frame->xray ? ", X-ray" : "", walk);
+        by_tree ? "fragment" : "polygon", view->stats.fragments_drawn == 1 ? "" : "s",
+        by_tree && frame->no_cull ? ", culling off" : "", frame->xray ? ", X-ray" : "", walk);
 }
 
 static image progress_panel(viewer *view, const loading_status *status, int line_height, int width)

@@ -105,7 +105,7 @@ static bool mark_portals(const clv_cells *cells, uint32_t start, marker *marks)
                 done = cells_portal_shape(cells, door, shape);
                 mark_polygon(marks, winding_of(shape[0]),
                              (pen){PORTAL_COLOR, here == start ? 1 : 0.45, 1, 0},
-                             here == start ? 0.14 : 0);
+                             here == start ? 0.06 : 0);
                 drawn++;
             }
         }
@@ -128,7 +128,9 @@ static bool mark(viewer *view, marker *marks)
     polyhedron shape[2] = {0};
     bool done = mark_portals(cells, home, marks) && cells_shape(cells, home, shape);
     if (done) {
-        mark_polyhedron(marks, &shape[0], (pen){CELL_COLOR, 1, 2.5, 0.3}, 0.12);
+        // From inside, a fill would only tint the whole picture.
+        bool is_inside = clv_cells_locate(cells, view->frame.camera.eye).cell == home;
+        mark_polyhedron(marks, &shape[0], (pen){CELL_COLOR, 1, 2.5, 0.3}, is_inside ? 0 : 0.12);
     }
     polyhedron_free(&shape[0]);
     polyhedron_free(&shape[1]);

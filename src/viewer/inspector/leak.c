@@ -1,6 +1,7 @@
 // The way out of a level that leaks, and the flight to its hole.
 #include "bsp/cells/cells.h"
 #include "viewer/inspector/tools.h"
+#include "viewer/loading.h"
 
 #include <cleave/trace.h>
 
@@ -39,6 +40,13 @@ static clv_vec3 viewpoint(const viewer *view, const leak *found, clv_vec3 hole)
         vec3_normalize(nearest > 0 ? vec3_sub(path->items[nearest - 1], hole)
                                    : vec3_sub(hole, box_centre(inspected_bounds(view))));
     back = vec3_is_zero(back) ? vec3_axis(0) : back;
+    if (found->hole_area > 0) {
+        // The path may run along the wall, but the hole is to be seen from in front.
+        clv_vec3 size = box_half_size(found->hole_bounds);
+        clv_vec3 through = vec3_axis(
+            vec3_main_axis((clv_vec3){size.y * size.z, size.z * size.x, size.x * size.y}));
+        back = vec3_normalize(vec3_add_scaled(back, through, copysign(2, vec3_dot(back, through))));
+    }
     camera_axes axes = camera_axes_of(&(camera){.target = back, .up = inspected_up(view)});
     static const double turns[][2] = {{0.5, 0.3}, {-0.5, 0.3}, {0.5, -0.3}, {-0.5, -0.3}, {0, 0}};
     clv_vec3 best = back;
@@ -62,7 +70,9 @@ void leak_visit(viewer *view, G_GNUC_UNUSED int unused)
 {
     const leak *found = leak_of(view);
     if (!found) {
-        hud_notify(view, "the level does not leak");
+        hud_notify(view, "%s",
+                   loading_status_of(view).doing ? "a leak shows once the level is compiled"
+                                                 : "the level does not leak");
         return;
     }
     inspector *tools = view->tools;
@@ -75,6 +85,7 @@ void leak_visit(viewer *view, G_GNUC_UNUSED int unused)
             vec3_add_scaled(tools->leak.to.target, direction,
                             vec3_distance(tools->leak.to.eye, tools->leak.to.target));
     }
+    view->walk.is_wanted = false;
     tools->leak.is_flying = true;
     tools->leak.started = glfwGetTime();
 }
