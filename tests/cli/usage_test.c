@@ -67,7 +67,9 @@ TEST(a_bad_value_names_its_option_and_itself)
         {"--target", "1,,3"},       {"--target", "inf,0,0"}, {"--up", "0,0,0"},
         {"--fov", "180"},           {"--fov", "60deg"},      {"--opacity", "0,5"},
         {"--opacity", "1.1"},       {"--samples", "0"},      {"--background", "fff"},
-        {"--background", "gggggg"}, {"--view", ""},
+        {"--background", "gggggg"}, {"--view", ""},          {"--body", "2"},
+        {"--body", "size=2"},       {"--body", "step=0"},    {"--body", "slope=90"},
+        {"--body", "height=1,8"},   {"--body", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         outcome run = run_cleave("render", TRIANGLE, "-o", "bad.png", cases[i][0], cases[i][1]);

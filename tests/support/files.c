@@ -46,6 +46,12 @@ const char *scratch_text(const char *name, const char *text)
     return scratch_bytes(name, text, strlen(text));
 }
 
+const char *scratch_quoted(const char *name, const char *text)
+{
+    g_autofree char *copy = g_strdup(text);
+    return scratch_text(name, g_strdelimit(copy, "'", '"'));
+}
+
 const char *source_path(const char *name)
 {
     return keep(g_build_filename(SOURCE_DIR, name, NULL));

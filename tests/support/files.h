@@ -9,6 +9,9 @@ const char *scratch_path(const char *name);
 const char *scratch_bytes(const char *name, const void *bytes, size_t size);
 const char *scratch_text(const char *name, const char *text);
 
+// The same, with " in place of each ', for JSON and maps that are written in C strings.
+const char *scratch_quoted(const char *name, const char *text);
+
 // A path in the checkout, such as "data/showcase.level.json".
 const char *source_path(const char *name);
 

@@ -39,7 +39,7 @@ static GPid start(char **command, int out, int err)
     return process;
 }
 
-static void run_tool(const char *line)
+static void run_line(const char *line)
 {
     g_auto(GStrv) command = g_strsplit(line, " ", -1);
     int status = 0;
@@ -79,7 +79,7 @@ void set_layout(const char *layout)
     need_desktop();
     // The first key from xdotool brings its own keyboard's layout with it.
     xdotool("key Shift_L");
-    run_tool(keep(g_strconcat("setxkbmap ", layout, NULL)));
+    run_line(keep(g_strconcat("setxkbmap ", layout, NULL)));
     has_other_layout = strcmp(layout, "us") != 0;
 }
 
@@ -98,7 +98,7 @@ void xdotool(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *words = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    run_tool(keep(g_strconcat("xdotool ", words, NULL)));
+    run_line(keep(g_strconcat("xdotool ", words, NULL)));
 }
 
 static char *contents_of(const char *name)
@@ -119,6 +119,16 @@ const char *printed_options(void)
     xdotool("key F2");
     wait_until(strchr(contents_of("stdout") + before, '\n'));
     return g_strchomp(contents_of("stdout") + before);
+}
+
+clv_vec3 printed_point(const char *option)
+{
+    clv_vec3 point;
+    char *at = strstr(printed_options(), option) + strlen(option);
+    point.x = strtod(at, &at);
+    point.y = strtod(at + 1, &at);
+    point.z = strtod(at + 1, &at);
+    return point;
 }
 
 bool title_has(const char *part)
@@ -305,6 +315,12 @@ png_picture screenshot(void)
     xdotool("key F12");
     wait_until(g_file_test(path, G_FILE_TEST_EXISTS));
     return load_png(path);
+}
+
+png_picture screenshot_after(const char *keys)
+{
+    xdotool("key %s", keys);
+    return screenshot();
 }
 
 png_picture rendered(const char *options)

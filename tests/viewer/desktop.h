@@ -36,6 +36,9 @@ const char *window_messages(void);
 // Presses F2, and returns the line that it prints.
 const char *printed_options(void);
 
+// The same for the point that follows an option, such as "--eye ".
+clv_vec3 printed_point(const char *option);
+
 // Presses Esc, requires exit status 0, and returns all that went to stderr.
 const char *close_window(void);
 
@@ -59,6 +62,7 @@ png_picture window_contents(void);
 
 // Presses F12 and loads the file, which also shows that every earlier event has been handled.
 png_picture screenshot(void);
+png_picture screenshot_after(const char *keys);
 
 // What `cleave render` makes of the open file, with the window's options and these.
 png_picture rendered(const char *options);

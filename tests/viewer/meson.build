@@ -3,3 +3,4 @@ foreach name : ['keys', 'navigation', 'window']
   test_programs += {'viewer/' + name: desktop}
 endforeach
 test_programs += {'viewer/loading': desktop, 'viewer/reloads': [desktop, viewer], 'viewer/text': viewer}
+test_programs += {'viewer/inspector': desktop, 'viewer/walking': desktop}

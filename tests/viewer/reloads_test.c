@@ -17,7 +17,7 @@ typedef struct holdings {
 } holdings;
 
 static holdings first, last;
-static int levels_shown;
+static int levels_shown, levels_walked;
 
 static size_t bytes_in_use(void)
 {
@@ -62,7 +62,7 @@ static void save(bool is_broken)
 
 static void turn_tools_on(void)
 {
-    for (const char *key = "VKFUIMT"; *key; key++) {
+    for (const char *key = "VKFUIMTG"; *key; key++) {
         keys_handle(glfwGetWindowUserPointer(glfwGetCurrentContext()), *key, true);
     }
 }
@@ -72,6 +72,10 @@ static void on_level(G_GNUC_UNUSED const clv_scene *scene, G_GNUC_UNUSED size_t 
     if (levels_shown++ == 0) {
         turn_tools_on();
     }
+    static double walked_until;
+    const viewer *view = glfwGetWindowUserPointer(glfwGetCurrentContext());
+    levels_walked += view->walk.clock != walked_until;
+    walked_until = view->walk.clock;
     first = levels_shown == WARM_UP ? count_holdings() : first;
     if (levels_shown == WARM_UP + RELOADS) {
         last = count_holdings();
@@ -98,7 +102,7 @@ TEST(a_hundred_reloads_leave_memory_and_gl_objects_level)
     require_ok(viewer_run(scratch_path("often.level.json"), &options, &error));
     printf("# %zu to %zu bytes, %zu to %zu GL objects, %zu to %zu descriptors\n", first.bytes,
            last.bytes, first.gl_objects, last.gl_objects, first.descriptors, last.descriptors);
-    assert_true(first.gl_objects > 5);
+    assert_true(first.gl_objects > 5 && levels_walked > RELOADS / 2);
     assert_int_equal(last.gl_objects, first.gl_objects);
     assert_int_equal(last.descriptors, first.descriptors);
     // Less than one copy of the level, whose texture alone takes more.

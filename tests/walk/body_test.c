@@ -183,13 +183,14 @@ TEST(the_size_is_the_callers_then_the_levels_then_a_guess)
 TEST(with_no_start_the_body_stands_on_the_floor_and_not_on_a_roof_or_in_a_solid)
 {
     // The large slab's middle is inside a block, so the walker takes the next floor, under a roof.
-    g_autofree char *text = g_strdup("{'cleave': 1, 'objects': [" GROUND ", " BOX(
-        "-2, -2, -0.5",
-        "2, 2, 9") "}, "
-                   "{'polygon': [[30, -5, 1], [40, -5, 1], [40, 5, 1], [30, 5, 1]]}, " BOX(
-                       "32, -3, 4", "38, 3, 5") "}]}");
-    g_auto(outing) trip = outing_open(scratch_text("hut.level.json", g_strdelimit(text, "'", '"')),
-                                      NULL, (clv_walk_options){0});
+    const char *text =
+        "{'cleave': 1, 'objects': [" GROUND
+        ", " BOX("-2, -2, -0.5",
+                 "2, 2, 9") "}, "
+                            "{'polygon': [[30, -5, 1], [40, -5, 1], [40, 5, 1], [30, 5, 1]]}, " BOX(
+                                "32, -3, 4", "38, 3, 5") "}]}";
+    g_auto(outing) trip =
+        outing_open(scratch_quoted("hut.level.json", text), NULL, (clv_walk_options){0});
     assert_near_point(trip.now.feet, 35, 0, 1, GAP);
 }
 

@@ -1,5 +1,6 @@
 // Triggers, doors, lifts and liquids, in level files and as Doom and Quake spell them.
 #include "doom/sketch.h"
+#include "support/map_text.h"
 #include "walk/outing.h"
 
 #define TRIGGER(name, min, max)                                                                    \
@@ -161,36 +162,21 @@ TEST(a_doom_sheet_stops_the_body_only_if_its_line_blocks)
     }
 }
 
-static void add_block(GString *text, const char *texture, clv_box box)
-{
-    g_string_append(text, "{\n");
-    for (int i = 0; i < 6; i++) {
-        clv_vec3 corner = i % 2 ? box.max : box.min;
-        clv_vec3 points[] = {corner, vec3_add(corner, vec3_axis((i / 2 + 1 + i % 2) % 3)),
-                             vec3_add(corner, vec3_axis((i / 2 + 2 - i % 2) % 3))};
-        for (size_t k = 0; k < COUNT_OF(points); k++) {
-            g_string_append_printf(text, "( %g %g %g ) ", points[k].x, points[k].y, points[k].z);
-        }
-        g_string_append_printf(text, "%s 0 0 0 1 1\n", texture);
-    }
-    g_string_append(text, "}\n");
-}
-
 // On a floor, from 200 to the west of the origin. The block is the world's unless there are keys,
 // and an entity's clip brush has a rim that is drawn.
 static outing in_quake_yard(const char *keys, const char *texture, clv_box block)
 {
     g_autoptr(GString) text = g_string_new("{\n'classname' 'worldspawn'\n");
-    add_block(text, "floor", (clv_box){{-512, -512, -16}, {2048, 512, 0}});
-    add_block(text, "ledge", (clv_box){{256, -512, 0}, {2048, 512, 200}});
+    append_map_box(text, "floor", (clv_box){{-512, -512, -16}, {2048, 512, 0}});
+    append_map_box(text, "ledge", (clv_box){{256, -512, 0}, {2048, 512, 200}});
     g_string_append_printf(text, keys ? "}\n{\n%s\n" : "%s", keys ? keys : "");
-    add_block(text, texture, block);
+    append_map_box(text, texture, block);
     if (keys && strcmp(texture, "clip") == 0) {
-        add_block(text, "rim", (clv_box){block.min, {block.max.x, block.min.y + 8, block.max.z}});
+        append_map_box(text, "rim",
+                       (clv_box){block.min, {block.max.x, block.min.y + 8, block.max.z}});
     }
     g_string_append(text, "}\n");
-    outing trip = outing_open(scratch_text("yard.map", g_strdelimit(text->str, "'", '"')), NULL,
-                              (clv_walk_options){0});
+    outing trip = outing_open(scratch_quoted("yard.map", text->str), NULL, (clv_walk_options){0});
     stand_at(&trip, -200, 0, 1);
     return trip;
 }

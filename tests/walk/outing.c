@@ -20,8 +20,8 @@ outing outing_in(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *members = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *text = g_strdelimit(g_strdup_printf("{'cleave': 1, %s}", members), "'", '"');
-    outing trip = outing_open(scratch_text("walk.level.json", text), NULL, (clv_walk_options){0});
+    g_autofree char *text = g_strdup_printf("{'cleave': 1, %s}", members);
+    outing trip = outing_open(scratch_quoted("walk.level.json", text), NULL, (clv_walk_options){0});
     require(trip.opened.scene->warnings.count == 0, "%s",
             trip.opened.scene->warnings.items[0].message);
     stand_at(&trip, 0, 0, 0.1);

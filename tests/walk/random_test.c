@@ -131,21 +131,21 @@ TEST(compiled_quake_levels)
 // Overhangs, creases and wedges, and movers that squeeze the body against them.
 TEST(a_sealed_room_of_meshes)
 {
-    g_autofree char *text =
-        g_strdup("{'cleave': 1, 'camera': {'eye': [-6, -6, 2], 'target': [0, 0, 2]}, 'objects': ["
-                 "{'walls': [[-7, -7], [7, -7], [8, 0], [16, 1], [8, 2], [7, 7], [-7, 7], [-7, "
-                 "-7]], 'top': 6},"
-                 "{'polygon': [[-8, -8, 0], [17, -8, 0], [17, 8, 0], [-8, 8, 0]]},"
-                 "{'polygon': [[-8, -8, 6], [-8, 8, 6], [17, 8, 6], [17, -8, 6]]},"
-                 "{'polygon': [[0, -8, 0], [9, -8, 6], [9, -3, 6], [0, -3, 0]]},"
-                 "{'knot': {'radius': 2.5, 'tube_radius': 0.2, 'segments': 64, 'sides': 6}},"
-                 "{'torus': {'radius': 2, 'tube_radius': 0.3, 'segments': 24, 'sides': 8},"
-                 " 'rotate': [30, 10, 0], 'translate': [3, 4, 0.5]},"
-                 "{'box': {'min': [-6, 2, -1], 'max': [-3, 5, 0.2]}, 'move': {'by': [1, 1, 5], "
-                 "'seconds': 3}},"
-                 "{'box': {'min': [-1, -1, 0], 'max': [1, 1, 2]}, 'rotate': [10, 20, 30],"
-                 " 'move': {'by': [-8, -2, 0], 'seconds': 2}}]}");
-    walk_about(scratch_text("room.level.json", g_strdelimit(text, "'", '"')), NULL, true);
+    const char *text =
+        "{'cleave': 1, 'camera': {'eye': [-6, -6, 2], 'target': [0, 0, 2]}, 'objects': ["
+        "{'walls': [[-7, -7], [7, -7], [8, 0], [16, 1], [8, 2], [7, 7], [-7, 7], [-7, "
+        "-7]], 'top': 6},"
+        "{'polygon': [[-8, -8, 0], [17, -8, 0], [17, 8, 0], [-8, 8, 0]]},"
+        "{'polygon': [[-8, -8, 6], [-8, 8, 6], [17, 8, 6], [17, -8, 6]]},"
+        "{'polygon': [[0, -8, 0], [9, -8, 6], [9, -3, 6], [0, -3, 0]]},"
+        "{'knot': {'radius': 2.5, 'tube_radius': 0.2, 'segments': 64, 'sides': 6}},"
+        "{'torus': {'radius': 2, 'tube_radius': 0.3, 'segments': 24, 'sides': 8},"
+        " 'rotate': [30, 10, 0], 'translate': [3, 4, 0.5]},"
+        "{'box': {'min': [-6, 2, -1], 'max': [-3, 5, 0.2]}, 'move': {'by': [1, 1, 5], "
+        "'seconds': 3}},"
+        "{'box': {'min': [-1, -1, 0], 'max': [1, 1, 2]}, 'rotate': [10, 20, 30],"
+        " 'move': {'by': [-8, -2, 0], 'seconds': 2}}]}";
+    walk_about(scratch_quoted("room.level.json", text), NULL, true);
 }
 
 TEST(open_meshes)

@@ -1,0 +1,225 @@
+// The inspector's tools, by their keys. One window serves several, since each is slow to open.
+#include "support/map_text.h"
+#include "viewer/desktop.h"
+
+enum {
+    WIDTH = 320,
+    HEIGHT = 240,
+    // Where the minimap lies in a window of that size.
+    MAP_X = 265,
+    MAP_Y = 55,
+};
+
+#define OPTIONS "--size 320x240 --samples 1 --background 000000 --unlit"
+
+// Two panes that cross at the origin, and a green block behind the eye.
+static const char *panes_path(void)
+{
+    return scratch_quoted(
+        "panes.level.json",
+        "{'cleave': 1, 'camera': {'eye': [0, -4, 1], 'target': [0, 0, 1]},"
+        " 'materials': {'red': {'color': [1, 0, 0], 'opacity': 0.5}, 'green': {'color': [0, 1, 0]},"
+        "               'blue': {'color': [0, 0, 1], 'opacity': 0.5}},"
+        " 'objects': [{'polygon': [[-1, -1, 0], [1, 1, 0], [1, 1, 2], [-1, -1, 2]], 'material': "
+        "'red'},"
+        "             {'polygon': [[-1, 1, 0], [1, -1, 0], [1, -1, 2], [-1, 1, 2]], 'material': "
+        "'blue'},"
+        "             {'box': {'min': [2, -7, 0], 'max': [3, -6, 2]}, 'material': 'green'}]}");
+}
+
+static size_t pixels_of(png_picture picture, uint32_t color)
+{
+    size_t count = 0;
+    for (int i = 0; i < picture.width * picture.height; i++) {
+        const uint8_t *at = picture.pixels + 3 * i;
+        count += (uint32_t)(at[0] << 16 | at[1] << 8 | at[2]) == color;
+    }
+    return count;
+}
+
+static size_t covered(png_picture picture)
+{
+    return WIDTH * HEIGHT - pixels_of(picture, 0x000000);
+}
+
+static void await_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
+static void await_message(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    wait_until(strstr(window_messages(), text));
+}
+
+static void check_split(png_picture plain)
+{
+    png_picture other = rendered("--mode zbuffer"), both = screenshot_after("v");
+    assert_true(wrong_pixels(plain, other) > 1000);
+    await_message("%.2f%% of the pixels differ",
+                  100.0 * (double)wrong_pixels(plain, other) / (WIDTH * HEIGHT));
+    for (size_t at = 0; at < 3 * WIDTH * HEIGHT; at += 3 * WIDTH / 2) {
+        const uint8_t *expected = at % (3 * WIDTH) == 0 ? plain.pixels : other.pixels;
+        assert_memory_equal(both.pixels + at, expected + at, 3 * WIDTH / 2);
+    }
+    xdotool("key v");
+}
+
+// The first that is seen back to front is a far half of a pane, and front to back a near, larger
+// one.
+static void check_scrubber(png_picture plain)
+{
+    size_t first_steps[2];
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(covered(screenshot_after("r Home")), 0);
+        wait_until((first_steps[i] = covered(screenshot_after("bracketright"))) > 0);
+        assert_int_equal(wrong_pixels(screenshot_after("End"), plain), 0);
+    }
+    assert_in_range(first_steps[0], 1000, first_steps[1] * 0.8);
+    xdotool("key r");
+    wait_until(title_has("hybrid"));
+}
+
+static void check_section(png_picture plain)
+{
+    png_picture half = screenshot_after("k");
+    assert_true(pixels_of(half, 0xff5c8a) > 100);
+    // The upper half has gone, and the lower is as it was.
+    assert_memory_equal(half.pixels + 3 * (80 * WIDTH + 140), "\0\0\0", 3);
+    assert_memory_not_equal(plain.pixels + 3 * (80 * WIDTH + 140), "\0\0\0", 3);
+    assert_memory_equal(half.pixels + 3 * (150 * WIDTH + 140),
+                        plain.pixels + 3 * (150 * WIDTH + 140), 3);
+    assert_true(covered(screenshot_after("Home")) < covered(half) &&
+                covered(screenshot_after("End")) > covered(half));
+    xdotool("key k k k");
+}
+
+static void check_colors(png_picture plain)
+{
+    png_picture before = plain;
+    for (int i = 0; i < 4; i++) {
+        xdotool("key u");
+        png_picture now;
+        wait_until(wrong_pixels(now = screenshot(), plain) > 1000 &&
+                   wrong_pixels(now, before) > 1000);
+        assert_int_equal(covered(now), covered(plain));
+        before = now;
+    }
+    xdotool("key u");
+}
+
+static void check_diagram(void)
+{
+    png_picture root = screenshot_after("t");
+    assert_true(pixels_of(root, 0xffe04d) > 100);
+    assert_true(wrong_pixels(screenshot_after("Left"), root) > 100);
+    assert_int_equal(wrong_pixels(screenshot_after("Up"), root), 0);
+    assert_true(wrong_pixels(screenshot_after("Right"), root) > 100);
+    xdotool("key t");
+}
+
+static void check_frozen(void)
+{
+    xdotool("key f click --repeat 9 --delay 1 5");
+    // Culling is by nodes, so a face that shares one with the panes stays.
+    size_t frozen = pixels_of(screenshot(), 0x00ff00);
+    assert_true(pixels_of(screenshot_after("f"), 0x00ff00) > 2 * frozen + 500);
+    xdotool("key Return");
+}
+
+TEST(each_view_of_the_tree_shows_what_it_should_and_goes_again)
+{
+    open_window(panes_path(), OPTIONS);
+    png_picture plain = rendered("");
+    check_split(plain);
+    check_scrubber(plain);
+    check_section(plain);
+    check_colors(plain);
+    check_diagram();
+    check_frozen();
+    assert_int_equal(wrong_pixels(screenshot(), plain), 0);
+    close_window();
+}
+
+static void await_trial(const char *splitter, int walls)
+{
+    json_t *info =
+        json_of(run_cleave("info", "panes.level.json", "--json", "--splitter", splitter));
+    await_message("splitter %s, trial walls %d: %.0f fragments, depth %.0f", splitter, walls,
+                  number_in(info, "fragments"), number_in(info, "depth"));
+}
+
+TEST(clicks_explain_a_cut_move_the_eye_and_add_a_wall)
+{
+    open_window(panes_path(), OPTIONS);
+    xdotool("key y");
+    await_trial("first", 0);
+    // The first polygon's plane has cut the second.
+    xdotool("mousemove 200 150 click 1");
+    await_message("from polygon 0, material red");
+    assert_contains(window_messages(), "cleave: polygon 1, material blue");
+    assert_contains(window_messages(), "cut by 1 plane:\ncleave: 1. 0.707x - 0.707y = 0");
+
+    xdotool("key m");
+    wait_until(pixels_of(window_contents(), 0x6dff8f) > 20 && is_asleep());
+    xdotool("mousemove %d %d click 1", MAP_X, MAP_Y);
+    clv_vec3 eye = printed_point("--eye ");
+    assert_near_point(eye, 1, -3, 1, 0.1);
+
+    // Across the block, from west to east.
+    xdotool("mousemove %d %d mousedown 1 mousemove %d %d mouseup 1", MAP_X, MAP_Y + 41, MAP_X + 40,
+            MAP_Y + 41);
+    await_message("splitter first, trial walls 1: ");
+    size_t told = strlen(window_messages());
+    xdotool("key BackSpace");
+    wait_until(strstr(window_messages() + told, "trial walls 0: "));
+    close_window();
+}
+
+// A room whose north wall has a hole of 32 by 32.
+static const char *leaking_map(void)
+{
+    static const clv_box walls[] = {
+        {{-16, 0, 0}, {0, 256, 128}},     {{256, 0, 0}, {272, 256, 128}},
+        {{0, 0, -16}, {256, 256, 0}},     {{0, 0, 128}, {256, 256, 144}},
+        {{0, -16, 0}, {256, 0, 128}},     {{0, 256, 0}, {224, 272, 128}},
+        {{224, 256, 32}, {256, 272, 128}}};
+    g_autoptr(GString) text = g_string_new("{\n'classname' 'worldspawn'\n");
+    for (size_t i = 0; i < COUNT_OF(walls); i++) {
+        append_map_box(text, "wall", walls[i]);
+    }
+    g_string_append(text, "}\n{\n'classname' 'func_wall'\n");
+    append_map_box(text, "crate", (clv_box){{96, 128, 0}, {160, 160, 96}});
+    g_string_append(
+        text, "}\n{\n'classname' 'info_player_start'\n'origin' '128 32 24'\n'angle' '90'\n}\n");
+    return scratch_quoted("leak.map", text->str);
+}
+
+TEST(a_map_shows_its_lines_its_cells_and_the_way_to_its_leak)
+{
+    open_window(leaking_map(), OPTIONS);
+    xdotool("mousemove 160 150 click 1");
+    await_message("line 62, func_wall, material crate");
+    xdotool("click 1");
+    assert_int_equal(pixels_of(screenshot(), 0x6dff8f), 0);
+    assert_true(pixels_of(screenshot_after("i"), 0x6dff8f) > 100);
+
+    xdotool("key i g");
+    wait_until(title_has("walking"));
+    xdotool("key j");
+    wait_until(!title_has("walking") &&
+               vec3_distance(printed_point("--target "), (clv_vec3){240, 264, 16}) <= 8.01);
+    png_picture hole = screenshot();
+    assert_true(pixels_of(hole, 0xff4040) > 50 && pixels_of(hole, 0xffe04d) > 50);
+    close_window();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        window_test(each_view_of_the_tree_shows_what_it_should_and_goes_again),
+        window_test(clicks_explain_a_cut_move_the_eye_and_add_a_wall),
+        window_test(a_map_shows_its_lines_its_cells_and_the_way_to_its_leak),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
