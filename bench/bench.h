@@ -17,6 +17,7 @@ void bench_maps(void);
 void bench_movers(void);
 void bench_order(void);
 void bench_pictures(void);
+void bench_scaling(void);
 void bench_terrain(void);
 void bench_walls(void);
 void bench_vectors(void);
@@ -47,6 +48,7 @@ typedef struct process_cost {
 // The least times and the greatest peak of a command, which ends with NULL and must succeed. Its
 // output is shown only if it fails.
 process_cost best_process_cost(int runs, const char *const *command);
+double cpu_milliseconds(const char *const *command); // of one run
 #define COMMAND(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // A child's peak memory starts at its parent's, so commands are started by a fresh, small copy of
@@ -84,6 +86,7 @@ void row_beside(const char *what, double value, const char *unit, const char *pe
                 double peer_value);
 
 // The target is on value / peer_value.
+#define NO_TARGET INFINITY
 void row_ratio_at_most(const char *what, double value, const char *unit, const char *peer,
                        double peer_value, double target);
 void row_skipped(const char *what, const char *reason);
@@ -109,6 +112,7 @@ clv_scene *scene_of_file(const char *path);
 
 typedef struct named_level {
     const char *name, *path;
+    double faces, leaves; // of a Quake map, as recorded from qbsp 2.0
 } named_level;
 
 // In Debian's freedoom, and in the corpus.

@@ -25,7 +25,7 @@ double milliseconds_in(drawing job, draw_mode mode)
 }
 
 // Consumes the scene.
-static void measure(const char *name, clv_scene *scene)
+static void measure(const char *name, clv_scene *scene, bool has_targets)
 {
     clv_tree *tree = NULL;
     must(tree = clv_tree_build(scene, NULL, &error));
@@ -36,10 +36,16 @@ static void measure(const char *name, clv_scene *scene)
                              .xray = true,
                              .xray_opacity = 0.5}};
     must(job.drawer = renderer_create(scene, tree, &error));
-    double exact = milliseconds_in(job, MODE_HYBRID);
+    // In turn, so that a change in the machine's load touches all alike.
+    double exact = INFINITY, unsorted = INFINITY, peeled = INFINITY;
+    for (int i = 0; i < 5; i++) {
+        exact = fmin(exact, milliseconds_in(job, MODE_HYBRID));
+        unsorted = fmin(unsorted, milliseconds_in(job, MODE_ZBUFFER));
+        peeled = fmin(peeled, milliseconds_in(job, MODE_PEEL));
+    }
     const char *what = named("%s: hybrid", name);
-    row_beside(what, exact, "ms", "unsorted", milliseconds_in(job, MODE_ZBUFFER));
-    row_beside(what, exact, "ms", "peeled", milliseconds_in(job, MODE_PEEL));
+    row_ratio_at_most(what, exact, "ms", "unsorted", unsorted, has_targets ? 1.2 : NO_TARGET);
+    row_ratio_at_most(what, exact, "ms", "peeled", peeled, has_targets ? 1.0 / 20 : NO_TARGET);
     renderer_destroy(job.drawer);
     clv_tree_destroy(tree);
     clv_scene_destroy(scene);
@@ -49,8 +55,8 @@ void bench_frames(void)
 {
     headless_context headless;
     must(headless_open(&headless, &error));
-    measure("Knot of 20,000 triangles", small_knot());
-    measure("Knot of 200,000 triangles", large_knot());
+    measure("Knot of 20,000 triangles", small_knot(), true);
+    measure("Knot of 200,000 triangles", large_knot(), false);
     printf("\nDrawn by %s.\n", gl_renderer_name());
     headless_close(&headless);
 }

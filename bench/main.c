@@ -10,6 +10,7 @@ typedef struct topic {
 
 static const topic topics[] = {
     {"compile", "Compiling meshes", bench_compile},
+    {"scaling", "Ten times the triangles", bench_scaling},
     {"order", "Ordering", bench_order},
     {"frames", "One frame", bench_frames},
     {"walls", "What walls hide", bench_walls},

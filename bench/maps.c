@@ -10,7 +10,8 @@
 #include <cleave/trace.h>
 
 enum {
-    QUESTIONS = 1 << 20
+    RUNS = 5,
+    QUESTIONS = 1 << 20,
 };
 
 typedef struct quiz {
@@ -19,29 +20,33 @@ typedef struct quiz {
     size_t answered; // keeps the calls from being dropped
 } quiz;
 
-static const char *find_map(const char *name)
+static void compare_with_qbsp(const named_level *map)
 {
-    return find_in_corpus(named("quake-map/librequake/lq1/maps/src/%s.map", name));
-}
-
-static void compare_with_qbsp(const char *name)
-{
-    const char *path = find_map(name), *qbsp = g_getenv("QBSP");
-    const char *title = named("%s: CPU time", strchr(name, '/') + 1);
-    if (!path) {
+    const char *source = find_in_corpus(map->path), *qbsp = g_getenv("QBSP");
+    const char *title = named("%s: CPU time", map->name);
+    g_autofree char *text = NULL;
+    if (!source || !g_file_get_contents(source, &text, NULL, NULL)) {
         row_skipped(title, "the corpus is absent");
         return;
     }
-    double own =
-        best_process_cost(3, COMMAND(program_path(), "info", path, "--threads", "1")).cpu_seconds;
-    if (!qbsp) {
-        row(title, 1000 * own, "ms");
-        row_skipped("The same in qbsp", "QBSP does not name it");
-        return;
+    // Away from its WADs.
+    const char *path = scratch_text("alone.map", text);
+    double own = INFINITY, peer = INFINITY;
+    for (int i = 0; i < RUNS; i++) {
+        own = fmin(own, cpu_milliseconds(COMMAND(program_path(), "info", path, "--threads", "1")));
+        peer = qbsp ? fmin(peer, cpu_milliseconds(COMMAND(qbsp, "-noclip", path))) : peer;
     }
-    process_cost peer = best_process_cost(3, COMMAND(qbsp, "-threads", "1", "-noclip", "-subdivide",
-                                                     "0", path, scratch_path("map.bsp")));
-    row_ratio_at_most(title, 1000 * own, "ms", "qbsp", 1000 * peer.cpu_seconds, 1);
+    if (qbsp) {
+        row_ratio_at_most(title, own, "ms", "qbsp", peer, 1.0 / 3);
+    } else {
+        row(title, own, "ms");
+        row_skipped("The same in qbsp", "QBSP does not name it");
+    }
+    json_t *facts = json_of(run_cleave("info", path, "--json"));
+    row_ratio_at_most(named("%s: faces", map->name), number_in(facts, "fragments"), "", "qbsp 2.0",
+                      map->faces, 1);
+    row_ratio_at_most(named("%s: open cells", map->name), number_in(facts, "cells"), "", "qbsp 2.0",
+                      map->leaves, 1);
 }
 
 static void locate_all(void *data)
@@ -86,11 +91,11 @@ static void time_questions(const char *path)
 
 void bench_maps(void)
 {
-    const char *names[] = {"dm/lqdm8", "dm/lqdm3", "e1/lq_e1m7", "e2/e2m2", "e4/e4m4"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        compare_with_qbsp(names[i]);
+    for (size_t i = 0; i < COUNT_OF(large_quake_maps); i++) {
+        compare_with_qbsp(&large_quake_maps[i]);
     }
-    if (find_map("e2/e2m2")) {
-        time_questions(find_map("e2/e2m2"));
+    const char *e2m2 = find_in_corpus(large_quake_maps[1].path);
+    if (e2m2) {
+        time_questions(e2m2);
     }
 }

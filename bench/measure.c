@@ -71,6 +71,11 @@ process_cost best_process_cost(int runs, const char *const *command)
     return best;
 }
 
+double cpu_milliseconds(const char *const *command)
+{
+    return 1000 * best_process_cost(1, command).cpu_seconds;
+}
+
 bool is_installed(const char *program)
 {
     g_autofree char *path = g_find_program_in_path(program);

@@ -21,6 +21,7 @@ executable(
   'movers.c',
   'order.c',
   'pictures.c',
+  'scaling.c',
   'terrain.c',
   'walls.c',
   'vectors.c',

@@ -9,13 +9,13 @@
 #define FREEDOOM "/usr/share/games/doom/freedoom"
 #define LIBREQUAKE "quake-map/librequake/lq1/maps/src/"
 
-const named_level large_doom_maps[] = {{"MAP12", FREEDOOM "2.wad"},
-                                       {"E1M5", FREEDOOM "1.wad"},
-                                       {"MAP28", FREEDOOM "2.wad"},
-                                       {"E2M5", FREEDOOM "1.wad"}};
-const named_level large_quake_maps[] = {{"lq_e1m7", LIBREQUAKE "e1/lq_e1m7.map"},
-                                        {"e2m2", LIBREQUAKE "e2/e2m2.map"},
-                                        {"e4m4", LIBREQUAKE "e4/e4m4.map"}};
+const named_level large_doom_maps[] = {{.name = "MAP12", .path = FREEDOOM "2.wad"},
+                                       {.name = "E1M5", .path = FREEDOOM "1.wad"},
+                                       {.name = "MAP28", .path = FREEDOOM "2.wad"},
+                                       {.name = "E2M5", .path = FREEDOOM "1.wad"}};
+const named_level large_quake_maps[] = {{"lq_e1m7", LIBREQUAKE "e1/lq_e1m7.map", 6285, 1995},
+                                        {"e2m2", LIBREQUAKE "e2/e2m2.map", 9457, 1927},
+                                        {"e4m4", LIBREQUAKE "e4/e4m4.map", 21743, 6180}};
 
 clv_scene *large_knot(void)
 {

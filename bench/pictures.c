@@ -11,7 +11,7 @@ enum {
 };
 
 // Returns Cleave's peak memory, and consumes the scene.
-static double measure(const char *name, clv_scene *scene, bool with_f3d)
+static double measure(const char *name, clv_scene *scene, bool with_f3d, bool has_targets)
 {
     const char *model = saved_as_obj(scene, "model.obj");
     process_cost ours = best_process_cost(
@@ -27,10 +27,11 @@ static double measure(const char *name, clv_scene *scene, bool with_f3d)
         best_process_cost(RUNS, COMMAND("f3d", model, "--dry-run", "--geometry-only",
                                         "--opacity=0.5", "--depth-peeling", "--resolution=800,600",
                                         named("--output=%s", scratch_path("f3d.png"))));
-    row_beside(named("%s: time", name), ours.wall_seconds, "s", "f3d", peer.wall_seconds);
+    row_ratio_at_most(named("%s: time", name), ours.wall_seconds, "s", "f3d", peer.wall_seconds,
+                      has_targets ? 0.5 : NO_TARGET);
     row_beside(named("%s: CPU time", name), ours.cpu_seconds, "s", "f3d", peer.cpu_seconds);
-    row_beside(named("%s: peak memory", name), ours.peak_megabytes, "MB", "f3d",
-               peer.peak_megabytes);
+    row_ratio_at_most(named("%s: peak memory", name), ours.peak_megabytes, "MB", "f3d",
+                      peer.peak_megabytes, has_targets ? 1 : NO_TARGET);
     return ours.peak_megabytes;
 }
 
@@ -38,7 +39,7 @@ void bench_pictures(void)
 {
     // f3d needs a display, whose start is not charged to it.
     bool with_f3d = is_installed("f3d") && start_private_display();
-    measure("Knot of 2,000 triangles", glass_knot(100, 10), with_f3d);
-    double peak = measure("Knot of 200,000 triangles", large_knot(), with_f3d);
+    measure("Knot of 2,000 triangles", glass_knot(100, 10), with_f3d, false);
+    double peak = measure("Knot of 200,000 triangles", large_knot(), with_f3d, true);
     row_at_most("Knot of 200,000 triangles: peak memory", peak, "MB", 300);
 }

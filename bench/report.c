@@ -49,7 +49,7 @@ static const char *judge(double value, double target, const char *target_text)
 
 static const char *comparison(double value, const char *unit, const char *peer, double peer_value)
 {
-    return named("%s %s (%.2fx)", peer, figure(peer_value, unit), value / peer_value);
+    return named("%s %s (%.3fx)", peer, figure(peer_value, unit), value / peer_value);
 }
 
 void row(const char *what, double value, const char *unit)
@@ -79,7 +79,7 @@ void row_ratio_at_most(const char *what, double value, const char *unit, const c
                        double peer_value, double target)
 {
     print_row(what, figure(value, unit), comparison(value, unit, peer, peer_value),
-              judge(value / peer_value, target, named("%.2fx", target)));
+              target == NO_TARGET ? "" : judge(value / peer_value, target, named("%.3gx", target)));
 }
 
 void row_skipped(const char *what, const char *reason)
