@@ -13,6 +13,7 @@ void bench_archives(void);
 void bench_compile(void);
 void bench_doom(void);
 void bench_frames(void);
+void bench_growth(void);
 void bench_maps(void);
 void bench_movers(void);
 void bench_order(void);

@@ -20,6 +20,7 @@ static const topic topics[] = {
     {"maps", "Quake maps", bench_maps},
     {"archives", "Compiled Quake levels", bench_archives},
     {"terrain", "Terrain", bench_terrain},
+    {"growth", "Growth", bench_growth},
     {"vectors", "Vector pictures", bench_vectors},
     {"worlds", "Compiled levels and worlds", bench_worlds},
 };

@@ -17,6 +17,7 @@ executable(
   'compile.c',
   'doom.c',
   'frames.c',
+  'growth.c',
   'maps.c',
   'movers.c',
   'order.c',

@@ -4,6 +4,9 @@
 // Texture coordinates that differ by less than this, in repeats, show the same texel.
 #define SAME_TEXTURE_PLACE 1e-4
 
+// Searching by a face's box is the cheaper, until the box holds much that the face has absorbed.
+#define TRIES_BY_BOX 256
+
 typedef struct joiner {
     face_list *list;
     const brush_set *set;
@@ -104,13 +107,45 @@ static void adopt_sides(face_list *list, carved_face *kept, const carved_face *g
     kept->link = gone->link;
 }
 
+static bool holds_a_corner(clv_box box, winding shape)
+{
+    for (size_t i = 0; i < shape.count; i++) {
+        if (boxes_overlap(box, (clv_box){shape.points[i], shape.points[i]})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// As box_index_next, but only for boxes near a corner of the shape, since faces that share an edge
+// share its ends.
+static uint32_t next_at_a_corner(const box_index *index, winding shape, double tolerance,
+                                 uint32_t *cursor)
+{
+    while (*cursor < index->nodes.count) {
+        const box_node *at = &index->nodes.items[*cursor];
+        bool is_near = holds_a_corner(box_grown(at->box, tolerance), shape);
+        *cursor = is_near ? *cursor + 1 : at->end;
+        if (is_near && at->item != NO_INDEX) {
+            return at->item;
+        }
+    }
+    return NO_INDEX;
+}
+
 // Lets a face absorb its neighbours until it can take no more. The earlier of two faces stays.
 static bool grow(joiner *work, const box_index *index, uint32_t *parents, uint32_t at)
 {
     carved_face *faces = work->list->faces.items;
     clv_box near =
         box_grown(box_of_points(faces[at].shape.points, faces[at].shape.count), work->tolerance);
-    for (uint32_t cursor = 0, other; (other = box_index_next(index, near, &cursor)) != NO_INDEX;) {
+    for (uint32_t cursor = 0, tries = 0;; tries++) {
+        uint32_t other = tries < TRIES_BY_BOX
+                             ? box_index_next(index, near, &cursor)
+                             : next_at_a_corner(index, faces[at].shape, work->tolerance, &cursor);
+        if (other == NO_INDEX) {
+            return true;
+        }
         other = sets_find(parents, other);
         uint32_t kept = at < other ? at : other, gone = at < other ? other : at;
         if (other == at) {
@@ -133,7 +168,6 @@ static bool grow(joiner *work, const box_index *index, uint32_t *parents, uint32
             cursor = 0;
         }
     }
-    return true;
 }
 
 bool faces_merge(face_list *list, const clv_scene *scene)

@@ -7,8 +7,11 @@ bool sector_index_build(sector_index *index, const floor_plan *plan)
     const clv_allocator *heap = plan->sectors.heap;
     size_t count = plan->sectors.count;
     uint32_t side_count = 2 * (uint32_t)plan->lines.count;
-    *index = (sector_index){plan, HEAP_NEW(heap, uint32_t, count + 1),
-                            HEAP_NEW(heap, uint32_t, side_count), HEAP_NEW(heap, clv_box, count)};
+    *index = (sector_index){plan,
+                            HEAP_NEW(heap, uint32_t, count + 1),
+                            HEAP_NEW(heap, uint32_t, side_count),
+                            HEAP_NEW(heap, clv_box, count),
+                            {.nodes.heap = heap}};
     if (!index->firsts || !index->sides || !index->boxes) {
         return false;
     }
@@ -31,7 +34,13 @@ bool sector_index_build(sector_index *index, const floor_plan *plan)
                 box_with_point(index->boxes[sector], plan_at(ends[0], 0)), plan_at(ends[1], 0));
         }
     }
-    return true;
+    for (uint32_t i = 0; plan->sectors_are_outlines && i < count; i++) {
+        if (!box_is_empty(index->boxes[i]) &&
+            !box_index_add(&index->outlines, index->boxes[i], i)) {
+            return false;
+        }
+    }
+    return box_index_build(&index->outlines);
 }
 
 void sector_index_free(sector_index *index)
@@ -40,6 +49,7 @@ void sector_index_free(sector_index *index)
     heap_free(heap, index->firsts);
     heap_free(heap, index->sides);
     heap_free(heap, index->boxes);
+    box_index_free(&index->outlines);
 }
 
 // With the same sector on both sides, a line says nothing of where that sector ends.
@@ -105,9 +115,12 @@ static plan_leaf among_inner_lines(const sector_index *index, uint32_t edge, uin
 static plan_leaf under_last_outline(const sector_index *index, uint32_t edge)
 {
     plan_point centre = edges_measure_face(&index->plan->layout, edge).centre;
-    uint32_t sector = (uint32_t)index->plan->sectors.count - 1;
-    while (sector != NO_INDEX && !encloses(index, sector, true, centre)) {
-        sector--;
+    clv_box spot = {plan_at(centre, 0), plan_at(centre, 0)};
+    uint32_t sector = NO_INDEX;
+    for (uint32_t cursor = 0, i;
+         (i = box_index_next(&index->outlines, spot, &cursor)) != NO_INDEX;) {
+        sector =
+            (sector == NO_INDEX || i > sector) && encloses(index, i, true, centre) ? i : sector;
     }
     return (plan_leaf){.edge = edge, .sector = sector, .shown = sector};
 }

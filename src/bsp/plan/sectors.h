@@ -2,6 +2,7 @@
 #ifndef BSP_PLAN_SECTORS_H
 #define BSP_PLAN_SECTORS_H
 
+#include "geometry/box_index.h"
 #include "scene/plan.h"
 
 // The sides that face each sector, each as twice its line plus 0 or 1.
@@ -10,6 +11,7 @@ typedef struct sector_index {
     uint32_t *firsts; // into the sides; one for each sector, and the end
     uint32_t *sides;
     clv_box *boxes;
+    box_index outlines; // the same boxes, if the sectors are outlines
 } sector_index;
 
 // False when out of memory. The index is to be freed either way.
