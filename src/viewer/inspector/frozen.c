@@ -90,10 +90,12 @@ static bool mark(viewer *view, marker *marks)
     }
     const index_array *culled = &view->tools->frozen.culled;
     const clv_tree *tree = view->shown->tree;
+    // The more there are, the fainter, so that they do not hide what is drawn.
+    double opacity = clamp(16 / sqrt((double)culled->count + 1), 0.22, 0.9);
     for (size_t i = 0; is_culling(view) && i < culled->count;
          i += 1 + culled->count / MOST_OUTLINES) {
         mark_outline(marks, tree_fragment_winding(tree, &tree->fragments.items[culled->items[i]]),
-                     (pen){CULLED_COLOR, 0.22, 1, 0});
+                     (pen){CULLED_COLOR, opacity, 1, 0});
     }
     return mark_frustum(view, marks);
 }
