@@ -13,7 +13,7 @@ game_packages=(openarena-data openarena-081-maps openarena-081-textures)
 lint_packages=(clang clang-format clang-tidy libclang-rt-dev libomp-dev g++ git shellcheck)
 fuzz_packages=(clang libclang-rt-dev libomp-dev)
 bench_packages=(f3d libgl2ps-dev zdbsp)
-picture_packages=(imagemagick)
+picture_packages=(imagemagick xvfb xauth xdotool)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 

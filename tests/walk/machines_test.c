@@ -96,6 +96,31 @@ TEST(a_mover_pushes_the_body_as_far_as_a_wall)
     assert_near_point(trip.now.feet, 2.75, 0, 0, 0.05);
 }
 
+// The manual's own example.
+TEST(a_trigger_starts_a_lift_that_carries_the_walker)
+{
+    g_autofree char *manual = NULL;
+    assert_true(g_file_get_contents(source_path("docs/walking.md"), &manual, NULL, NULL));
+    g_auto(GStrv) blocks = g_strsplit(manual, "```", 3);
+    g_auto(outing) trip = outing_open(scratch_text("manual.level.json", blocks[1] + strlen("json")),
+                                      NULL, (clv_walk_options){0});
+    assert_int_equal(trip.opened.scene->warnings.count, 0);
+    go(&trip, 0, 1, 2);
+    go(&trip, 0, 0, 5);
+    assert_string_equal(trip.events->str, "crossed sill from the right; entered call; ");
+    assert_near(trip.now.feet.z, 3.2, GAP);
+}
+
+TEST(a_ladder_is_climbed_by_swimming)
+{
+    g_auto(outing) trip =
+        outing_in("'objects': [" GROUND ", " BOX("2, -9, 0", "20, 9, 5") "}, " TRIGGER(
+            "ladder", "1.9, -1, 0", "2, 1, 5") ", 'swim': true}}]");
+    go_on(&trip, (clv_walk_input){.move = {1, 0, 1}}, 4);
+    assert_true(trip.now.feet.x > 3 && trip.now.on_ground);
+    assert_near(trip.now.feet.z, 5, GAP);
+}
+
 // A room 512 wide, with a square of 128 in its middle whose west side has the special.
 static outing in_doom_room(drawn_sector middle, drawn_line west)
 {
@@ -247,6 +272,8 @@ int main(void)
         cmocka_unit_test(a_door_does_not_crush),
         cmocka_unit_test(a_lift_carries_its_rider_along_its_course),
         cmocka_unit_test(a_mover_pushes_the_body_as_far_as_a_wall),
+        cmocka_unit_test(a_trigger_starts_a_lift_that_carries_the_walker),
+        cmocka_unit_test(a_ladder_is_climbed_by_swimming),
         cmocka_unit_test(a_doom_step_is_24_high),
         cmocka_unit_test(a_doom_door_opens_on_approach),
         cmocka_unit_test(a_doom_lift_comes_down_and_carries_up),
