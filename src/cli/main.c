@@ -1,5 +1,6 @@
 // Choosing the command, and turning its outcome into an exit status.
 #include "cli/commands.h"
+#include "cli/pages.h"
 #include "cli/progress.h"
 
 #include <glib.h>
@@ -145,6 +146,7 @@ int main(int argc, char **argv)
 {
     // Past a limit on file sizes, a write then fails and is reported.
     signal(SIGXFSZ, SIG_IGN);
+    pages_prepare_heap();
     arguments given;
     clv_error error;
     int status = EXIT_SUCCESS;

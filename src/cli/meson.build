@@ -7,6 +7,7 @@ cli_sources = files(
   'list.c',
   'main.c',
   'output.c',
+  'pages.c',
   'picture.c',
   'progress.c',
   'query.c',
