@@ -94,7 +94,7 @@ static bool read_plan(section_group *group, clv_scene *scene, clv_error *error)
     }
     scene->plan = group_read_one(group, SECTION_PLAN, error);
     return scene->plan && group_read_arrays(group, HELD_BY_PLAN, scene->plan, error) &&
-           structure_check_plan(scene->plan, error);
+           structure_check_plan(scene, error);
 }
 
 // The quadtree of height ranges is worked out again: checking a stored one would take as long.

@@ -162,18 +162,20 @@ static const uint32_t *plan_children(const void *nodes, uint32_t index)
     return ((const plan_node *)nodes)[index].child;
 }
 
-bool structure_check_plan(const floor_plan *plan, clv_error *error)
+bool structure_check_plan(const clv_scene *scene, clv_error *error)
 {
-    const plan_layout *layout = &plan->layout;
+    const plan_layout *layout = &scene->plan->layout;
     leafy_tree tree = {layout->nodes.items, plan_children, layout->nodes.count,
                        layout->leaves.count};
     bool valid = layout->edges.count % 2 == 0 && layout->nodes.count >= PLAN_FRAME_NODES &&
-                 is_tree(&tree, layout->root);
+                 layout->homes.count <= scene->polygons.count && is_tree(&tree, layout->root);
     for (size_t i = 0; i < layout->edges.count; i++) {
         valid &= layout->edges.items[layout->edges.items[i].next].previous == i;
     }
     for (size_t i = 0; i < layout->homes.count; i++) {
-        valid &= refers_within(&tree, layout->homes.items[i]);
+        uint32_t home = layout->homes.items[i];
+        valid &= refers_within(&tree, home) &&
+                 (!(home & LEAF_BIT) || layout->leaves.items[home & ~LEAF_BIT].shown != NO_INDEX);
     }
     for (size_t i = 0; i < layout->leaves.count; i++) {
         const plan_leaf *leaf = &layout->leaves.items[i];

@@ -7,7 +7,7 @@
 
 bool structure_check_scene(const clv_scene *scene, clv_error *error);
 bool structure_check_mover(const clv_scene *scene, const mover *thing, clv_error *error);
-bool structure_check_plan(const floor_plan *plan, clv_error *error);
+bool structure_check_plan(const clv_scene *scene, clv_error *error);
 
 // Once the scene has its plan.
 bool structure_check_machinery(const clv_scene *scene, clv_error *error);

@@ -127,6 +127,8 @@ TEST(a_build_stops_wherever_it_is_cancelled)
 
 typedef struct visitor {
     world shared;
+    // OpenMP's locks order what comes before a build and after another, which would hide races.
+    pthread_barrier_t *before_asking;
     uint64_t answers; // a hash of them all, or 0 after a failure
 } visitor;
 
@@ -143,6 +145,7 @@ static void *ask(void *context)
     clv_order *order = clv_order_create(shared.tree);
     bool done = own && order;
     uint64_t answers = done ? clv_tree_hash(own) : 0, seed = 1;
+    pthread_barrier_wait(guest->before_asking);
     for (int i = 0; done && i < 20; i++) {
         clv_vec3 start = random_point(&seed, 3), end = random_point(&seed, 1);
         clv_hit sweep =
@@ -162,18 +165,24 @@ static void *ask(void *context)
 
 TEST(threads_that_share_a_level_get_the_answers_of_one)
 {
-    visitor alone = {.shared = world_open(scattered_bodies(1, 12))}, guests[THREADS];
+    pthread_barrier_t barrier;
+    visitor alone = {world_open(scattered_bodies(1, 12)), &barrier, 0}, guests[THREADS];
+    assert_int_equal(pthread_barrier_init(&barrier, NULL, 1), 0);
+    ask(&alone);
+    assert_int_not_equal(alone.answers, 0);
+    pthread_barrier_destroy(&barrier);
+
+    assert_int_equal(pthread_barrier_init(&barrier, NULL, THREADS), 0);
     pthread_t threads[THREADS];
     for (size_t i = 0; i < THREADS; i++) {
         guests[i] = alone;
         assert_int_equal(pthread_create(&threads[i], NULL, ask, &guests[i]), 0);
     }
-    ask(&alone);
-    assert_int_not_equal(alone.answers, 0);
     for (size_t i = 0; i < THREADS; i++) {
         assert_int_equal(pthread_join(threads[i], NULL), 0);
         assert_int_equal(guests[i].answers, alone.answers);
     }
+    pthread_barrier_destroy(&barrier);
     world_close(&alone.shared);
 }
 
