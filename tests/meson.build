@@ -44,13 +44,13 @@ seeders = []
 foreach name, needs : test_programs
   program = executable(name.underscorify(), name + '_test.c', dependencies: [support, needs])
   test(name, tap, args: program, depends: cleave, protocol: 'tap', timeout: 900)
-  if name.startswith('read/') or name == 'doom/wad'
+  if name.startswith('read/') or name in ['cli/movers', 'doom/wad', 'walk/machines']
     seeders += executable(
       'seeds_' + name.underscorify(),
-      objects: program.extract_all_objects(recursive: false),
+      name + '_test.c',
       dependencies: [support, needs, trial],
       link_whole: recorder,
-      link_args: '-Wl,--wrap=read_scene',
+      link_args: '-Wl,--wrap=read_scene,--wrap=run_program',
       build_by_default: false,
     )
   endif

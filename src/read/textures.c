@@ -41,6 +41,36 @@ bool png_stated_size(const uint8_t *bytes, size_t size, int *width, int *height)
     return true;
 }
 
+// stb reads on past the end of a TGA, BMP or PSD, and may leave their pixels unset.
+typedef struct image_stream {
+    const uint8_t *bytes;
+    size_t size, at;
+    bool is_overrun;
+} image_stream;
+
+static int read_image_stream(void *context, char *into, int wanted)
+{
+    image_stream *from = context;
+    size_t size = MIN((size_t)wanted, from->size - from->at);
+    memcpy(into, from->bytes + from->at, size);
+    memset(into + size, 0, (size_t)wanted - size);
+    from->at += size;
+    from->is_overrun |= size == 0 && wanted > 0;
+    return (int)size;
+}
+
+static void skip_in_image_stream(void *context, int count)
+{
+    image_stream *from = context;
+    from->at += MIN((size_t)count, from->size - from->at);
+}
+
+static int image_stream_has_ended(void *context)
+{
+    const image_stream *from = context;
+    return from->at == from->size;
+}
+
 bool image_decode(const uint8_t *bytes, size_t size, image *picture, clv_error *error)
 {
     // stb gives too few bytes for a 16-bit PGM or PPM, so it is shown none of that family.
@@ -54,10 +84,16 @@ bool image_decode(const uint8_t *bytes, size_t size, image *picture, clv_error *
     if (!image_size_is_allowed(width, abs(MAX(height, -INT_MAX)), error)) {
         return false;
     }
+    static const stbi_io_callbacks calls = {read_image_stream, skip_in_image_stream,
+                                            image_stream_has_ended};
+    image_stream stream = {.bytes = bytes, .size = size};
     picture->pixels =
-        stbi_load_from_memory(bytes, length, &picture->width, &picture->height, NULL, 4);
-    return picture->pixels ||
-           FAIL(error, CLV_ERROR_FORMAT, "it is damaged (%s)", stbi_failure_reason());
+        stbi_load_from_callbacks(&calls, &stream, &picture->width, &picture->height, NULL, 4);
+    if (stream.is_overrun) {
+        stbi_image_free(g_steal_pointer(&picture->pixels));
+    }
+    return picture->pixels || FAIL(error, CLV_ERROR_FORMAT, "it is damaged (%s)",
+                                   stream.is_overrun ? "cut short" : stbi_failure_reason());
 }
 
 static bool copy_raw(const image_source *source, image *picture, clv_error *error)

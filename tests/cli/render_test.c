@@ -107,6 +107,29 @@ TEST(the_top_view_has_north_up_and_no_perspective)
     assert_pixel(top, 50, 45, 255, 0, 0);
 }
 
+// A tent of 20 cm, with one face given twice and one that has no area.
+static png_picture tent_at(double east, double north)
+{
+    const double corners[][3] = {{0, 0, 0}, {0.2, 0.01, 0}, {0.07, 0, 0.2}, {0.1, 0.13, 0.06}};
+    g_autoptr(GString) text = g_string_new("f 1 2 4\nf 2 3 4\nf 3 1 4\nf 2 3 4\nf 1 2 2\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(corners); i++) {
+        g_string_append_printf(text, "v %.3f %.3f %.3f\n", east + corners[i][0], corners[i][1],
+                               north + corners[i][2]);
+    }
+    g_autofree char *eye = g_strdup_printf("%.3f,0.3,%.3f", east + 0.15, north + 0.2);
+    g_autofree char *target = g_strdup_printf("%.3f,0,%.3f", east + 0.1, north + 0.07);
+    succeeded(run_cleave("render", scratch_text("tent.obj", text->str), "-o", "out.png", SMALL,
+                         "--eye", eye, "--target", target));
+    return load_png(scratch_path("out.png"));
+}
+
+TEST(survey_coordinates_draw_as_small_ones_do)
+{
+    png_picture near = tent_at(0, 0);
+    assert_true(near.pixels[3 * (50 * 100 + 50)] > 0);
+    assert_int_equal(wrong_pixels(near, tent_at(4512345.678, -5412345.001)), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +137,7 @@ int main(void)
         cmocka_unit_test(exact_modes_blend_back_to_front_and_the_others_in_file_order),
         cmocka_unit_test(the_camera_is_right_handed_with_a_vertical_field_of_view),
         cmocka_unit_test(background_opacity_and_lighting),
+        cmocka_unit_test(survey_coordinates_draw_as_small_ones_do),
         cmocka_unit_test(json_counts_what_culling_leaves),
         cmocka_unit_test(the_top_view_has_north_up_and_no_perspective),
     };

@@ -1,5 +1,5 @@
-// Linked into the readers' tests, to save each fixture that they read as a case for the fuzzers,
-// in $CLEAVE_FUZZ_SEEDS/KIND. Only files that the tests made themselves are saved.
+// Linked into tests, to save each fixture that they read or give to the program as a case for the
+// fuzzers, in $CLEAVE_FUZZ_SEEDS/KIND. Only files that the tests made themselves are saved.
 #include "fuzz/bundle.h"
 #include "read/files.h"
 #include "support/files.h"
@@ -15,6 +15,11 @@ clv_scene *real_read_scene(const char *path, const read_options *options,
                            clv_error *error) __asm__("__real_read_scene");
 clv_scene *recording_read_scene(const char *path, const read_options *options,
                                 clv_error *error) __asm__("__wrap_read_scene");
+
+outcome real_run_program(const char *input,
+                         const char *const *arguments) __asm__("__real_run_program");
+outcome recording_run_program(const char *input,
+                              const char *const *arguments) __asm__("__wrap_run_program");
 
 static void note_path(void *paths, const char *path)
 {
@@ -57,8 +62,8 @@ static bool is_like_earlier_seeds(const GByteArray *bytes)
 static void save_compiled(const char *path)
 {
     const char *out = scratch_path("seed.clv");
-    g_autoptr(GBytes) contents =
-        run_cleave("compile", path, "-o", out).status == 0 ? file_map(out, NULL) : NULL;
+    outcome run = real_run_program(NULL, (const char *[]){"compile", path, "-o", out, NULL});
+    g_autoptr(GBytes) contents = run.status == 0 ? file_map(out, NULL) : NULL;
     if (contents && g_bytes_get_size(contents) <= LARGEST_SEED) {
         g_autoptr(GByteArray) bytes = g_byte_array_new();
         bundle_append(bytes, "seed.clv", span_of(contents));
@@ -96,4 +101,13 @@ clv_scene *recording_read_scene(const char *path, const read_options *options, c
         save_compiled(path);
     }
     return scene;
+}
+
+outcome recording_run_program(const char *input, const char *const *arguments)
+{
+    if (arguments[0] && arguments[1]) {
+        g_autofree char *path = g_canonicalize_filename(arguments[1], scratch_path("."));
+        clv_scene_destroy(recording_read_scene(path, NULL, &(clv_error){0}));
+    }
+    return real_run_program(input, arguments);
 }

@@ -75,10 +75,15 @@ TEST(an_unusable_texture_is_a_placeholder_and_one_warning)
     scratch_bytes("lost/huge.tga", "\0\0\2\0\0\0\0\0\0\0\0\0\x20\x4E\x20\x4E\x18\0", 18);
     scratch_png("lost/cut.png", 1, "AAAA");
     assert_int_equal(truncate(scratch_path("lost/cut.png"), 45), 0);
-    const char *cases[][2] = {{"absent.png", "not found"},
-                              {"text.png", "not a PNG"},
-                              {"huge.tga", "20000 x 20000"},
-                              {"cut.png", "damaged"}};
+    static const uint8_t grey[8 * 8] = {0};
+    stbi_write_tga_with_rle = 0;
+    assert_true(stbi_write_tga(scratch_path("lost/cut.tga"), 8, 8, 1, grey));
+    assert_true(stbi_write_bmp(scratch_path("lost/cut.bmp"), 8, 8, 1, grey));
+    assert_int_equal(truncate(scratch_path("lost/cut.tga"), 60), 0);
+    assert_int_equal(truncate(scratch_path("lost/cut.bmp"), 200), 0);
+    const char *cases[][2] = {{"absent.png", "not found"},   {"cut.tga", "cut short"},
+                              {"cut.bmp", "cut short"},      {"text.png", "not a PNG"},
+                              {"huge.tga", "20000 x 20000"}, {"cut.png", "damaged"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         g_autofree char *text =
             g_strdup_printf("map_Kd %s\nnewmtl b\nmap_Kd %s", cases[i][0], cases[i][0]);

@@ -175,7 +175,13 @@ static bool read_parts(const tiff_reader *in, bool from_south, heightmap *map, c
         return FAIL(error, CLV_ERROR_LIMIT, "the image is stored in tiles of %u x %u", width,
                     height);
     }
-    void *samples = calloc((size_t)width * height, in->bits / 8);
+    // libtiff fills as much as it reckons that a part holds.
+    uint64_t stated =
+        TIFFIsTiled(in->file) ? TIFFTileSize64(in->file) : TIFFScanlineSize64(in->file);
+    if (stated != (uint64_t)width * height * in->bits / 8) {
+        return FAIL(error, CLV_ERROR_FORMAT, "the image is damaged, or is not one plain band");
+    }
+    void *samples = calloc(stated, 1);
     bool done = samples || FAIL_MEMORY(error);
     for (uint32_t top = 0; done && top < map->rows; top += height) {
         for (uint32_t left = 0; done && left < map->columns; left += width) {
