@@ -267,7 +267,7 @@ clv_box scene_sprite_bounds(const clv_scene *scene)
         for (uint32_t k = 0; k < thing->view_count; k++) {
             const sprite_view *view = &scene->sprite_views.items[thing->first_view + k];
             double reach =
-                hypot(fabsf(view->left) + view->width, fabsf(view->bottom) + view->height);
+                hypotf(fabsf(view->left) + view->width, fabsf(view->bottom) + view->height);
             all = box_union(all,
                             box_slid(box_grown((clv_box){thing->position, thing->position}, reach),
                                      thing->move));
