@@ -1,11 +1,5 @@
 #include "render/lists.h"
 
-// A software renderer keeps some 400 bytes for each triangle until it is flushed, and only then
-// starts to fill pixels. This is a whole number of lines and of triangles.
-enum {
-    MOST_INDICES_IN_A_CALL = 3 * 32768
-};
-
 bool draw_lists_create(draw_lists *lists, const mesh *geometry, const clv_scene *scene,
                        const clv_tree *tree)
 {
@@ -239,16 +233,9 @@ void draw_lists_draw_range(const draw_lists *lists, list_name name, size_t first
     }
     glBindVertexArray(lists->geometry->vertex_array);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, lists->all[name].buffer);
-    for (size_t count; first < end; first += count) {
-        count = end - first < MOST_INDICES_IN_A_CALL ? end - first : MOST_INDICES_IN_A_CALL;
-        glDrawElements(name == LIST_OUTLINES || name == LIST_MOVING_OUTLINES ? GL_LINES
-                                                                             : GL_TRIANGLES,
-                       (GLsizei)count, GL_UNSIGNED_INT, gl_offset(first * sizeof(uint32_t)));
-        if (first + count < end) {
-            glFlush();
-        }
-        stats->draw_calls++;
-    }
+    stats->draw_calls += gl_draw_indices(
+        name == LIST_OUTLINES || name == LIST_MOVING_OUTLINES ? GL_LINES : GL_TRIANGLES, first,
+        end);
 }
 
 void draw_lists_draw(draw_lists *lists, list_name name, frame_stats *stats)

@@ -26,6 +26,8 @@ render = declare_dependency(
     'moving.c',
     'overlay.c',
     'peel.c',
+    'choosing.c',
+    'passes.c',
     'renderer.c',
     'surface_shader.c',
     'surfaces.c',

@@ -205,7 +205,7 @@ sample_grid grid_over(clv_box box, uint32_t cells)
     return grid;
 }
 
-bool volume_resize(volume *field, sample_grid grid)
+static bool volume_resize(volume *field, sample_grid grid)
 {
     field->grid = grid;
     return ARRAY_RESIZE(field->values, (size_t)grid.counts[0] * grid.counts[1] * grid.counts[2]);

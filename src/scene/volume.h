@@ -39,7 +39,6 @@ static inline cube_mesher cube_mesher_empty(const clv_allocator *heap)
 sample_grid grid_over(clv_box box, uint32_t cells);
 
 // Each of these is false when out of memory.
-bool volume_resize(volume *field, sample_grid grid);
 bool volume_sample(volume *field, sample_grid grid, double (*depth)(const void *of, clv_vec3 point),
                    const void *of);
 bool volume_of_metaballs(volume *field, const metaballs *blob, double time);
