@@ -51,7 +51,7 @@ TEST(counts_are_refused)
     assert_one_message(repeating("deep.json", "", "[", 1000000, ""), "depth");
     static const char ply[] = "ply\nformat binary_little_endian 1.0\nelement vertex "
                               "400000000\nproperty float x\nend_header\n\0\0\0\0";
-    assert_one_message(scratch_bytes("many.ply", ply, sizeof ply), "limit of memory");
+    assert_one_message(scratch_bytes("many.ply", ply, sizeof ply), "likely damaged");
 }
 
 TEST(a_grid_is_measured_before_it_is_decoded)
@@ -107,14 +107,14 @@ TEST(a_mesh_is_counted_before_it_is_placed_again_and_again)
 #define PLY_END                                                                                    \
     "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n"
 
-// On these, assimp 5.2 gives a bad index, crashes, loops for ever and prints.
+// On these, assimp 5.2 gives a bad index, overruns an array, loops for ever and prints.
 TEST(assimps_faults_stay_in_its_own_process)
 {
     assert_one_message(scratch_text("index.ply", PLY_START PLY_POINTS("3") PLY_END "3 0 1 3\n"),
                        "damaged");
     assert_one_message(scratch_text("crash.ply", PLY_START PLY_POINTS("1") PLY_POINTS("3") PLY_END
                                     "0 0 1\n3 0 1 2\n"),
-                       "crashed");
+                       "damaged");
     assert_one_message(scratch_text("loop.smd", "version 1\nnodes\n0 \"ro"), "limit of time");
     assert_one_message(assimp_model_path("OpenGEX/empty_camera.ogex"), "empty_camera.ogex");
 }
