@@ -16,7 +16,7 @@ typedef struct saver {
 
     // Of the group being written.
     GString *text;
-    const clv_scene *scene;
+    const occupant *occupants;
 } saver;
 
 static void put(saver *out, const void *bytes, size_t size)
@@ -35,7 +35,7 @@ static uint32_t index_of_pointer(saver *out, section_kind target, const void *po
         return NO_INDEX;
     }
     if (target == SECTION_OCCUPANTS) {
-        return (uint32_t)((const occupant *)pointer - out->scene->brushwork.occupants.items);
+        return (uint32_t)((const occupant *)pointer - out->occupants);
     }
     size_t at = out->text->len;
     g_string_append_len(out->text, pointer, (gssize)strlen(pointer) + 1);
@@ -138,7 +138,7 @@ static void end_group(saver *out)
 
 static void put_scene(saver *out, const clv_scene *scene)
 {
-    out->scene = scene;
+    out->occupants = scene->brushwork.occupants.items;
     put_section(out, SECTION_SCENE, scene, 1);
     put_arrays(out, HELD_BY_SCENE, scene);
     begin_section(out, SECTION_PIXELS);
