@@ -20,12 +20,16 @@ typedef struct finisher {
 } finisher;
 
 // False for NaN too.
+static bool is_within_limit(clv_vec3 point)
+{
+    clv_vec3 size = vec3_abs(point);
+    return size.x <= LIMIT_COORDINATE && size.y <= LIMIT_COORDINATE && size.z <= LIMIT_COORDINATE;
+}
+
 static bool is_usable(const clv_scene *scene, const polygon *face)
 {
     for (size_t i = 0; i < face->corner_count; i++) {
-        clv_vec3 size = vec3_abs(scene_corner(scene, face, i)->position);
-        if (!(size.x <= LIMIT_COORDINATE && size.y <= LIMIT_COORDINATE &&
-              size.z <= LIMIT_COORDINATE)) {
+        if (!is_within_limit(scene_corner(scene, face, i)->position)) {
             return false;
         }
     }
@@ -211,6 +215,18 @@ static void take_in_the_rest(clv_scene *scene)
     }
 }
 
+// Faces that lie too far out have been dropped, but a mover, a terrain or a brush may have been
+// scaled there.
+static bool check_bounds(clv_scene *scene, clv_error *error)
+{
+    clv_box box = scene->bounds;
+    scene->finished = isfinite(scene->tolerance) &&
+                      (box_is_empty(box) || (is_within_limit(box.min) && is_within_limit(box.max)));
+    return scene->finished ||
+           FAIL(error, CLV_ERROR_LIMIT, "something reaches beyond the limit of %g units",
+                LIMIT_COORDINATE);
+}
+
 bool clv_scene_finish(clv_scene *scene, clv_error *error)
 {
     if (scene->finished) {
@@ -249,5 +265,5 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
     ARRAY_FREE(work.indices);
     ARRAY_FREE(work.triangles);
     ARRAY_FREE(work.points);
-    return scene->finished || FAIL_MEMORY(error);
+    return (scene->finished || FAIL_MEMORY(error)) && check_bounds(scene, error);
 }

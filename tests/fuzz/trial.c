@@ -86,7 +86,7 @@ static bool try_level(level *opened, const clv_tree_options *options, clv_error 
 
 static bool read_files(level *opened, const bundle *files, const char *folder, clv_error *refusal)
 {
-    char *paths[BUNDLE_FILES];
+    char *paths[BUNDLE_FILES] = {0};
     const char *data_paths[BUNDLE_FILES];
     read_options options = {.data_paths = data_paths};
     for (size_t i = 0; i < files->count; i++) {

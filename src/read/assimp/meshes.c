@@ -149,24 +149,27 @@ static size_t size_of_mesh(const struct aiMesh *mesh)
 static bool check_nodes(const import *work, const node_array *nodes)
 {
     const struct aiScene *source = work->source;
-    g_autofree size_t *sizes = g_new0(size_t, source->mNumMeshes);
-    double repeated = 0;
-    for (size_t i = 0; i < nodes->count; i++) {
+    size_t *sizes = g_new0(size_t, source->mNumMeshes);
+    double corners = 0;
+    bool is_sound = true;
+    for (size_t i = 0; is_sound && i < nodes->count; i++) {
         const struct aiNode *at = nodes->items[i].node;
-        for (unsigned k = 0; k < at->mNumMeshes; k++) {
+        for (unsigned k = 0; is_sound && k < at->mNumMeshes; k++) {
             unsigned number = at->mMeshes[k];
-            if (number >= source->mNumMeshes) {
-                return FAIL_DAMAGED(work, "a node has a mesh that is not there");
+            is_sound = number < source->mNumMeshes;
+            if (is_sound) {
+                sizes[number] =
+                    sizes[number] > 0 ? sizes[number] : size_of_mesh(source->mMeshes[number]);
+                corners += (double)sizes[number];
             }
-            repeated += (double)sizes[number];
-            sizes[number] =
-                sizes[number] > 0 ? sizes[number] : size_of_mesh(source->mMeshes[number]);
         }
     }
-    return repeated <= LIMIT_SCENE_CORNERS ||
-           FAIL(work->in->error, CLV_ERROR_LIMIT,
-                "meshes that are placed again and again add more than the limit of %u corners",
-                LIMIT_SCENE_CORNERS);
+    g_free(sizes);
+    return (is_sound || FAIL_DAMAGED(work, "a node has a mesh that is not there")) &&
+           (corners <= LIMIT_SCENE_CORNERS ||
+            FAIL(work->in->error, CLV_ERROR_LIMIT,
+                 "the meshes, as often as they are placed, pass the limit of %u corners",
+                 LIMIT_SCENE_CORNERS));
 }
 
 bool import_nodes(import *work, transform root_place)

@@ -314,9 +314,10 @@ const shader_look *shader_looks_find(shader_looks *looks, const char *name)
     }
     char *kept_name = g_strdup(name);
     made = g_new(shader_look, 1);
-    *made = (shader_look){.look = material_plain(),
-                          .picture = {NO_INDEX, USUAL_TEXTURE_SIDE, USUAL_TEXTURE_SIDE, ALPHA_NONE},
-                          .uv_scale = {1, 1}};
+    *made = (shader_look){
+        .look = material_plain(),
+        .picture = {.image = NO_INDEX, .width = USUAL_TEXTURE_SIDE, .height = USUAL_TEXTURE_SIDE},
+        .uv_scale = {1, 1}};
     made->look.name = kept_name;
     g_hash_table_insert(looks->known, kept_name, made);
     shader script;
