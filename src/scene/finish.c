@@ -118,15 +118,32 @@ static void report(clv_scene *scene, dropped_faces dropped, const char *cause)
         line ? line : dropped.first + 1);
 }
 
+static bool has_some_area(const clv_scene *scene, const polygon *face)
+{
+    for (size_t k = 2; k < face->corner_count; k++) {
+        clv_vec3 fan[] = {scene_corner(scene, face, 0)->position,
+                          scene_corner(scene, face, k - 1)->position,
+                          scene_corner(scene, face, k)->position};
+        if (has_area((winding){fan, 3})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Of those that will be kept, so that a stray one far away does not coarsen the tolerance.
 static clv_box bounds_of_faces(const clv_scene *scene)
 {
     clv_box bounds = box_empty();
     for (size_t i = 0; i < scene->polygons.count; i++) {
         const polygon *face = &scene->polygons.items[i];
         size_t count = is_usable(scene, face) ? face->corner_count : 0;
+        clv_box grown = bounds;
         for (size_t k = 0; k < count; k++) {
-            bounds = box_with_point(bounds, scene_corner(scene, face, k)->position);
+            grown = box_with_point(grown, scene_corner(scene, face, k)->position);
         }
+        bool grows = !vec3_equal(grown.min, bounds.min) || !vec3_equal(grown.max, bounds.max);
+        bounds = grows && has_some_area(scene, face) ? grown : bounds;
     }
     return bounds;
 }

@@ -120,6 +120,14 @@ TEST(what_cannot_be_drawn_is_a_warning)
     assert_warning(scene, 5, WARNING_BAD_GEOMETRY, "line 12");
 }
 
+TEST(a_stray_face_with_no_area_does_not_coarsen_the_tolerance)
+{
+    g_autoptr(clv_scene) clean = read_text("clean.obj", TRIANGLE_VERTICES "f 1 2 3");
+    g_autoptr(clv_scene) stray =
+        read_text("stray.obj", TRIANGLE_VERTICES "v 1e9 0 0\nf 1 2 4\nf 4 4 4\nf 1 2 3");
+    assert_near(stray->tolerance, clean->tolerance, 0);
+}
+
 TEST(errors_give_line_and_column)
 {
     scratch_text("comma.mtl", "newmtl a\nKd 0,5 0 0");
@@ -149,6 +157,7 @@ int main(void)
         cmocka_unit_test(materials_take_colour_and_opacity),
         cmocka_unit_test(texture_options_move_the_coordinates),
         cmocka_unit_test(what_cannot_be_drawn_is_a_warning),
+        cmocka_unit_test(a_stray_face_with_no_area_does_not_coarsen_the_tolerance),
         cmocka_unit_test(errors_give_line_and_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,8 +3,9 @@
 #include "bsp/cells/cells.h"
 #include "bsp/plan/plan.h"
 
-// The margin round the scene, as a share of its radius.
+// The margin round the scene, as a share of its radius, and at least, lest rounding lose it.
 #define MARGIN_OF_RADIUS 0.25
+#define LEAST_MARGIN_TOLERANCES 8
 
 // Up to this many faces, only their own planes are used, and all are tried. The pieces of a simple
 // solid then follow its shape.
@@ -103,6 +104,9 @@ clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *optio
     const point_array *points = &scene->brushwork.points;
     clv_box filled = box_union(scene->bounds, box_of_points(points->items, points->count));
     clv_box bounds = box_is_empty(filled) ? box_grown((clv_box){.min.x = 0}, 1) : filled;
+    double tolerance = greater(scene->tolerance, tolerance_for_bounds(bounds) / 2);
+    double margin =
+        greater(MARGIN_OF_RADIUS * box_radius(bounds), LEAST_MARGIN_TOLERANCES * tolerance);
     *cells = (clv_cells){.scene = scene,
                          .heap = heap,
                          .nodes.heap = heap,
@@ -114,8 +118,8 @@ clv_cells *clv_cells_build(const clv_scene *scene, const clv_tree_options *optio
                          .brushes.nodes.heap = heap,
                          .leak = {.path.heap = heap, .brush_lines.heap = heap},
                          .filled = filled,
-                         .bounds = box_grown(bounds, MARGIN_OF_RADIUS * box_radius(bounds)),
-                         .tolerance = greater(scene->tolerance, tolerance_for_bounds(bounds) / 2)};
+                         .bounds = box_grown(bounds, margin),
+                         .tolerance = tolerance};
     clv_tree_options given = options ? *options : (clv_tree_options){0};
     corner_lists corners = {.offsets.heap = heap, .firsts.heap = heap};
     progress meter = tree_options_meter(options);
