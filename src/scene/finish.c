@@ -4,6 +4,9 @@
 #include "geometry/triangulate.h"
 #include "scene/scene.h"
 
+// A face of a smaller radius counts as having no area. Its tolerance would be lost in a float.
+#define SMALLEST_FACE 1e-20
+
 typedef struct dropped_faces {
     size_t count, first;
 } dropped_faces;
@@ -40,7 +43,7 @@ static bool is_usable(const clv_scene *scene, const polygon *face)
 static bool has_area(winding face)
 {
     double size = box_radius(box_of_points(face.points, face.count));
-    return polygon_area(face) > 1e-12 * size * size;
+    return size >= SMALLEST_FACE && polygon_area(face) > 1e-12 * size * size;
 }
 
 // Takes up the face's corners, less any that repeat the one before.
