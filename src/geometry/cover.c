@@ -120,12 +120,18 @@ static bool find_edges(cover *picture, winding shape)
     return true;
 }
 
-static bool find_overlap(cover *picture, uint32_t leaf, bool *overlaps)
+static clv_plane edge_line(const cover *picture, size_t index, double inset)
+{
+    clv_plane line = picture->edges.items[index];
+    return (clv_plane){line.normal, line.offset - inset};
+}
+
+static bool find_overlap(cover *picture, uint32_t leaf, double inset, bool *overlaps)
 {
     winding region = region_of(picture, leaf);
-    *overlaps = true;
+    *overlaps = picture->edges.count >= 3;
     for (size_t i = 0; *overlaps && i < picture->edges.count; i++) {
-        clv_plane line = picture->edges.items[i];
+        clv_plane line = edge_line(picture, i, inset);
         plane_side side = side_of_points(line, region.points, region.count, NARROWEST);
         *overlaps = side & SIDE_BACK;
         if (side == SIDE_BOTH) {
@@ -144,7 +150,7 @@ static bool cover_overlap(cover *picture, uint32_t leaf, double farthest)
 {
     for (size_t i = 0; i < picture->edges.count; i++) {
         winding region = region_of(picture, leaf);
-        clv_plane line = picture->edges.items[i];
+        clv_plane line = edge_line(picture, i, picture->inset);
         if (side_of_points(line, region.points, region.count, NARROWEST) == SIDE_BOTH) {
             if (!divide(picture, leaf, line)) {
                 return false;
@@ -210,10 +216,10 @@ bool cover_try(cover *picture, winding shape, bool hides, bool *shows)
         }
         done = has_edges || find_edges(picture, shape);
         has_edges = true;
-        bool overlaps = false;
-        done = done && (picture->edges.count < 3 || find_overlap(picture, index, &overlaps)) &&
-               (!overlaps || !hides || take_leaf(picture, index, box));
-        *shows |= overlaps;
+        bool takes = false;
+        done = done && (*shows || find_overlap(picture, index, 0, shows)) &&
+               (!*shows || !hides || find_overlap(picture, index, picture->inset, &takes)) &&
+               (!takes || take_leaf(picture, index, box));
     }
     return done;
 }

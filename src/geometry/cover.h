@@ -9,6 +9,7 @@
 
 // Points are in pixels, and z is their depth. A zeroed cover is ready to be opened.
 typedef struct cover {
+    double inset; // how far inside its edges a polygon begins to cover
     ARRAY(struct cover_node) nodes;
     point_array points;
 

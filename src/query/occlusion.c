@@ -8,6 +8,10 @@ enum {
     MOST_TRIES = 8192
 };
 
+// In pixels. The rasteriser rounds corners, so this near a polygon's edge it may show what is
+// behind.
+#define RASTER_ERROR (1.0 / 32)
+
 // A node to enter or, with `leaving`, one whose nearer child is done.
 typedef struct sight_step {
     uint32_t node;
@@ -25,6 +29,7 @@ bool occlusion_create(occlusion *made, const clv_tree *tree)
                         .steps.heap = heap,
                         .shape.heap = heap,
                         .scratch = {{.heap = heap}, {.heap = heap}}};
+    made->open.inset = RASTER_ERROR;
     bool done = made->shows_fragment && made->shows_polygon && made->kept &&
                 ARRAY_RESERVE(made->steps, 2 * tree->depth + 1);
     if (!done) {

@@ -89,7 +89,7 @@ static void add_wall(clv_scene *scene, double x, double left, double right)
 TEST(walls_hide_together_but_not_through_a_slit)
 {
     clv_scene *scene = new_scene();
-    add_wall(scene, 1, -9, -0.5);
+    add_wall(scene, 1, -9, -0.499);
     add_wall(scene, 1, -0.5, 0.5);
     add_wall(scene, 1, 0.5001, 9);
     add_wall(scene, 2, -1.2, -0.8);

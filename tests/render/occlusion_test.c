@@ -1,4 +1,4 @@
-// Leaving out what walls hide must save much, and lose nothing that can be seen.
+// Leaving out what walls hide must save much, and change no picture.
 #include "base/hash.h"
 #include "level/level.h"
 #include "render/pictures.h"
@@ -53,10 +53,9 @@ static void check_level(const char *path, const char *map)
         free(pictures[0]);
         free(pictures[1]);
     }
-    print_message("# %zu drawn of %zu; %zu pixels changed\n", drawn[0], drawn[1], changed);
+    print_message("# %zu drawn of %zu\n", drawn[0], drawn[1]);
     assert_true(4 * drawn[0] < drawn[1]);
-    // Along an edge that it shares, a hidden face can tie in depth or fill a rasteriser's crack.
-    assert_true(changed <= VIEWS * WIDTH * HEIGHT / 100000);
+    assert_int_equal(changed, 0);
     stage_close(&set);
 }
 
