@@ -9,6 +9,10 @@
 // Two unit normals whose dot product is within this of 1 are the same but for rounding.
 #define SAME_NORMAL 1e-9
 
+// Within this, two planes that meet part by less than the tolerance across the whole scene. The
+// two sides of a thin wedge must not be taken for the one that two cells share.
+#define SAME_PLANE_NORMAL 1e-12
+
 // A cell and those that it has absorbed.
 typedef struct group {
     uint32_t next, last; // the list of its members
@@ -79,7 +83,7 @@ static bool keep_sides(merger *work, uint32_t index, int side, clv_vec3 toward_o
     uint32_t count = cells->cells.items[index].side_count;
     for (uint32_t i = 0; i < count; i++) {
         clv_plane plane = cells_side_plane(cells, sides[i]);
-        if (vec3_dot(plane.normal, toward_other) > 1 - SAME_NORMAL) {
+        if (vec3_dot(plane.normal, toward_other) > 1 - SAME_PLANE_NORMAL) {
             continue;
         }
         if ((count <= FEW_SIDES || reaches(plane, &work->shared[side], -2 * cells->tolerance)) &&
