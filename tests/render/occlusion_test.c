@@ -11,7 +11,7 @@
 enum {
     WIDTH = 160,
     HEIGHT = 120,
-    VIEWS = 32,
+    VIEWS = 240, // the share drawn differs greatly from view to view
 };
 
 // At a player's height above a random floor, looking any way.
