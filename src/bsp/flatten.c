@@ -150,8 +150,8 @@ static bool walk_branch(clv_tree *tree, branch *own, bool fills)
 static bool walk_branches(clv_tree *tree, branch *branches, size_t count, bool fills, int threads)
 {
     bool done = true;
-    threads = tree->scene->polygons.count < FEWEST_POLYGONS_FOR_THREADS ? 1 : threads;
-#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(&& : done)
+#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(&& : done)               \
+    if (tree->scene->polygons.count >= FEWEST_POLYGONS_FOR_THREADS)
     for (size_t i = 0; i < count; i++) {
         done = done && walk_branch(tree, &branches[i], fills);
     }

@@ -99,8 +99,8 @@ static json_t *answer_sweep(const asking *ask)
 }
 
 // A level that is in no world.
-static const placed_chunk AS_IT_IS = {.placed.place = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-                                      .inverse = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+static const placed_chunk AS_IT_IS = {.placed.place = {.x.x = 1, .y.y = 1, .z.z = 1},
+                                      .inverse = {.x.x = 1, .y.y = 1, .z.z = 1},
                                       .scale = 1};
 
 static bool append_order(const asking *ask, const clv_tree *tree, const placed_chunk *at,

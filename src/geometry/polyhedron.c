@@ -14,7 +14,8 @@ bool polyhedron_from_box(polyhedron *shape, clv_box box, uint32_t label_step)
 
 static void add_point(polyhedron *shape, size_t first, clv_vec3 point)
 {
-    if (shape->points.count == first || !vec3_equal(shape->points.items[shape->points.count - 1], point)) {
+    if (shape->points.count == first ||
+        !vec3_equal(shape->points.items[shape->points.count - 1], point)) {
         shape->points.items[shape->points.count++] = point;
     }
 }
@@ -23,20 +24,24 @@ static void add_point(polyhedron *shape, size_t first, clv_vec3 point)
 static bool close_face(polyhedron *shape, size_t first, uint32_t label)
 {
     point_array *points = &shape->points;
-    points->count -= points->count > first + 1 && vec3_equal(points->items[first], points->items[points->count - 1]);
+    points->count -= points->count > first + 1 &&
+                     vec3_equal(points->items[first], points->items[points->count - 1]);
     if (points->count < first + 3) {
         points->count = first;
         return true;
     }
-    return ARRAY_PUSH(shape->faces, (polyhedron_face){label, (uint32_t)first, (uint32_t)(points->count - first)});
+    return ARRAY_PUSH(shape->faces,
+                      (polyhedron_face){label, (uint32_t)first, (uint32_t)(points->count - first)});
 }
 
 // Every corner is either kept or lost, and the point where an edge leaves depends on that edge
 // alone, so neighbours always agree. The rim gets each new edge as a pair of points, reversed.
-static bool clip_face(winding face, uint32_t label, clv_plane plane, double tolerance, polyhedron *kept)
+static bool clip_face(winding face, uint32_t label, clv_plane plane, double tolerance,
+                      polyhedron *kept)
 {
     size_t first = kept->points.count, first_rim = kept->rim.count;
-    if (!ARRAY_RESERVE(kept->points, first + 2 * face.count) || !ARRAY_RESERVE(kept->rim, first_rim + face.count)) {
+    if (!ARRAY_RESERVE(kept->points, first + 2 * face.count) ||
+        !ARRAY_RESERVE(kept->rim, first_rim + face.count)) {
         return false;
     }
     // From a corner that is kept, so that each departure is followed by its return.
@@ -51,8 +56,9 @@ static bool clip_face(winding face, uint32_t label, clv_plane plane, double tole
         clv_vec3 to = face.points[at];
         double to_distance = plane_distance(plane, to);
         if ((from_distance > tolerance) != (to_distance > tolerance)) {
-            clv_vec3 crossing = lesser(from_distance, to_distance) >= -tolerance ? (to_distance > tolerance ? from : to)
-                : edge_cut_point(plane, from, from_distance, to, to_distance);
+            clv_vec3 crossing = lesser(from_distance, to_distance) >= -tolerance
+                                    ? (to_distance > tolerance ? from : to)
+                                    : edge_cut_point(plane, from, from_distance, to, to_distance);
             add_point(kept, first, crossing);
             kept->rim.items[kept->rim.count++] = crossing;
         }
@@ -89,18 +95,21 @@ static bool cap_rim(polyhedron *kept, uint32_t label)
     return done;
 }
 
-bool polyhedron_clip(const polyhedron *shape, clv_plane plane, uint32_t label, double tolerance, polyhedron *kept)
+bool polyhedron_clip(const polyhedron *shape, clv_plane plane, uint32_t label, double tolerance,
+                     polyhedron *kept)
 {
     kept->faces.count = kept->points.count = kept->rim.count = 0;
     for (size_t i = 0; i < shape->faces.count; i++) {
-        if (!clip_face(polyhedron_winding(shape, i), shape->faces.items[i].label, plane, tolerance, kept)) {
+        if (!clip_face(polyhedron_winding(shape, i), shape->faces.items[i].label, plane, tolerance,
+                       kept)) {
             return false;
         }
     }
     return cap_rim(kept, label);
 }
 
-bool polyhedron_trim(polyhedron *shape, clv_plane plane, uint32_t label, double tolerance, polyhedron *spare)
+bool polyhedron_trim(polyhedron *shape, clv_plane plane, uint32_t label, double tolerance,
+                     polyhedron *spare)
 {
     plane_side side = side_of_polyhedron(plane, shape, tolerance);
     if (!(side & SIDE_BACK)) {

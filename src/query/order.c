@@ -165,7 +165,8 @@ INLINE clv_indices walk_tree(clv_order *order, const clv_view *view, unsigned wa
                              bool whole_polygons, uint32_t *ranks)
 {
     const clv_tree *tree = order->tree;
-    walk state = {tree, view, wanted, whole_polygons, order->list, &order->places, ranks, 0};
+    walk state = {tree, view, wanted, whole_polygons, order->list, &order->places, NULL, 0};
+    state.ranks = ranks;
     size_t plane_count = view->frustum_plane_count < CLV_MAX_FRUSTUM_PLANES
                              ? view->frustum_plane_count
                              : CLV_MAX_FRUSTUM_PLANES;

@@ -25,8 +25,8 @@
     X(SCROLLS)                                                                                     \
     X(OVERHEAD)                                                                                    \
     X(FRONT_ONLY)                                                                                  \
-    X(LIGHTMAPPED) X(SECTOR_LIT) X(OVERBRIGHT) X(GLOWS) X(SPHERE_MAPPED) X(REFLECTS) X(DOME)       \
-        X(PANORAMA) X(CUBE)
+    X(LIGHTMAPPED)                                                                                 \
+    X(SECTOR_LIT) X(OVERBRIGHT) X(GLOWS) X(SPHERE_MAPPED) X(REFLECTS) X(DOME) X(PANORAMA) X(CUBE)
 
 #define FEATURE_ITEM(name) FEATURE_##name,
 typedef enum surface_feature {

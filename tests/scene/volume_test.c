@@ -79,7 +79,7 @@ TEST(noise_gives_a_closed_surface)
 TEST(metaballs_that_meet_add_their_charges)
 {
     metaballs blob = {
-        .count = 2, .balls = {{{0, 0, 0}, 3}, {{1, 0, 0}, 5, {{-1, 0, 0}, 2}}}, .threshold = 2};
+        .count = 2, .balls = {{.charge = 3}, {{1, 0, 0}, 5, {{-1, 0, 0}, 2}}}, .threshold = 2};
     metaballs_fit_grid(&blob, 48);
     cube_mesher mesher = {0};
     volume field = {0};

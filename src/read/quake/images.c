@@ -66,7 +66,7 @@ static void change_pixels(image *picture, image_change change)
 static void fill_holes(image_store *store, image *picture, const image_request *wanted)
 {
     image under = {0};
-    uint8_t mean[4];
+    uint8_t mean[4] = {0};
     if (image_alpha(picture) == ALPHA_NONE ||
         !(wanted->underlay_is_plain ? loose_image_mean(&store->loose, wanted->underlay, mean)
                                     : loose_image_read(&store->loose, wanted->underlay, &under))) {

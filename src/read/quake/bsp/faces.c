@@ -67,10 +67,12 @@ static face_texture quake_texture(const bsp_file *file, const uint8_t *texinfo)
     // A count, and an offset for each texture, which is -1 for one that was not found.
     byte_span lump = file->lumps[LUMP_TEXTURES];
     const uint8_t *offset = span_part(lump, 4 + 4 * (uint64_t)found.id, 4).start;
-    if (offset && found.id < u32_at(lump.start) &&
-        span_part(lump, u32_at(offset), MIPTEX_HEADER_BYTES).start) {
+    const uint8_t *header = offset && found.id < u32_at(lump.start)
+                                ? span_part(lump, u32_at(offset), MIPTEX_HEADER_BYTES).start
+                                : NULL;
+    if (header) {
         found.stored = span_part(lump, u32_at(offset), lump.size - u32_at(offset));
-        memcpy(found.name, found.stored.start, MIPTEX_NAME_BYTES);
+        memcpy(found.name, header, MIPTEX_NAME_BYTES);
     }
     found.kind = surface_of_name(found.name);
     return found;
