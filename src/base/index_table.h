@@ -26,6 +26,12 @@ bool index_table_reserve(index_table *table, size_t count);
 bool index_table_add(index_table *table, uint64_t hash, uint32_t index);
 void index_table_free(index_table *table);
 
+// Starts loading the slot where a search will begin. The table must have been reserved.
+static inline void index_table_prefetch(const index_table *table, uint64_t hash)
+{
+    __builtin_prefetch(&table->slots[hash & (table->capacity - 1)]);
+}
+
 // The next index that was added with the search's hash, or NO_INDEX.
 static inline uint32_t index_table_next(const index_table *table, index_search *search)
 {

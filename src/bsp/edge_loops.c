@@ -9,23 +9,37 @@ static clv_vec3 on_grid(clv_vec3 point, double steps_a_unit)
     return (clv_vec3){floor(scaled.x + 0.4), floor(scaled.y + 0.4), floor(scaled.z + 0.4)};
 }
 
+static bool coincide(clv_vec3 a, clv_vec3 b, double steps_a_unit)
+{
+    return vec3_equal(a, b) || vec3_equal(on_grid(a, steps_a_unit), on_grid(b, steps_a_unit));
+}
+
+// Other threads wait for this, and it for memory, so the hashes are made well ahead of their use.
 static bool weld_vertices(edge_graph *graph, const clv_scene *scene, uint32_t *joint_of_vertex)
 {
+    enum {
+        AHEAD = 64
+    };
+    uint64_t hashes[AHEAD] = {0};
     index_table known = {.heap = scene->heap};
     double steps = 1024 / scene->tolerance;
-    bool done = index_table_reserve(&known, scene->vertices.count) &&
-                ARRAY_RESERVE(graph->joints, scene->vertices.count);
-    for (size_t i = 0; done && i < scene->vertices.count; i++) {
-        clv_vec3 position = scene->vertices.items[i].position, at = on_grid(position, steps);
-        index_search search = {.hash = hash_point(0, at)};
+    size_t count = scene->vertices.count;
+    bool done = index_table_reserve(&known, count) && ARRAY_RESERVE(graph->joints, count);
+    for (size_t i = 0; done && i < count; i++) {
+        for (size_t k = 0; i % AHEAD == 0 && k < AHEAD && i + k < count; k++) {
+            hashes[k] = hash_point(0, on_grid(scene->vertices.items[i + k].position, steps));
+            index_table_prefetch(&known, hashes[k]);
+        }
+        clv_vec3 at = scene->vertices.items[i].position;
+        index_search search = {.hash = hashes[i % AHEAD]};
         uint32_t joint;
         do {
             joint = index_table_next(&known, &search);
-        } while (joint != NO_INDEX && !vec3_equal(on_grid(graph->joints.items[joint], steps), at));
+        } while (joint != NO_INDEX && !coincide(graph->joints.items[joint], at, steps));
         if (joint == NO_INDEX) {
             // NaN equals nothing, so it would only lengthen one chain of the table.
             joint = (uint32_t)graph->joints.count++;
-            graph->joints.items[joint] = position;
+            graph->joints.items[joint] = at;
             done = isnan(at.x + at.y + at.z) || index_table_add(&known, search.hash, joint);
         }
         joint_of_vertex[i] = joint;
