@@ -278,6 +278,8 @@ bool clv_scene_finish(clv_scene *scene, clv_error *error)
         report(scene, scene->brushwork.is_compiled ? (dropped_faces){0} : work.empty, "no area");
         SWAP(index_array, scene->corners, work.corners);
         SWAP(polygon_array, scene->polygons, work.polygons);
+        // A warped needle may have area only once it is divided.
+        scene->tolerance = greater(scene->tolerance, tolerance_for_bounds(scene->bounds));
         take_in_the_rest(scene);
     }
     ARRAY_FREE(work.corners);
