@@ -45,6 +45,7 @@ bool png_stated_size(const uint8_t *bytes, size_t size, int *width, int *height)
 typedef struct image_stream {
     const uint8_t *bytes;
     size_t size, at;
+    const char *read_ahead; // stb's own buffer, which it fills first, and which may get less
     bool is_overrun;
 } image_stream;
 
@@ -53,9 +54,9 @@ static int read_image_stream(void *context, char *into, int wanted)
     image_stream *from = context;
     size_t size = MIN((size_t)wanted, from->size - from->at);
     memcpy(into, from->bytes + from->at, size);
-    memset(into + size, 0, (size_t)wanted - size);
     from->at += size;
-    from->is_overrun |= size == 0 && wanted > 0;
+    from->read_ahead = from->read_ahead ? from->read_ahead : into;
+    from->is_overrun |= size < (into == from->read_ahead ? 1 : (size_t)wanted);
     return (int)size;
 }
 

@@ -81,7 +81,16 @@ TEST(an_unusable_texture_is_a_placeholder_and_one_warning)
     assert_true(stbi_write_bmp(scratch_path("lost/cut.bmp"), 8, 8, 1, grey));
     assert_int_equal(truncate(scratch_path("lost/cut.tga"), 60), 0);
     assert_int_equal(truncate(scratch_path("lost/cut.bmp"), 200), 0);
+    // Cut inside its last row, which lies past what stb reads ahead.
+    static const uint8_t wide[2 * 300] = {0};
+    assert_true(stbi_write_tga(scratch_path("lost/end.tga"), 300, 2, 1, wide));
+    assert_int_equal(truncate(scratch_path("lost/end.tga"), sizeof wide), 0);
+    // Its pixels' chunk claims 16 MB, of which nothing may be made up.
+    static const char boastful[200] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\10\0\0\0\0"
+                                      "\0\0\0\0\1\0\0\0IDAT";
+    scratch_bytes("lost/claim.png", boastful, sizeof boastful);
     const char *cases[][2] = {{"absent.png", "not found"},   {"cut.tga", "cut short"},
+                              {"end.tga", "cut short"},      {"claim.png", "cut short"},
                               {"cut.bmp", "cut short"},      {"text.png", "not a PNG"},
                               {"huge.tga", "20000 x 20000"}, {"cut.png", "damaged"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
