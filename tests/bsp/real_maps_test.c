@@ -10,7 +10,8 @@
 
 static level open_map(const char *folder, const char *name)
 {
-    g_autofree char *relative = g_strdup_printf("quake-map/%s/%s.map", folder, name);
+    char relative[200]; // a skipped test frees nothing
+    g_snprintf(relative, sizeof relative, "quake-map/%s/%s.map", folder, name);
     const char *path = corpus_path(relative);
     level opened;
     require_ok(level_read(&opened, path, &(read_options){0}, &error) &&

@@ -22,7 +22,8 @@ static level opened_level(const char *path, const char *map)
 
 static const char *bsp_path(const char *name)
 {
-    g_autofree char *relative = g_strconcat("quake-bsp/", name, ".bsp", NULL);
+    char relative[200]; // a skipped test frees nothing
+    g_snprintf(relative, sizeof relative, "quake-bsp/%s.bsp", name);
     return corpus_path(relative);
 }
 
