@@ -9,6 +9,7 @@
 enum {
     WARM_UP = 10, // the driver fills its caches
     RELOADS = 100,
+    SAMPLES = 20, // of memory, at each end
     HIGHEST_NAME = 20000,
 };
 
@@ -31,7 +32,7 @@ static size_t bytes_in_use(void)
 
 static holdings count_holdings(void)
 {
-    holdings held = {.bytes = bytes_in_use()};
+    holdings held = {.bytes = SIZE_MAX};
     GLboolean (*const tests[])(GLuint) = {glIsBuffer,  glIsFramebuffer,  glIsProgram,
                                           glIsQuery,   glIsRenderbuffer, glIsShader,
                                           glIsTexture, glIsVertexArray};
@@ -45,6 +46,18 @@ static holdings count_holdings(void)
         held.descriptors++;
     }
     return held;
+}
+
+// On a busy machine, memory swings by over a megabyte between reloads. A leak raises its floor.
+static void sample(holdings *held, int from_level)
+{
+    if (levels_shown == from_level) {
+        *held = count_holdings();
+    }
+    if (levels_shown >= from_level && levels_shown < from_level + SAMPLES) {
+        size_t bytes = bytes_in_use();
+        held->bytes = MIN(held->bytes, bytes);
+    }
 }
 
 // With a texture, glass, terrain and a mover, so that each part of the renderer makes its objects.
@@ -76,9 +89,9 @@ static void on_level(G_GNUC_UNUSED const clv_scene *scene, G_GNUC_UNUSED size_t 
     const viewer *view = glfwGetWindowUserPointer(glfwGetCurrentContext());
     levels_walked += view->walk.clock != walked_until;
     walked_until = view->walk.clock;
-    first = levels_shown == WARM_UP ? count_holdings() : first;
-    if (levels_shown == WARM_UP + RELOADS) {
-        last = count_holdings();
+    sample(&first, WARM_UP);
+    sample(&last, WARM_UP + RELOADS);
+    if (levels_shown == WARM_UP + RELOADS + SAMPLES) {
         glfwSetWindowShouldClose(glfwGetCurrentContext(), GLFW_TRUE);
     } else {
         save(levels_shown % 10 == 5);
