@@ -23,8 +23,8 @@ TEST(edges_are_a_pixel_wide_at_any_scale)
             ink += red;
         }
         assert_in_range(soft, 0, 2);
-        assert_near(ink / 255.0,
-                    (panel.width - line_height / 2 * 2) * (double)(right - left) / advance, 0.02);
+        int text_width = panel.width - line_height / 2 * 2;
+        assert_near(ink / 255.0, text_width * (double)(right - left) / advance, 0.02);
         free(panel.pixels);
     }
 }
