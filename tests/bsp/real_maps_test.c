@@ -10,9 +10,7 @@
 
 static level open_map(const char *folder, const char *name)
 {
-    char relative[200]; // a skipped test frees nothing
-    g_snprintf(relative, sizeof relative, "quake-map/%s/%s.map", folder, name);
-    const char *path = corpus_path(relative);
+    const char *path = corpus_path_of("quake-map/%s/%s.map", folder, name);
     level opened;
     require_ok(level_read(&opened, path, &(read_options){0}, &error) &&
                level_carve(&opened, NULL, &error) && level_compile(&opened, NULL, &error) &&

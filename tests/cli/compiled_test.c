@@ -22,9 +22,7 @@ static level opened_level(const char *path, const char *map)
 
 static const char *bsp_path(const char *name)
 {
-    char relative[200]; // a skipped test frees nothing
-    g_snprintf(relative, sizeof relative, "quake-bsp/%s.bsp", name);
-    return corpus_path(relative);
+    return corpus_path_of("quake-bsp/%s.bsp", name);
 }
 
 static clv_vec3 point_in(clv_box box, GRand *random)

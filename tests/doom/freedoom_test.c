@@ -1,8 +1,6 @@
 // Real maps: every one validates, and its things are in the sectors that its stored nodes give.
 #include "doom/wads.h"
 
-#define FREEDOOM "/usr/share/games/doom/freedoom%d.wad"
-
 static const uint8_t *record_of(const lump *map, const char *name, size_t offset)
 {
     while (strcmp(map->name, name) != 0) {
@@ -87,12 +85,9 @@ TEST(every_freedoom_map_is_sound_and_agrees_with_its_nodes)
 {
     tally count = {0};
     for (int phase = 1; phase <= 2; phase++) {
-        g_autofree char *path = g_strdup_printf(FREEDOOM, phase);
-        g_autoptr(GBytes) wad = file_map(path, NULL);
-        if (!wad) {
-            print_message("# install freedoom\n");
-            skip();
-        }
+        const char *path = freedoom_path(phase);
+        g_autoptr(GBytes) wad = NULL;
+        require_ok(wad = file_map(path, &error));
         lump_array lumps = {0};
         require_ok(wad_read_directory(span_of(wad), &lumps, &error));
         for (size_t i = 0; i + 1 < lumps.count; i++) {

@@ -61,12 +61,7 @@ static void check_level(const char *path, const char *map)
 
 TEST(a_doom_map_with_sprites_skies_and_gratings)
 {
-    const char *path = "/usr/share/games/doom/freedoom2.wad";
-    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        print_message("# skipped: freedoom is absent; scripts/test installs it\n");
-        skip();
-    }
-    check_level(path, "MAP12");
+    check_level(freedoom_path(2), "MAP12");
 }
 
 TEST(a_quake_map_with_water)

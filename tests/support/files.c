@@ -74,6 +74,21 @@ const char *corpus_path(const char *name)
                         "CLEAVE_CORPUS names the folder of real files");
 }
 
+const char *corpus_path_of(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const char *name = keep(g_strdup_vprintf(format, values));
+    va_end(values);
+    return corpus_path(name);
+}
+
+const char *freedoom_path(int phase)
+{
+    return path_or_skip("/usr/share/games/doom", keep(g_strdup_printf("freedoom%d.wad", phase)),
+                        "install freedoom");
+}
+
 const char *assimp_model_path(const char *name)
 {
     return path_or_skip("/usr/share/assimp/models", name, "install assimp-testmodels");

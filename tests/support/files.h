@@ -18,7 +18,11 @@ const char *source_path(const char *name);
 // A real file from $CLEAVE_CORPUS, by default ../shared/corpus, or from the models of Debian's
 // assimp-testmodels. Where it is absent, the test is skipped with the reason.
 const char *corpus_path(const char *name);
+const char *corpus_path_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *assimp_model_path(const char *name);
+
+// Phase 1 or 2 of Debian's freedoom. Where it is absent, the test is skipped.
+const char *freedoom_path(int phase);
 
 // The archive of Debian's openarena-081-maps. Where it is absent, the test is skipped.
 #define OPENARENA_MAPS "/usr/share/games/openarena/baseoa/pak1-maps.pk3"

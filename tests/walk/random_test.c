@@ -106,11 +106,7 @@ static void walk_about(const char *path, const char *map, bool is_sealed)
 
 TEST(doom_maps)
 {
-    const char *path = "/usr/share/games/doom/freedoom1.wad";
-    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        print_message("# install freedoom\n");
-        skip();
-    }
+    const char *path = freedoom_path(1);
     walk_about(path, "E1M1", true);
     walk_about(path, "E2M2", true);
     walk_about(path, "E3M3", true);
