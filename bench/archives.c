@@ -1,7 +1,7 @@
 // Whole processes, from OpenArena's archive of maps to a PNG of each.
 #include "bench.h"
 
-#include "read/read.h"
+#include "formats/formats.h"
 #include "support/files.h"
 #include "support/program.h"
 

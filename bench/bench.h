@@ -3,25 +3,31 @@
 #define BENCH_BENCH_H
 
 #include "base/error.h"
+#include "level/scene.h"
 #include "render/renderer.h"
-#include "scene/scene.h"
 
 #include <cleave/tree.h>
 #include <glib.h>
 
 void bench_archives(void);
+void bench_cells(void);
+void bench_chunks(void);
 void bench_compile(void);
 void bench_doom(void);
 void bench_frames(void);
 void bench_growth(void);
 void bench_maps(void);
 void bench_movers(void);
+void bench_nodes(void);
+void bench_occlusion(void);
 void bench_order(void);
 void bench_pictures(void);
+void bench_quake(void);
 void bench_scaling(void);
+void bench_start(void);
 void bench_terrain(void);
-void bench_walls(void);
 void bench_vectors(void);
+void bench_ways(void);
 void bench_worlds(void);
 
 // Ends the run. A benchmark that cannot do its work has no figure to give.
@@ -104,6 +110,9 @@ clv_scene *small_knot(void);
 
 // Writes the scene's polygons to the scratch folder, and returns the path. Consumes the scene.
 const char *saved_as_obj(clv_scene *scene, const char *name);
+
+// The glass knot as an OBJ in the scratch folder.
+const char *saved_knot(unsigned triangles);
 
 // A path in Debian's assimp-testmodels, or in $CLEAVE_CORPUS; NULL where the file is absent.
 const char *find_assimp_model(const char *name);

@@ -1,6 +1,6 @@
 // Large Doom maps, from the WAD to the tree and cells, beside a node builder.
 #include "bench.h"
-#include "level/level.h"
+#include "document/document.h"
 #include "support/files.h"
 #include "support/program.h"
 
@@ -79,14 +79,14 @@ static void measure_map(const char *game, const char *map)
         peer = fmin(peer, cpu_milliseconds(COMMAND("zdbsp", "-x", "-r", "-b", "-q", "-t", "-m", map,
                                                    "-o", out, path)));
     }
-    level opened;
-    must(level_read(&opened, path, &(read_options){.map = map}, &error) &&
-         level_carve(&opened, NULL, &error));
-    row_ratio_at_most(named("%s: cells in the plan", map),
-                      (double)opened.scene->plan->layout.cell_count, "", "zdbsp",
+    document opened;
+    must(document_open(&opened, path, &(read_options){.map = map}, &error) &&
+         document_need_surfaces(&opened, NULL, &error));
+    row_ratio_at_most(named("%s: subsectors", map),
+                      (double)opened.level.scene->layouts.items->subsector_count, "", "zdbsp",
                       peer_cells(out, map), 1);
     row_ratio_at_most(named("%s: CPU time", map), own, "ms", "zdbsp", peer, 0.5);
-    level_close(&opened);
+    document_close(&opened);
 }
 
 void bench_doom(void)

@@ -13,21 +13,22 @@ enum {
 // The points are given in view space.
 static void draw_polygons(const clv_scene *scene, const frame_settings *frame)
 {
-    const camera *lens = &frame->camera;
-    camera_axes axes = camera_axes_of(lens);
-    double reach = vec3_distance(lens->eye, box_centre(scene->bounds)) + box_radius(scene->bounds);
-    double near = reach / 10, top = near * camera_half_height(lens);
+    const clv_camera *camera = &frame->camera;
+    camera_axes axes = camera_axes_of(camera);
+    double reach =
+        vec3_distance(camera->eye, box_centre(scene->bounds)) + box_radius(scene->bounds);
+    double near = reach / 10, top = near * camera_half_height(camera);
     double right = top * frame->width / frame->height;
     glViewport(0, 0, frame->width, frame->height);
     glMatrixMode(GL_PROJECTION);
     glLoadIdentity();
     glFrustum(-right, right, -top, top, near, reach);
     glColor4d(0.3, 0.6, 0.9, 0.5);
-    for (size_t i = 0; i < scene->polygons.count; i++) {
-        const polygon *face = &scene->polygons.items[i];
+    for (size_t i = 0; i < scene->mesh.polygons.count; i++) {
+        const polygon *face = &scene->mesh.polygons.items[i];
         glBegin(GL_POLYGON);
         for (size_t k = 0; k < face->corner_count; k++) {
-            clv_vec3 at = vec3_sub(scene_corner(scene, face, k)->position, lens->eye);
+            clv_vec3 at = vec3_sub(scene_corner(scene, face, k)->position, camera->eye);
             glVertex3d(vec3_dot(at, axes.right), vec3_dot(at, axes.up),
                        -vec3_dot(at, axes.forward));
         }

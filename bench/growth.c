@@ -4,15 +4,9 @@
 #include "base/hash.h"
 #include "support/files.h"
 #include "support/program.h"
-#include "support/scenes.h"
 
 // A tree's depth rises with the logarithm of its size, and a larger one fits the caches less well.
 #define MOST_GROWTH 15
-
-static const char *knot(unsigned triangles)
-{
-    return saved_as_obj(glass_knot(triangles / 100, 50), "knot.obj");
-}
 
 static void append_brush(GString *text, clv_box box)
 {
@@ -74,7 +68,7 @@ static void compare(const char *what, const char *(*make)(unsigned), unsigned us
 
 void bench_growth(void)
 {
-    compare("triangles", knot, 100000);
+    compare("triangles", saved_knot, 100000);
     compare("brushes", blocks, 2500);
     compare("sectors", sectors, 2500);
 }

@@ -13,20 +13,30 @@ static const topic topics[] = {
     {"scaling", "Ten times the triangles", bench_scaling},
     {"order", "Ordering", bench_order},
     {"frames", "One frame", bench_frames},
-    {"walls", "What walls hide", bench_walls},
+    {"occlusion", "Occlusion culling", bench_occlusion},
     {"doom", "Doom maps", bench_doom},
+    {"nodes", "Doom nodes", bench_nodes},
     {"movers", "Movers", bench_movers},
+    {"start", "Starting", bench_start},
     {"pictures", "File to PNG", bench_pictures},
     {"maps", "Quake maps", bench_maps},
+    {"quake", "Compiling for Quake", bench_quake},
     {"archives", "Compiled Quake levels", bench_archives},
     {"terrain", "Terrain", bench_terrain},
     {"growth", "Growth", bench_growth},
+    {"cells", "Cells", bench_cells},
     {"vectors", "Vector pictures", bench_vectors},
     {"worlds", "Compiled levels and worlds", bench_worlds},
+    {"chunks", "Chunks", bench_chunks},
+    {"ways", "Ways", bench_ways},
 };
 
 static const topic *topic_named(const char *name)
 {
+    // The release's name for the topic.
+    if (strcmp(name, "walls") == 0) {
+        name = "occlusion";
+    }
     GString *names = g_string_new(NULL);
     for (size_t i = 0; i < COUNT_OF(topics); i++) {
         if (strcmp(name, topics[i].name) == 0) {
@@ -43,15 +53,16 @@ int main(int argc, char **argv)
     if (argc > 1 && strcmp(argv[1], METER_OPTION) == 0) {
         return run_meter(argv + 2);
     }
+    bool is_asked_for[COUNT_OF(topics)] = {false};
     for (int i = 1; i < argc; i++) {
-        topic_named(argv[i]);
+        is_asked_for[topic_named(argv[i]) - topics] = true;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     double load = 0;
     getloadavg(&load, 1);
     printf("%u cores, load average %.1f at the start\n", g_get_num_processors(), load);
     for (size_t i = 0; i < COUNT_OF(topics); i++) {
-        if (argc == 1 || g_strv_contains((const char *const *)argv + 1, topics[i].name)) {
+        if (argc == 1 || is_asked_for[i]) {
             print_table_head(topics[i].title);
             topics[i].run();
         }

@@ -1,9 +1,9 @@
-// Quake map sources: the whole compile beside qbsp, and the speed of the questions.
+// Quake map sources: the whole compile beside qbsp, and the speed of the queries.
 #include "bench.h"
 
 #include "base/hash.h"
-#include "bsp/cells/cells.h"
-#include "level/level.h"
+#include "document/document.h"
+#include "level/cells.h"
 #include "support/files.h"
 #include "support/program.h"
 
@@ -11,14 +11,14 @@
 
 enum {
     RUNS = 5,
-    QUESTIONS = 1 << 20,
+    QUERIES = 1 << 20,
 };
 
-typedef struct quiz {
-    level opened;
+typedef struct query_job {
+    document opened;
     clv_vec3 *points;
     size_t answered; // keeps the calls from being dropped
-} quiz;
+} query_job;
 
 static void compare_with_qbsp(const named_level *map)
 {
@@ -51,42 +51,43 @@ static void compare_with_qbsp(const named_level *map)
 
 static void locate_all(void *data)
 {
-    quiz *asked = data;
-    for (size_t i = 0; i < QUESTIONS; i++) {
-        asked->answered += clv_cells_locate(asked->opened.cells, asked->points[i]).contents;
+    query_job *job = data;
+    for (size_t i = 0; i < QUERIES; i++) {
+        job->answered += clv_cells_locate(job->opened.level.cells, job->points[i]).contents;
     }
 }
 
 static void trace_all(void *data)
 {
-    quiz *asked = data;
-    for (size_t i = 0; i < QUESTIONS; i++) {
-        asked->answered +=
-            clv_tree_trace(asked->opened.tree, asked->points[i], asked->points[(i + 1) % QUESTIONS])
+    query_job *job = data;
+    for (size_t i = 0; i < QUERIES; i++) {
+        job->answered +=
+            clv_tree_trace(job->opened.level.tree, job->points[i], job->points[(i + 1) % QUERIES])
                 .hit;
     }
 }
 
 // Points in the void would flatter both, so these are spread evenly through the level's inside.
-static void time_questions(const char *path)
+static void time_queries(const char *path)
 {
-    quiz asked = {.points = g_new(clv_vec3, QUESTIONS)};
-    must(level_read(&asked.opened, path, &(read_options){0}, &error) &&
-         level_carve(&asked.opened, NULL, &error) && level_compile(&asked.opened, NULL, &error));
-    clv_box bounds = asked.opened.scene->bounds;
+    query_job job = {.points = g_new(clv_vec3, QUERIES)};
+    must(document_open(&job.opened, path, &(read_options){0}, &error) &&
+         document_need_surfaces(&job.opened, NULL, &error) &&
+         document_need_tree(&job.opened, NULL, &error));
+    clv_box bounds = job.opened.level.scene->bounds;
     uint64_t seed = 1;
-    for (size_t i = 0; i < QUESTIONS;) {
-        asked.points[i].x = random_between(&seed, bounds.min.x, bounds.max.x);
-        asked.points[i].y = random_between(&seed, bounds.min.y, bounds.max.y);
-        asked.points[i].z = random_between(&seed, bounds.min.z, bounds.max.z);
-        i += contents_are_open(clv_cells_locate(asked.opened.cells, asked.points[i]).contents);
+    for (size_t i = 0; i < QUERIES;) {
+        job.points[i].x = random_between(&seed, bounds.min.x, bounds.max.x);
+        job.points[i].y = random_between(&seed, bounds.min.y, bounds.max.y);
+        job.points[i].z = random_between(&seed, bounds.min.z, bounds.max.z);
+        i += contents_are_open(clv_cells_locate(job.opened.level.cells, job.points[i]).contents);
     }
-    row_at_least("e2m2: locates a second", QUESTIONS / best_seconds(3, locate_all, &asked) / 1e6,
+    row_at_least("e2m2: locates a second", QUERIES / best_seconds(3, locate_all, &job) / 1e6,
                  "million", 5);
-    row_at_least("e2m2: traces a second", QUESTIONS / best_seconds(3, trace_all, &asked) / 1e6,
+    row_at_least("e2m2: traces a second", QUERIES / best_seconds(3, trace_all, &job) / 1e6,
                  "million", 1);
-    g_free(asked.points);
-    level_close(&asked.opened);
+    g_free(job.points);
+    document_close(&job.opened);
 }
 
 void bench_maps(void)
@@ -96,6 +97,6 @@ void bench_maps(void)
     }
     const char *e2m2 = find_in_corpus(large_quake_maps[1].path);
     if (e2m2) {
-        time_questions(e2m2);
+        time_queries(e2m2);
     }
 }

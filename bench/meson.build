@@ -1,4 +1,5 @@
-gl2ps = cc.find_library('gl2ps', has_headers: 'gl2ps.h', required: false)
+# The header is not tested for, because Meson would remember its absence when it configures again.
+gl2ps = cc.find_library('gl2ps', required: false)
 if gl2ps.found()
   gl2ps = declare_dependency(
     sources: 'gl2ps.c',
@@ -14,19 +15,25 @@ executable(
   'models.c',
   'report.c',
   'archives.c',
+  'cells.c',
+  'chunks.c',
   'compile.c',
   'doom.c',
   'frames.c',
   'growth.c',
   'maps.c',
   'movers.c',
+  'nodes.c',
+  'occlusion.c',
   'order.c',
   'pictures.c',
+  'quake.c',
   'scaling.c',
+  'start.c',
   'terrain.c',
-  'walls.c',
   'vectors.c',
+  'ways.c',
   'worlds.c',
   build_by_default: false,
-  dependencies: [support, level, render, writers, gl2ps],
+  dependencies: [support, viewer, gl2ps, engine_level],
 )

@@ -1,7 +1,8 @@
-// The processor's work on what moves: posing, cutting and ordering, up to the list of triangles.
+// The CPU's work on moving objects: transforming, splitting and ordering their triangles.
 #include "bench.h"
 
-#include "level/level.h"
+#include "document/document.h"
+#include "support/files.h"
 #include "support/movers.h"
 #include "support/scenes.h"
 
@@ -23,7 +24,7 @@ static double milliseconds_a_frame(frames_job *job)
     for (int run = 0; run < 5; run++) {
         double sum = 0;
         for (int i = 0; i < FRAMES; i++) {
-            mover_frames_look(&job->frames, (clv_vec3){3, 2, 0.02 * i}, job->wanted);
+            mover_frames_begin(&job->frames, (clv_vec3){3, 2, 0.02 * i}, job->wanted);
             clock_t start = clock();
             mover_frames_insert(&job->frames, 0.1 * i);
             sum += (double)(clock() - start);
@@ -63,25 +64,28 @@ static void measure_in_doom(const char *path, const char *map)
         row_skipped(map, "install freedoom");
         return;
     }
-    level opened;
-    must(level_read(&opened, path, &(read_options){.map = map}, &error) &&
-         level_carve(&opened, NULL, &error) && level_compile(&opened, NULL, &error));
+    document opened;
+    must(document_open(&opened, path, &(read_options){.map = map}, &error) &&
+         document_need_surfaces(&opened, NULL, &error) &&
+         document_need_tree(&opened, NULL, &error));
     clv_scene *tori = new_scene();
     uint32_t glass = add_color(tori, 0, 0, 1, 0.5);
     uint64_t seed = 1;
     for (size_t i = 0; i < 100; i++) {
-        clv_vec3 foot = opened.scene->sprites.items[i * opened.scene->sprites.count / 100].position;
+        clv_vec3 foot =
+            opened.level.scene->billboards.items[i * opened.level.scene->billboards.count / 100]
+                .position;
         add_torus(tori, glass, vec3_add(foot, (clv_vec3){0, 0, 30}), 40, &seed);
     }
     frames_job job = {.wanted = HOLDS_TRANSLUCENT};
-    mover_frames_open(&job.frames, opened.tree);
+    mover_frames_open(&job.frames, opened.level.tree);
     pose_set_free(&job.frames.poses);
     must(pose_set_create(&job.frames.poses, finished(tori), &error));
     row_at_most(named("100 glass movers of 100 triangles in Freedoom's %s", map),
                 milliseconds_a_frame(&job), "ms", 2);
     mover_frames_close(&job.frames);
     clv_scene_destroy(tori);
-    level_close(&opened);
+    document_close(&opened);
 }
 
 // Pillars on a grid, one in four of glass, with glass tori of 100 triangles that slide and turn
@@ -108,7 +112,7 @@ static clv_scene *hall(int pillars_a_side, int mover_count)
 
 void bench_movers(void)
 {
-    measure_in_doom("/usr/share/games/doom/freedoom2.wad", "MAP12");
+    measure_in_doom(FREEDOOM_PHASE_2, "MAP12");
     double large = measure(hall(180, 100), HOLDS_TRANSLUCENT);
     const char *what = "The same among glass and stone pillars, 194,400 polygons";
     row_at_most(what, large, "ms", 2);

@@ -1,7 +1,7 @@
 // The exact order of a tree beside the usual approximation, a radix sort of centroids.
 #include "bench.h"
 
-#include "bsp/tree.h"
+#include "level/level.h"
 
 #include <cleave/order.h>
 
@@ -19,6 +19,7 @@ typedef struct keyed {
 typedef struct sorting {
     clv_vec3 eye;
     clv_order *order;
+    clv_drawer *drawer;
     size_t count;
     float (*centroids)[3];
     keyed *lists[2];
@@ -27,6 +28,12 @@ typedef struct sorting {
 static void order_by_tree(sorting *job)
 {
     clv_order_back_to_front(job->order, &(clv_view){.eye = job->eye});
+}
+
+static void list_frame(sorting *job)
+{
+    clv_frame_options options = {sizeof options, {.eye = job->eye}, 1280, .height = 720};
+    must(clv_drawer_frame(job->drawer, &options, &error));
 }
 
 // The bits of a positive float rise with it, so their complement puts the furthest first.
@@ -73,8 +80,9 @@ void bench_order(void)
     clv_scene *scene = large_knot();
     clv_tree *tree = NULL;
     must(tree = clv_tree_build(scene, NULL, &error));
-    size_t count = scene->polygons.count;
+    size_t count = scene->mesh.polygons.count;
     sorting job = {.order = clv_order_create(tree),
+                   .drawer = clv_drawer_create(&(clv_level){scene, .tree = tree}, NULL, NULL),
                    .count = count,
                    .centroids = g_malloc_n(count, sizeof *job.centroids),
                    .lists = {g_new(keyed, count), g_new(keyed, count)}};
@@ -82,13 +90,16 @@ void bench_order(void)
         vec3_to_floats(polygon_centre(tree_polygon_winding(tree, i)), job.centroids[i]);
     }
     // In turn, and from a new side each time, so that no branch is foreseen from the last.
-    double own = INFINITY, peer = INFINITY;
+    double own = INFINITY, frame = INFINITY, peer = INFINITY;
     for (int i = 0; i < RUNS; i++) {
         job.eye = (clv_vec3){5 * cos(i), 5 * sin(i), 2};
         own = fmin(own, milliseconds_of(order_by_tree, &job));
+        frame = fmin(frame, milliseconds_of(list_frame, &job));
         peer = fmin(peer, milliseconds_of(sort_centroids, &job));
     }
     row_ratio_at_most("Knot of 200,000 triangles: back to front", own, "ms", "radix sort", peer, 1);
+    row_ratio_at_most("The same: a frame's lists of indices", frame, "ms", "radix sort", peer, 1);
+    clv_drawer_destroy(job.drawer);
     g_free(job.centroids);
     g_free(job.lists[0]);
     g_free(job.lists[1]);

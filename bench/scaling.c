@@ -66,8 +66,8 @@ void bench_scaling(void)
     row_ratio_at_most("2 million triangles: time", large_time, "s", "200,000", small_time, 12);
     row_ratio_at_most("2 million triangles: memory", bytes / 1e6, "MB", "200,000",
                       peak_bytes(small) / 1e6, 10);
-    row_at_most("2 million triangles: bytes for each", bytes / (double)large->polygons.count, "",
-                400);
+    row_at_most("2 million triangles: bytes for each", bytes / (double)large->mesh.polygons.count,
+                "", 400);
     clv_scene_destroy(small);
     clv_scene_destroy(large);
 }

@@ -1,8 +1,8 @@
 // From polygons in memory to an SVG file, beside GL2PS.
 #include "bench.h"
 
+#include "formats/svg/svg.h"
 #include "support/files.h"
-#include "write/svg/svg.h"
 
 #include <stdio.h>
 

@@ -1,13 +1,13 @@
 // Loading a .clv beside compiling its source, and a flight through a world of them.
 #include "bench.h"
 
-#include "compiled/world.h"
-#include "level/level.h"
+#include "document/document.h"
+#include "formats/clv/world.h"
 #include "render/headless.h"
-#include "render/world_view.h"
 #include "support/files.h"
 #include "support/program.h"
 #include "support/samples.h"
+#include "viewer/world_view.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -26,11 +26,12 @@ typedef struct opening {
 static void open_level(void *data)
 {
     const opening *job = data;
-    level opened;
-    must(level_read(&opened, job->path, NULL, &error) && level_carve(&opened, NULL, &error) &&
-         level_compile(&opened, NULL, &error) &&
-         (!job->with_cells || level_need_cells(&opened, NULL, &error)));
-    level_close(&opened);
+    document opened;
+    must(document_open(&opened, job->path, NULL, &error) &&
+         document_need_surfaces(&opened, NULL, &error) &&
+         document_need_tree(&opened, NULL, &error) &&
+         (!job->with_cells || document_need_cells(&opened, NULL, &error)));
+    document_close(&opened);
 }
 
 static void compare_loading(const char *what, const char *source, const char *compiled,
@@ -46,7 +47,7 @@ static const char *world_of_copies(const char *compiled)
 {
     g_autoptr(GString) text = g_string_new("{\"cleave\": 1, \"objects\": [");
     for (int i = 0; i < SIDE * SIDE; i++) {
-        const char *name = named("piece%d.clv", i);
+        const char *name = named("chunk%d.clv", i);
         if (link(compiled, scratch_path(name)) != 0) {
             give_up("%s cannot be made", scratch_path(name));
         }
@@ -99,14 +100,15 @@ static void measure_flight(const char *path)
 {
     forget_peak_memory();
     headless_context headless;
-    level opened;
+    document opened;
     must(headless_open(&headless, &error));
     double start = seconds_now();
-    must(level_read(&opened, path, NULL, &error));
+    must(document_open(&opened, path, NULL, &error));
     row("World: time to open", 1000 * (seconds_now() - start), "ms");
     renderer *drawer = NULL;
-    must(drawer = renderer_with_world(renderer_create(opened.scene, opened.tree, &error),
-                                      opened.world, PACE_LIVE));
+    must(drawer =
+             renderer_with_world(renderer_create(opened.level.scene, opened.level.tree, &error),
+                                 opened.world, STREAM_LIVE));
     fly(drawer);
     double drawn = 0;
     for (uint32_t i = 0; i < opened.world->chunks->len; i++) {
@@ -116,7 +118,7 @@ static void measure_flight(const char *path)
     row_at_least("Flight: polygons that came into view", drawn / 1e6, "million", 20);
     row_at_most("Flight: peak memory", peak_megabytes(), "MB", 1000);
     renderer_destroy(drawer);
-    level_close(&opened);
+    document_close(&opened);
     headless_close(&headless);
 }
 

@@ -165,10 +165,10 @@ static clv_vec3 road(int arms, double u, double v)
                      ramp(distance + 0.04 * noise(u, v, 8, 8, 8), 0.33, 0.37));
 }
 
-// The valley's atlas, of 8 x 8 cells: see tile_at in make_valley.c.
+// The valley's atlas, of 8 x 8 tiles: see tile_at in make_valley.c.
 static paint tiles(double u, double v)
 {
-    int cell = (int)(8 * v) * 8 + (int)(8 * u), kind = cell / 16, bits = cell % 16;
+    int tile = (int)(8 * v) * 8 + (int)(8 * u), kind = tile / 16, bits = tile % 16;
     u = fmod(8 * u, 1);
     v = fmod(8 * v, 1);
     if (kind == 3) {

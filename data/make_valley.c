@@ -90,7 +90,7 @@ static bool has_road(double row, double column)
     return false;
 }
 
-// The atlas has four groups of 16 cells. In the first three a kind of ground meets the next, which
+// The atlas has four groups of 16 tiles. In the first three a kind of ground meets the next, which
 // has the corners that bits 0 to 3 name: north-west, north-east, south-west and south-east. The
 // last is roads, with arms to the north, east, south and west.
 static int tile_at(int row, int column)

@@ -2,15 +2,18 @@
 # What the scripts share: the Debian 12 packages, installing them, and building.
 
 build_packages=(
-    gcc libc6-dev meson ninja-build pkgconf xxd python3-glad fonts-dejavu-core
+    gcc g++ libc6-dev meson ninja-build pkgconf xxd python3-glad fonts-dejavu-core
     libassimp-dev libcglm-dev libegl-dev libglfw3-dev libglib2.0-dev libjansson-dev libpng-dev
-    libstb-dev libtiff-dev libxxhash-dev libzip-dev
+    libstb-dev libtiff-dev libxxhash-dev libzip-dev zlib1g-dev
+    libdraco-dev libmeshoptimizer-dev libproj-dev libwebp-dev
     libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0
 )
-test_packages=(libcmocka-dev libx11-dev assimp-testmodels freedoom xvfb xdotool x11-xkb-utils
-    glslang-tools librsvg2-bin)
+test_packages=(libcmocka-dev libgmp-dev libx11-dev assimp-testmodels freedoom xvfb xdotool x11-xkb-utils
+    glslang-tools librsvg2-bin dsda-doom chocolate-doom quakespasm fteqcc)
 game_packages=(openarena-data openarena-081-maps openarena-081-textures)
-lint_packages=(clang clang-format clang-tidy libclang-rt-dev libomp-dev g++ git shellcheck)
+lint_packages=(clang clang-format clang-tidy libclang-rt-dev libomp-dev git shellcheck
+    abigail-tools)
+cross_packages=(gcc-mingw-w64-x86-64-posix wine wine64 emscripten nodejs)
 fuzz_packages=(clang libclang-rt-dev libomp-dev)
 bench_packages=(f3d libgl2ps-dev zdbsp)
 picture_packages=(imagemagick xvfb xauth xdotool)
@@ -68,5 +71,5 @@ build_program() {
     if [[ ! -f $root/build/build.ninja ]]; then
         configure "$root/build"
     fi
-    ninja -C "$root/build" cleave >&2
+    ninja -C "$root/build" cleave cleave-zdbsp >&2
 }

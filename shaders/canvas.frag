@@ -1,3 +1,5 @@
+// Draws a line with round ends, anti-aliased by its distance from the pixel.
+
 in vec4 stroke; // in pixels: along and across from its middle, its half length, and its radius
 flat in vec4 ink;
 

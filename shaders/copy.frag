@@ -1,3 +1,5 @@
+// Copies a texture over the viewport.
+
 uniform sampler2D source;
 
 in vec2 uv;

@@ -5,13 +5,14 @@ foreach name : [
   'canvas.frag',
   'canvas.vert',
   'copy.frag',
-  'outline.frag',
   'screen.vert',
+  'shading_rules.h',
   'surface.frag',
   'surface.glsl',
   'surface.vert',
   'terrain.frag',
   'terrain.vert',
+  'wireframe.frag',
 ]
   embedded_shaders += custom_target(
     input: name,

@@ -1,9 +1,19 @@
+// Shades the polygons of a level.
+//
 // The output is premultiplied, so one blend function serves every blend mode, in one draw call.
 // A level that multiplies has a second output: the share of each channel behind that is kept.
 
-const float OPAQUE = 0.0, PREMULTIPLIED = 2.0, ADDITIVE = 3.0; // blend_mode in material.h
-const float CLAMP = 1.0, MIRROR = 2.0;                         // wrap_mode
+const float OPAQUE = 0.0, PREMULTIPLIED = 2.0, ADDITIVE = 3.0; // clv_blend in material.h
+const float CLAMP = 1.0, MIRROR = 2.0;                         // clv_wrap
 const float MOST_TAPS = 4.0, TURN = 6.2831853;
+
+const float FLOOR_SLACK = 1e-3; // exp2() may be inexact, and floor() must not lose a whole number
+const float TAP_SLACK = 0.01;   // a footprint that is square but for rounding takes one tap
+const float LEAST_REACH = 1e-4; // in texels; keeps a division finite where uv does not change
+const float LEAST_RUN = 1e-3;   // for each unit of rise; keeps the slope finite at the zenith
+
+// A panorama is this many rows high by default, with the horizon at this row, and this many to a slope of 1.
+const float PANORAMA_ROWS = 128.0, HORIZON_ROW = 100.0, ROWS_PER_SLOPE = 160.0;
 
 uniform vec3 sky_direction;
 uniform vec3 sun_direction;
@@ -18,7 +28,7 @@ flat in vec4 rules;
 #ifdef PAINTED
 flat in vec3 paint;
 #endif
-#ifdef EFFECTIVE
+#ifdef HAS_EFFECTS
 flat in vec4 effects;
 flat in int row;
 int features = 0;
@@ -77,8 +87,8 @@ vec2 wrapped(vec2 uv, vec2 modes)
 // The corner and size of a mipmap level: level_place() in atlas.c.
 vec4 level_place(vec4 place, float level)
 {
-    vec2 size = max(floor(place.zw * exp2(-level) + 1e-3), 1.0);
-    float above = place.w - floor(place.w * exp2(1.0 - level) + 1e-3);
+    vec2 size = max(floor(place.zw * exp2(-level) + FLOOR_SLACK), 1.0);
+    float above = place.w - floor(place.w * exp2(1.0 - level) + FLOOR_SLACK);
     vec2 offset = level > 0.0 ? vec2(place.z + 2.0, above + 3.0 * (level - 1.0)) : vec2(0.0);
     return vec4(place.xy + offset, size) / vec2(textureSize(atlas, 0).xy).xyxy;
 }
@@ -88,7 +98,7 @@ vec4 bilinear(vec4 level, float page, vec2 uv)
     return textureLod(atlas, vec3(level.xy + uv * level.zw, page), 0.0);
 }
 
-// Trilinear, with several taps along the longer side of the pixel's footprint.
+// Anisotropic filtering: trilinear, with several taps along the longer side of the pixel's footprint.
 vec4 filtered(vec4 place, vec4 how, footprint pixel)
 {
     vec2 uv = pixel.uv;
@@ -97,13 +107,13 @@ vec4 filtered(vec4 place, vec4 how, footprint pixel)
     if (HAS(NEAREST)) {
         // Texels blend only within a pixel of their border, so they stay square but never shimmer.
         vec2 texel = uv * place.zw, border = round(texel);
-        vec2 reach = clamp(max(abs(pixel.across), abs(pixel.down)) * place.zw, 1e-4, 1.0);
+        vec2 reach = clamp(max(abs(pixel.across), abs(pixel.down)) * place.zw, LEAST_REACH, 1.0);
         uv = (border + clamp((texel - border) / reach, -0.5, 0.5)) / max(place.zw, 1.0);
     }
 #endif
     float longer = max(max(lengths.x, lengths.y), 1.0);
     float width = max(max(min(lengths.x, lengths.y), longer / MOST_TAPS), 1.0);
-    float level = min(log2(width), how.w), taps = min(ceil(longer / width - 0.01), MOST_TAPS);
+    float level = min(log2(width), how.w), taps = min(ceil(longer / width - TAP_SLACK), MOST_TAPS);
     vec2 spread = (lengths.x > lengths.y ? pixel.across : pixel.down) * (1.0 - width / longer);
     vec4 finer = level_place(place, floor(level)), coarser = level_place(place, ceil(level));
 
@@ -118,10 +128,10 @@ vec4 filtered(vec4 place, vec4 how, footprint pixel)
 vec2 sphere_uv()
 {
     vec3 normal = facing_normal();
-    return vec2(1.0 + dot(normal, view_right), 1.0 - dot(normal, view_up)) / 2.0;
+    return vec2(sphere_map_u(dot(normal, view_right)), sphere_map_v(dot(normal, view_up)));
 }
 
-#ifdef EFFECTIVE
+#ifdef HAS_EFFECTS
 vec4 other_image(int field, footprint pixel)
 {
     return filtered(surface_field(row, field), surface_field(row, field + 1), pixel);
@@ -137,9 +147,9 @@ vec2 dome_uv(vec3 sight)
 
 vec2 panorama_uv(vec3 sight)
 {
-    float slope = sight.z / max(length(sight.xy), 1e-3 * abs(sight.z));
-    float repeats = surface_field(row, STRENGTHS).y;
-    return vec2(atan(sight.y, sight.x) / TURN * repeats, (100.0 - 160.0 * slope) / 128.0);
+    float slope = sight.z / max(length(sight.xy), LEAST_RUN * abs(sight.z));
+    float repeats = surface_field(row, STRENGTHS).y, rows = surface_field(row, STRENGTHS).z;
+    return vec2(atan(sight.y, sight.x) / TURN * repeats, (HORIZON_ROW - ROWS_PER_SLOPE * slope) / (rows > 0.0 ? rows : PANORAMA_ROWS));
 }
 
 // Past the top or the bottom, the picture gives way to the mean of that edge.
@@ -209,62 +219,70 @@ flat in float lightmap_page;
 #endif
 #ifdef SECTOR_LIT
 in vec4 sector;
+#ifdef ATMOSPHERES
+flat in vec4 light_color, fog;
+
+// A texel in the sector's coloured light and fog. What is added to the picture gets no fog, or it would have it twice.
+vec3 in_atmosphere(vec3 texel)
+{
+    vec3 lit = mix(texel, vec3(dot(texel, vec3(0.3, 0.56, 0.14))), light_color.w) * light_color.rgb;
+    return mix(rules.y == ADDITIVE ? vec3(0.0) : fog.rgb, lit, exp(-fog.w * sector.w));
+}
+#endif
 #endif
 
-// A sun and a sky that stay with the level, and a lamp at the eye so that nothing is black.
 float shade()
 {
     vec3 normal = facing_normal();
-    float lamp = abs(dot(normal, normalize(shade_to_eye)));
-    return min(0.52 + 0.06 * dot(normal, sky_direction) + 0.17 * dot(normal, sun_direction) + 0.34 * lamp, 1.0);
+    return default_light(dot(normal, sky_direction), dot(normal, sun_direction), dot(normal, normalize(shade_to_eye)));
 }
 
 vec3 light()
 {
     vec3 sum = vec3(rules.z == 0.0 ? shade() : 1.0);
 #ifdef LIGHTMAPPED
-    vec2 at = clamp(footprint_of(lightmap_uv).uv, 0.0, 1.0);
+    vec2 at = footprint_of(lightmap_uv).uv;
+#ifdef BACK_LIT
+    at.y += gl_FrontFacing ? 0.0 : surface_field(row, STRENGTHS).w;
+#endif
+    at = clamp(at, 0.0, 1.0);
     vec3 mapped = bilinear(lightmap_place / vec2(textureSize(atlas, 0).xy).xyxy, lightmap_page, at).rgb;
     sum *= HAS(LIGHTMAPPED) ? mapped * effects.w : vec3(1.0);
 #endif
-#ifdef SECTOR_LIT
-    // Doom has 32 steps of darkness: one for every 4 of the level below 240, less some nearby.
-    vec3 steps = 60.0 - 63.75 * sector.rgb - min(1280.0 / sector.w, 23.5);
-    sum *= HAS(SECTOR_LIT) ? 1.0 - clamp(steps, 0.0, 31.0) / 32.0 : vec3(1.0);
+#if defined(SECTOR_LIT) && defined(ATMOSPHERES)
+    sum *= HAS(SECTOR_LIT) ? sector_light_in_fog(sector.rgb, sector.w, fog.w) : vec3(1.0);
+#elif defined(SECTOR_LIT)
+    sum *= HAS(SECTOR_LIT) ? sector_light(sector.rgb, sector.w) : vec3(1.0);
 #endif
     return unlit ? vec3(1.0) : sum;
 }
 
 bool passes_test(float alpha)
 {
+    bool keeps_less = false, keeps_equal = false;
 #ifdef KEEPS_LESS
-    if (HAS(KEEPS_LESS)) {
-        return alpha < rules.x;
-    }
+    keeps_less = HAS(KEEPS_LESS);
 #endif
 #ifdef KEEPS_EQUAL
-    if (HAS(KEEPS_EQUAL)) {
-        return abs(alpha - rules.x) <= 0.5 / 255.0;
-    }
+    keeps_equal = HAS(KEEPS_EQUAL);
 #endif
-    return alpha >= rules.x;
+    return passes_alpha_test(alpha, rules.x, keeps_less, keeps_equal);
 }
 
 void main()
 {
-#ifdef EFFECTIVE
+#ifdef HAS_EFFECTS
     features = int(effects.z);
 #endif
     // All that takes a derivative comes before any pixel is discarded.
     vec4 tint = clamp(shade_color, 0.0, 1.0), color = tint;
-    vec3 lighting = light();
+    vec3 own_light = light(), lighting = own_light;
 #ifdef IMAGES
     footprint pixel = footprint_of(texture_uv());
     color *= texture_color(pixel);
 #endif
 #ifdef OVERBRIGHT
-    // Dark colours gain the most, and white stays white.
-    lighting *= HAS(OVERBRIGHT) && !unlit ? 2.5 / (1.0 + 1.5 * color.rgb * lighting) : vec3(1.0);
+    lighting *= HAS(OVERBRIGHT) && !unlit ? overbright_gain(color.rgb, lighting) : vec3(1.0);
 #endif
 #ifdef REFLECTS
     footprint mirrored = footprint_of(sphere_uv());
@@ -295,7 +313,8 @@ void main()
     }
 #endif
 #ifdef PEELING
-    if (gl_FragCoord.z >= texelFetch(last_depth, ivec2(gl_FragCoord.xy), 0).r) {
+    // Negated, as a sliver's depth can be NaN, which would be in every layer.
+    if (!(gl_FragCoord.z < texelFetch(last_depth, ivec2(gl_FragCoord.xy), 0).r)) {
         discard;
     }
 #endif
@@ -304,11 +323,20 @@ void main()
     float pattern = mix(1.0, 1.3 * sqrt(dot(color.rgb, vec3(0.3, 0.5, 0.2))), PAINTED);
 #endif
     color.rgb *= lighting;
+#if defined(SECTOR_LIT) && defined(ATMOSPHERES)
+    color.rgb = unlit ? color.rgb : in_atmosphere(color.rgb);
+#endif
 #ifdef GLOWS
     if (HAS(GLOWS)) {
         vec4 glow = other_image(GLOW, pixel);
         color.rgb += glow.rgb * glow.a;
     }
+#endif
+#ifdef LIGHT_ALONE
+    color.rgb = own_light / 2.0;
+#endif
+#ifdef GAMMA
+    color.rgb = pow(color.rgb, vec3(1.0 / GAMMA));
 #endif
 #ifdef PAINTED
     color.rgb = paint * pattern * (unlit ? 1.0 : 1.08 * pow(shade(), 1.4));

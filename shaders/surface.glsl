@@ -6,11 +6,12 @@ uniform sampler2D surfaces;
 // The fields of `surface_row`. Each image has two: its x, y, width and height in the atlas, with no
 // width if there is none; then its page, its wrap modes across and down, and its last mipmap level.
 const int COLOR = 0, RULES = 1, PLANE = 2, EFFECTS = 3, STRENGTHS = 4, FIELD_COUNT = 17;
+const int LIGHT_COLOR = 0, FOG = 1; // in the row of an atmosphere
 const int TEXTURE = 5, LIGHTMAP = 7, GLOW = 9, REFLECTION = 11, DISSOLVED = 13;
 
 vec4 surface_field(int row, int field)
 {
-    return texelFetch(surfaces, ivec2(row % ROWS_A_LINE * FIELD_COUNT + field, row / ROWS_A_LINE), 0);
+    return texelFetch(surfaces, ivec2(row % ROWS_PER_LINE * FIELD_COUNT + field, row / ROWS_PER_LINE), 0);
 }
 
 #define HAS(feature) ((features & (feature)) != 0)

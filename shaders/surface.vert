@@ -1,4 +1,4 @@
-// Every surface of a level.
+// Projects the polygons of a level, and looks up how each is to be shaded.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -8,17 +8,17 @@ layout(location = 4) in uint surface;
 
 uniform mat4 to_clip;    // from offsets to the eye
 uniform vec3 eye;
-uniform vec4 to_viewer;  // w is 1 in a parallel projection, and xyz is then the direction
+uniform vec4 to_viewer;  // w is 1 in an orthographic view, and xyz is then the direction
 uniform vec3 layer_lift; // per unit of w, constant, and the least height to divide by
 uniform bool from_above;
-uniform float scene_units; // in one of ours
+uniform float scene_units; // the scene's units in one of the local frame's
 
 invariant gl_Position;
 out vec4 shade_color;
 out vec3 shade_normal;
 out vec3 shade_to_eye;
 flat out vec4 rules; // cut-off, blend mode, whether unlit, layer
-#ifdef EFFECTIVE
+#ifdef HAS_EFFECTS
 flat out vec4 effects; // scroll across and down, features, lightmap gain
 flat out int row;
 #endif
@@ -32,8 +32,12 @@ flat out vec4 lightmap_place;
 flat out float lightmap_page;
 #endif
 #ifdef SECTOR_LIT
-const float PARALLEL_DEPTH = 64.0;
+const float ORTHOGRAPHIC_DEPTH = 64.0; // sector light needs a depth, and such a view has none
 out vec4 sector; // its light level, and the depth
+#endif
+#if defined(SECTOR_LIT) && defined(ATMOSPHERES)
+uniform int material_count;
+flat out vec4 light_color, fog; // the two halves of an atmosphere
 #endif
 #ifdef SECTION
 uniform vec4 section; // what is kept is in front
@@ -41,6 +45,9 @@ uniform vec4 section; // what is kept is in front
 #ifdef PAINTED
 flat out vec3 paint;
 #endif
+
+// Each layer is lifted by at least this much of the depth range: several steps of a float.
+const float LEAST_LIFT = 1e-6;
 
 void main()
 {
@@ -56,7 +63,7 @@ void main()
     shade_normal = normal;
     shade_to_eye = mix(eye - position, to_viewer.xyz, to_viewer.w);
     rules = surface_field(own, RULES);
-#ifdef EFFECTIVE
+#ifdef HAS_EFFECTS
     row = own;
     effects = surface_field(own, EFFECTS);
     int features = int(effects.z);
@@ -72,8 +79,19 @@ void main()
     lightmap_page = surface_field(own, LIGHTMAP + 1).x;
 #endif
 #ifdef SECTOR_LIT
-    sector = vec4(color.rgb, mix(gl_Position.w * scene_units, PARALLEL_DEPTH, to_viewer.w));
+    sector = vec4(color.rgb, mix(gl_Position.w * scene_units, ORTHOGRAPHIC_DEPTH, to_viewer.w));
     tint.rgb = HAS(SECTOR_LIT) ? vec3(1.0) : tint.rgb;
+#endif
+#if defined(SECTOR_LIT) && defined(ATMOSPHERES)
+    // sector_color_atmosphere() in atmosphere.h.
+    ivec3 bytes = ivec3(round(255.0 * color.rgb));
+    int number = HAS(SECTOR_LIT) ? (bytes.r ^ bytes.g) | ((bytes.r ^ bytes.b) << 8) : 0;
+#ifdef PAINTED
+    number = 0;
+#endif
+    sector.rgb = color.rrr;
+    light_color = number > 0 ? surface_field(material_count + number - 1, LIGHT_COLOR) : vec4(1.0, 1.0, 1.0, 0.0);
+    fog = number > 0 ? surface_field(material_count + number - 1, FOG) : vec4(0.0);
 #endif
     shade_color = tint * surface_field(own, COLOR);
 #ifdef LAYERED
@@ -81,7 +99,7 @@ void main()
     vec4 plane = surface_field(own, PLANE);
     float height = abs(mix(dot(plane.xyz, eye) - plane.w, dot(plane.xyz, to_viewer.xyz), to_viewer.w));
     float by_slope = (layer_lift.x * gl_Position.w + layer_lift.y) / max(height, layer_lift.z);
-    gl_Position.z -= sign(layer_lift.x) * rules.w * (by_slope + 1e-6 * gl_Position.w);
+    gl_Position.z -= sign(layer_lift.x) * rules.w * (by_slope + LEAST_LIFT * gl_Position.w);
 #endif
 #ifdef OVERHEAD
     if (from_above && HAS(OVERHEAD)) {

@@ -1,14 +1,20 @@
 // Tiles lit by two colours. Both come from the page, which is finer than a distant patch's mesh.
 
-uniform sampler2D page;       // for each node: its l, and the layer of the tile to its south-east
-uniform sampler2DArray cells; // the atlas, a cell to a layer, so that none bleeds into another
+uniform sampler2D page;       // for each node: its fall to the south, and the layer of the tile to its south-east
+uniform sampler2DArray atlas_tiles; // one to a layer, so that none bleeds into another
 uniform vec2 lights_shown;    // 1 or 0, for the primary and the secondary colour
 uniform float xray_opacity;   // negative when off
 
 in vec2 page_place;
 flat in float tiles_a_texel;
+flat in int last_level; // of the mipmaps, or -1 if the tiles keep hard borders
 #ifdef PAINTED
 flat in vec3 paint;
+#endif
+
+#ifdef BAKED
+uniform sampler2DArray atlas;
+in vec3 light_place; // in texels, and the page
 #endif
 
 out vec4 result;
@@ -19,15 +25,15 @@ uniform vec2 picture_shift; // in pixels
 #endif
 
 // The primary and the secondary colour.
-vec2 light_of(float l)
+vec2 light_of(float fall)
 {
-    return vec2(clamp(1.0 + l, 0.0, 1.0), clamp(l / 5.0, 0.0, 0.5));
+    return vec2(terrain_primary(fall), terrain_secondary(fall));
 }
 
 #ifdef SOFT_BORDERS
 vec3 mean_color(float layer)
 {
-    return texelFetch(cells, ivec3(0, 0, layer), LAST_LEVEL).rgb;
+    return texelFetch(atlas_tiles, ivec3(0, 0, layer), max(last_level, 0)).rgb;
 }
 #endif
 
@@ -35,7 +41,8 @@ void main()
 {
     vec2 place = page_place, across = dFdx(place), down = dFdy(place);
 #ifdef PEELING
-    if (gl_FragCoord.z >= texelFetch(last_depth, ivec2(gl_FragCoord.xy), 0).r) {
+    // Negated, as a sliver's depth can be NaN, which would be in every layer.
+    if (!(gl_FragCoord.z < texelFetch(last_depth, ivec2(gl_FragCoord.xy), 0).r)) {
         discard;
     }
     // Anti-aliasing takes every sample's colour at the pixel's centre.
@@ -57,22 +64,35 @@ void main()
                  min(within.x, within.y) * light_of(south_east.r);
     light = mix(vec2(1.0, 0.0), light, lights_shown);
 
-    // Between the footprint's two sides, which keeps ground sharp at a low angle.
-    vec2 sides = vec2(length(across), length(down)) * tiles_a_texel * float(textureSize(cells, 0).x);
+    // The mipmap level is chosen between the footprint's two sides, to stay sharp at a low angle.
+    vec2 sides = vec2(length(across), length(down)) * tiles_a_texel * float(textureSize(atlas_tiles, 0).x);
     float footprint = max(min(sides.x, sides.y), 0.5 * max(sides.x, sides.y));
-    vec3 color = textureLod(cells, vec3(within, north_west.g), log2(max(footprint, 1.0))).rgb;
+    vec3 color = textureLod(atlas_tiles, vec3(within, north_west.g), log2(max(footprint, 1.0))).rgb;
 #ifdef SOFT_BORDERS
     // Tiles that were chosen by height and slope keep their grain, and shade into their neighbours.
     vec4 layers = vec4(north_west.g, north_east.g, south_west.g, south_east.g);
     layers = mix(layers, layers.xxxx, lessThan(layers, vec4(0.0)));
     vec3 own = mean_color(layers.x);
-    color *= mix(mix(own, mean_color(layers.y), within.x),
-                 mix(mean_color(layers.z), mean_color(layers.w), within.x), within.y) / own;
+    vec3 shaded = mix(mix(own, mean_color(layers.y), within.x),
+                      mix(mean_color(layers.z), mean_color(layers.w), within.x), within.y);
+    color *= last_level < 0 ? vec3(1.0) : shaded / own;
 #endif
 #ifdef PAINTED
     color = paint;
 #endif
-    result = vec4(min(color * light.x + light.y, 1.0), 1.0) * (xray_opacity >= 0.0 ? xray_opacity : 1.0);
+#ifdef LIGHT_ALONE
+    color = vec3(0.5);
+#endif
+#ifdef BAKED
+    vec3 baked = textureLod(atlas, light_place / vec3(textureSize(atlas, 0).xy, 1.0), 0.0).rgb;
+    color *= mix(vec3(1.0), BAKED * baked, lights_shown.x);
+#else
+    color = terrain_color(color, light.x, light.y);
+#endif
+#ifdef GAMMA
+    color = pow(color, vec3(1.0 / GAMMA));
+#endif
+    result = vec4(min(color, 1.0), 1.0) * (xray_opacity >= 0.0 ? xray_opacity : 1.0);
 #ifdef OVERDRAW
     result = LAYER;
 #endif

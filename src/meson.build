@@ -1,18 +1,29 @@
-includes = include_directories('.', '../include')
+includes = include_directories('.', '../include', '../shaders')
 
-# The core needs only the C library, libm and OpenMP.
+# The core links only the C library, libm and OpenMP.
 core_sources = []
 subdir('base')
 subdir('geometry')
-subdir('scene')
-subdir('bsp')
-subdir('query')
+subdir('source')
+subdir('level')
+subdir('compile')
+subdir('motion')
+subdir('view')
+subdir('collide')
 subdir('walk')
-core_needs = [cc.find_library('m'), dependency('openmp')]
+subdir('way')
+subdir('draw')
+subdir('store')
+cc.has_header('xxhash.h', required: true)
+core_needs = [cc.find_library('m')]
+# WebAssembly has no OpenMP, and there the core runs on one thread.
+if host_machine.system() != 'emscripten'
+  core_needs += dependency('openmp')
+endif
 core_archive = static_library(
   'core',
   core_sources,
-  c_args: strict_warnings + ['-fno-semantic-interposition'],
+  c_args: strict_warnings + (host_machine.system() == 'linux' ? ['-fno-semantic-interposition'] : []),
   dependencies: core_needs,
   include_directories: includes,
   pic: true,
@@ -33,11 +44,38 @@ glib = dependency('glib-2.0', include_type: 'system')
 jansson = dependency('jansson', include_type: 'system')
 stb = dependency('stb', include_type: 'system')
 
-subdir('compiled')
-subdir('read')
-subdir('level')
-subdir('write')
+# What platform/lazy_library.h loads on first use. The folders add to these: libraries by the names
+# of their files, and Cleave's own shared modules.
+lazy_libraries = {}
+lazy_modules = []
+
+subdir('platform')
+subdir('formats')
+subdir('document')
 subdir('inspect')
 subdir('render')
 subdir('viewer')
 subdir('cli')
+
+# A library is loaded by its soname, as if it had been linked. The linker leaves it out, since the
+# program calls none of its functions directly.
+lazy_paths = {}
+objdump = find_program('objdump')
+foreach name, library : lazy_libraries
+  search = library.type_name() == 'pkgconfig' ? ['-B', library.get_variable('libdir')] : []
+  file = run_command(cc.cmd_array(), search, '-print-file-name=' + name + '.so', check: true)
+  headers = run_command(objdump, '-p', file.stdout().strip(), check: true).stdout()
+  soname = headers.split('SONAME')[1].split()[0]
+  lazy_paths += {name: soname}
+endforeach
+foreach module : lazy_modules
+  lazy_paths += {'lib' + module.name(): module.full_path()}
+endforeach
+lazy_files = configuration_data()
+all_paths = []
+foreach name, path : lazy_paths
+  lazy_files.set_quoted('LAZY_FILE_' + name, path)
+  all_paths += path
+endforeach
+lazy_files.set_quoted('LAZY_FILES', ':'.join(all_paths))
+configure_file(output: 'lazy_files.h', configuration: lazy_files)

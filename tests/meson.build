@@ -22,15 +22,19 @@ support = declare_dependency(
   include_directories: '.',
 )
 
+tap = find_program('./tap')
 test_programs = {}
 subdir('geometry')
-subdir('scene')
+subdir('source')
 subdir('read')
-subdir('bsp')
+subdir('compile')
 subdir('query')
 subdir('library')
 subdir('doom')
+subdir('quake')
+subdir('light')
 subdir('walk')
+subdir('way')
 subdir('inspect')
 subdir('fuzz')
 subdir('cli')
@@ -38,19 +42,62 @@ subdir('compiled')
 subdir('write')
 subdir('viewer')
 subdir('render')
+subdir('release')
+subdir('docs')
 
-tap = find_program('./tap')
+# The suite `quick` has every program but these, and must stay under a minute on two cores. In a
+# whole run these start first, so that no core waits for one at the end.
+slow_programs = [
+  'doom/games',
+  'quake/corpus',
+  'quake/game',
+  'render/exactness',
+  'render/occlusion',
+  'viewer/keys',
+  'viewer/window',
+  'viewer/reloads',
+  'render/terrain',
+  'cli/info',
+  'viewer/loading',
+  'viewer/walking',
+  'compiled/same',
+  'render/portability',
+  'write/model',
+  'cli/compiled',
+  'cli/render',
+  'render/terrain_pixels',
+  'read/real_files',
+  'library/memory',
+  'walk/random',
+  'way/path',
+  'way/route',
+  'write/svg',
+  'cli/progress',
+  'viewer/inspector',
+  'render/movers',
+  'cli/limits',
+]
+
 seeders = []
 foreach name, needs : test_programs
   program = executable(name.underscorify(), name + '_test.c', dependencies: [support, needs])
-  test(name, tap, args: program, depends: cleave, protocol: 'tap', timeout: 900)
-  if name.startswith('read/') or name in ['cli/movers', 'doom/wad', 'walk/machines']
+  test(
+    name,
+    tap,
+    args: program,
+    depends: cleave,
+    protocol: 'tap',
+    timeout: 900,
+    suite: name in slow_programs ? 'slow' : 'quick',
+    priority: name in slow_programs ? 1 : 0,
+  )
+  if name.startswith('read/') or name in ['cli/movers', 'doom/effects', 'doom/floors', 'doom/textures', 'doom/wad', 'walk/machines']
     seeders += executable(
       'seeds_' + name.underscorify(),
       name + '_test.c',
       dependencies: [support, needs, trial],
       link_whole: recorder,
-      link_args: '-Wl,--wrap=read_scene,--wrap=run_program',
+      link_args: '-Wl,--wrap=read_source,--wrap=run_program',
       build_by_default: false,
     )
   endif

@@ -3,7 +3,10 @@
 // - What a function creates or builds, the caller destroys. Destroying NULL does nothing.
 // - A call that can fail returns false or NULL, fills in `error` unless that is NULL, and leaks
 //   nothing. The library never prints or exits.
-// - Other pointers may be NULL only where that is said, and an index must be below its count.
+// - Other pointers may be NULL only where that is said, and an index must be below its count. The
+//   calls of version 0.1 trust this. Later ones check every argument, and give CLV_ERROR_ARGUMENT.
+// - A struct whose first member is `size` can grow. Set that to the struct's sizeof, and leave what
+//   you do not need at zero. A pointer to such options may be NULL.
 // - There is no global state. Any number of threads may share what they pass as const.
 #ifndef CLEAVE_BASE_H
 #define CLEAVE_BASE_H
@@ -20,7 +23,22 @@
 #define CLV_END_DECLS
 #endif
 
+// The version of these headers.
+#define CLV_VERSION_MAJOR 0
+#define CLV_VERSION_MINOR 2
+#define CLV_VERSION_PATCH 0
+
+// An index that refers to nothing.
+#define CLV_NO_INDEX UINT32_MAX
+
 CLV_BEGIN_DECLS
+
+typedef struct clv_version {
+    int major, minor, patch;
+} clv_version;
+
+// The version of the library that is running, which may be later than that of the headers.
+clv_version clv_library_version(void);
 
 typedef struct clv_vec3 {
     double x, y, z;
@@ -36,6 +54,11 @@ typedef struct clv_plane {
     clv_vec3 normal;
     double offset;
 } clv_plane;
+
+// An affine map, given by where the three axes and the origin land.
+typedef struct clv_transform {
+    clv_vec3 x, y, z, origin;
+} clv_transform;
 
 // What fills a part of space.
 typedef enum clv_contents {
@@ -77,8 +100,8 @@ typedef struct clv_allocator {
     void *context;
 } clv_allocator;
 
-// Hears how much of a build is done: from 0 to 1, never falling, and 1 last. It may be called from
-// any of the build's threads, but from one at a time. Returning false cancels the build.
+// Is told how much of a build is done: from 0 to 1, never falling, and 1 last. It may be called
+// from any of the build's threads, but from one at a time. Returning false cancels the build.
 typedef bool (*clv_progress_callback)(void *context, double share);
 
 CLV_END_DECLS

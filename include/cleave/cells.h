@@ -26,10 +26,18 @@ typedef struct clv_portal {
 } clv_portal;
 
 typedef struct clv_location {
-    uint32_t cell; // UINT32_MAX under terrain, which is solid and is not divided into cells
+    uint32_t cell; // UINT32_MAX under terrain, which has cells only near other geometry
     clv_contents contents;
     uint32_t sector; // of a floor plan, also above and below it; else UINT32_MAX
 } clv_location;
+
+// How the potentially visible set (PVS) is found. The fast way only asks which portals face each
+// other, and so keeps far more.
+typedef enum clv_visibility {
+    CLV_VISIBILITY_NONE,
+    CLV_VISIBILITY_FAST,
+    CLV_VISIBILITY_FULL,
+} clv_visibility;
 
 // "empty", "water", "slime", "lava", "sky", "solid" or "outside".
 const char *clv_contents_name(clv_contents contents);
@@ -56,6 +64,23 @@ typedef void (*clv_face_visitor)(void *context, const clv_vec3 *corners, size_t 
 bool clv_cells_visit_faces(const clv_cells *cells, size_t cell_index, clv_face_visitor visit,
                            void *context, clv_error *error);
 
+// A surface that stops a trace lies between cells, on portals that are closed. Doors, movers and
+// what is buried in solid are left out.
+bool clv_cells_portal_is_closed(const clv_cells *cells, size_t index);
+
+// Calls `visit` with each of the cell's portals and its corners, counter-clockwise from outside the
+// cell. They last until `visit` returns. A portal as narrow as the tolerance may have none.
+typedef void (*clv_portal_visitor)(void *context, uint32_t portal, const clv_vec3 *corners,
+                                   size_t count);
+bool clv_cells_visit_portals(const clv_cells *cells, size_t cell_index, clv_portal_visitor visit,
+                             void *context, clv_error *error);
+
+// Calls `visit` with each polygon that lies on one of the cell's faces, in rising order. They are
+// numbered as in a clv_hit. The tree must be of the same scene.
+typedef void (*clv_polygon_visitor)(void *context, uint32_t polygon);
+bool clv_cells_visit_polygons(const clv_cells *cells, const clv_tree *tree, size_t cell_index,
+                              clv_polygon_visitor visit, void *context, clv_error *error);
+
 // A point on a surface counts as behind it. One beyond the bounds is in the nearest cell.
 clv_location clv_cells_locate(const clv_cells *cells, clv_vec3 point);
 
@@ -66,6 +91,12 @@ bool clv_cells_visit_box(const clv_cells *cells, clv_box box, clv_cell_visitor v
                          clv_error *error);
 bool clv_cells_visit_frustum(const clv_cells *cells, const clv_plane *planes, size_t plane_count,
                              clv_cell_visitor visit, void *context, clv_error *error);
+
+// Whether a line of sight may join two cells: it is false only if opaque surfaces stop them all. It
+// is true if the PVS was not found, for a number that is no cell's, and from inside an opaque solid
+// or the outside.
+bool clv_cells_has_visibility(const clv_cells *cells);
+bool clv_cells_may_see(const clv_cells *cells, uint32_t from, uint32_t to);
 
 // Checks that the cells fill their bounds, and that the portals cover their faces.
 bool clv_cells_validate(const clv_cells *cells, clv_error *error);

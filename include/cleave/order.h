@@ -1,4 +1,4 @@
-// The order in which to draw a tree's fragments.
+// The order in which to draw a tree's fragments, for the painter's algorithm.
 #ifndef CLEAVE_ORDER_H
 #define CLEAVE_ORDER_H
 
@@ -9,7 +9,7 @@ CLV_BEGIN_DECLS
 #define CLV_MAX_FRUSTUM_PLANES 16
 
 typedef struct clv_view {
-    // The eye's position or, in a parallel projection, the direction towards the viewer.
+    // The eye's position or, in an orthographic or oblique projection, the direction to the viewer.
     clv_vec3 eye;
     bool parallel;
     // Subtrees that lie wholly behind one of these planes are left out.
@@ -32,6 +32,10 @@ void clv_order_destroy(clv_order *order);
 // Fragment indices, such that none hides any part of a later one. Coplanar fragments that overlap
 // come in the order of their polygons. The list is valid until the next call with the same `order`.
 clv_indices clv_order_back_to_front(clv_order *order, const clv_view *view);
+
+// The reverse of that list. It refuses a view that is not all numbers, or has too many planes.
+bool clv_order_front_to_back(clv_order *order, const clv_view *view, clv_indices *fragments,
+                             clv_error *error);
 
 CLV_END_DECLS
 

@@ -53,7 +53,26 @@ size_t clv_tree_depth(const clv_tree *tree);
 size_t clv_tree_fragment_count(const clv_tree *tree);
 clv_fragment clv_tree_fragment(const clv_tree *tree, size_t index);
 
-// Equal for equal trees. Takes time linear in the tree's size.
+typedef enum clv_node_kind {
+    CLV_NODE_PLANE, // its fragments lie in its plane, and its children on either side
+    // A convex leaf: each fragment lies behind the planes of all the others, like the faces of a
+    // convex body. It orders them without dividing space. A back child lies behind them all.
+    CLV_NODE_CONVEX,
+    CLV_NODE_HOLLOW, // the same with each in front of the others, like the walls of a convex room
+} clv_node_kind;
+
+typedef struct clv_node {
+    clv_node_kind kind;
+    clv_plane plane;      // zero in a leaf
+    uint32_t front, back; // its children, or CLV_NO_INDEX
+    uint32_t first_fragment, fragment_count;
+    clv_box bounds; // of its whole subtree
+} clv_node;
+
+// The root is 0, and each node comes before its children.
+bool clv_tree_node(const clv_tree *tree, size_t index, clv_node *found, clv_error *error);
+
+// Equal for equal trees, on every system. Takes time linear in the tree's size.
 uint64_t clv_tree_hash(const clv_tree *tree);
 
 // Checks every invariant that the queries rely on.

@@ -1,4 +1,4 @@
-// A body that walks through a level, and the doors, lifts and triggers that answer to it.
+// A body that walks through a level, and the doors, lifts and triggers that it sets off.
 //
 // A walker is the caller's, for one thread. The level is only read, so any number may share it.
 // Stepping allocates nothing, and the same inputs give the same walk.

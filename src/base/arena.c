@@ -1,3 +1,5 @@
+// A bump allocator over a list of growing blocks. Under AddressSanitizer, allocations have poisoned
+// gaps between them.
 #include "base/arena.h"
 
 #include <string.h>

@@ -8,8 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// An index that refers to nothing.
-#define NO_INDEX UINT32_MAX
+#define NO_INDEX CLV_NO_INDEX
 
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof(fixed_array)[0])
 
@@ -28,6 +27,9 @@
     }
 
 typedef ARRAY(uint32_t) index_array;
+
+// Sorts the indices into rising order, and drops the repeats.
+void indices_sort_unique(index_array *indices);
 
 // Returns the larger block and updates `capacity`, or returns `items` and leaves it.
 void *array_grow(const clv_allocator *heap, void *items, size_t *capacity, size_t needed,

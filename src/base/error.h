@@ -4,7 +4,14 @@
 
 #include <cleave/base.h>
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+// To MinGW, "printf" means Microsoft's, which lacks %zu. The build asks it for C's own.
+#ifdef __MINGW32__
+#define PRINTF_RULES gnu_printf
+#else
+#define PRINTF_RULES printf
+#endif
+#define PRINTF_LIKE(format_index)                                                                  \
+    __attribute__((format(PRINTF_RULES, format_index, (format_index) + 1)))
 
 void error_set(clv_error *error, clv_status code, const char *format, ...) PRINTF_LIKE(3);
 

@@ -1,3 +1,4 @@
+// Passing each allocation to the caller's allocator or to the C library.
 #include "base/heap.h"
 
 #include <stdlib.h>
@@ -22,6 +23,12 @@ void *heap_take_zeroed(const clv_allocator *heap, size_t count, size_t item_size
     }
     void *block = count <= PTRDIFF_MAX / item_size ? heap_take(heap, count * item_size) : NULL;
     return block ? memset(block, 0, count * item_size) : NULL;
+}
+
+void *heap_copy(const clv_allocator *heap, const void *bytes, size_t size)
+{
+    void *copy = heap_take(heap, size);
+    return copy && size > 0 ? memcpy(copy, bytes, size) : copy;
 }
 
 void heap_free(const clv_allocator *heap, void *block)

@@ -12,6 +12,7 @@
 void *heap_take(const clv_allocator *heap, size_t size);
 void *heap_take_zeroed(const clv_allocator *heap, size_t count, size_t item_size);
 void *heap_resize(const clv_allocator *heap, void *block, size_t size);
+void *heap_copy(const clv_allocator *heap, const void *bytes, size_t size);
 
 void heap_free(const clv_allocator *heap, void *block);
 

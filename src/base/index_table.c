@@ -1,3 +1,4 @@
+// Growing and filling a hash table that uses open addressing with linear probing.
 #include "base/index_table.h"
 
 static void place(index_table *table, index_slot slot)

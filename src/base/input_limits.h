@@ -31,9 +31,25 @@
 #define LIMIT_BSP_MODELS 16384U
 #define LIMIT_BSP_DEPTH 4096U
 
-// Lines, sides, sectors, vertices or things in a floor plan, and the size of any number in it.
+// Linedefs, sidedefs, sectors, vertices or things in a floor plan, and the size of any number in
+// it.
 #define LIMIT_PLAN_ITEMS 1000000U
 #define LIMIT_PLAN_NUMBER 1e9
+
+// Slabs (3D floors) in one sector, and the sides of all slabs together.
+#define LIMIT_SECTOR_SLABS 128U
+#define LIMIT_SLAB_SIDES 4000000U
+
+// Kinds of coloured light and fog in one level. Their numbers have 16 bits.
+#define LIMIT_ATMOSPHERES 65535U
+
+// Lumps that one text lump includes, at all depths together, and textures that are patches of one
+// another.
+#define LIMIT_INCLUDED_LUMPS 1024U
+#define LIMIT_TEXTURE_NESTING 16U
+
+// Overlapping linedefs on one straight line that keep their middle textures.
+#define LIMIT_COVERED_SHEETS 256U
 
 // Pixels along one side of an image that is read or drawn.
 #define LIMIT_IMAGE_SIDE 16384
@@ -43,6 +59,25 @@
 
 // Heights along one side of a terrain.
 #define LIMIT_TERRAIN_SIDE 16385U
+
+// Bytes in a world file, a .prj or a .aux.xml, and the images of a TIFF that are searched for a
+// mask.
+#define LIMIT_SIDE_FILE_BYTES 4000000
+#define LIMIT_TIFF_IMAGES 64U
+
+// Terrains in one level, and their tiles together: those of two of the largest. That keeps the
+// numbers of their triangles within 32 bits.
+#define LIMIT_TERRAINS 256U
+#define LIMIT_TERRAIN_TILES 536870912U
+
+// The tiles of one terrain that are divided into cells. Each adds two faces to their tree.
+#define LIMIT_CELL_TILES 16384U
+
+// The sides of two cells that are tried for merging, since each is tested against every corner.
+#define LIMIT_MERGED_SIDES 512U
+
+// Floor plans in one level. Each query tries them all.
+#define LIMIT_PLANS 256U
 
 // Bytes in one file that is read. Keeps every size within an int, which stb takes.
 #define LIMIT_FILE_BYTES 2000000000
@@ -54,9 +89,26 @@
 #define LIMIT_IMPORT_BYTES 1000000000
 #define LIMIT_IMPORT_BYTES_PER_BYTE 1000
 
+// In a glTF: the nodes, primitives and morph targets, as often as each is placed; the sets of four
+// joints that move one vertex; and the bytes that are decoded or copied from the file.
+#define LIMIT_GLTF_PLACEMENTS 4000000U
+#define LIMIT_GLTF_JOINT_SETS 16U
+#define LIMIT_GLTF_DECODED_BYTES 2000000000U
+
 // Files in one archive, and the bytes that one of them may unpack to.
 #define LIMIT_ARCHIVE_MEMBERS 1000000U
 #define LIMIT_MEMBER_BYTES 500000000
+
+// Lines in the header of a PLY file.
+#define LIMIT_PLY_HEADER_LINES 4096U
+
+// DXF's blocks, 3MF's components or IFC's mapped items, placements or solids inside one another.
+#define LIMIT_ASSEMBLY_DEPTH 256U
+
+// The work of making an IFC file's shapes, which it may use many times over. A step is about one
+// corner that is made, or one face that is tested against a plane.
+#define LIMIT_IFC_STEPS 10000000U
+#define LIMIT_IFC_STEPS_PER_BYTE 100U
 
 // Level files inside one another.
 #define LIMIT_INCLUDE_DEPTH 16U
@@ -65,14 +117,28 @@
 #define LIMIT_EXPANDED_CORNERS 24000000U
 
 // Compiled levels that are placed in one world. Each file of them takes one of the process's maps.
-#define LIMIT_WORLD_PIECES 16384U
+#define LIMIT_WORLD_PLACEMENTS 16384U
 
-// Pieces into which moving objects are cut for one frame, at all stages together.
-#define LIMIT_MOVING_PIECES 16000000U
+// The brushes, polygons and terrain triangles among which a way is found, and the work of dividing
+// the space between them. A step tests one face against one plane.
+#define LIMIT_OBSTACLES 100000U
+#define LIMIT_HULL_STEPS 200000000U
 
-// Cells along one side of an implicit surface's grid, and of one that is rebuilt every frame.
-#define LIMIT_VOLUME_CELLS 512U
-#define LIMIT_MOVING_CELLS 128U
+// The regions among which visibility is found. The table has a bit for each pair.
+#define LIMIT_VISIBLE_REGIONS 65536U
+
+// The samples of light that are baked, the lamps once each that has a size or an area is divided,
+// and the bounces.
+#define LIMIT_BAKED_SAMPLES 8000000U
+#define LIMIT_LAMPS 200000U
+#define LIMIT_BOUNCES 100U
+
+// Fragments into which moving objects are cut for one frame, at all stages together.
+#define LIMIT_MOVING_FRAGMENTS 16000000U
+
+// Voxels along one side of an implicit surface's grid, and of one that is rebuilt every frame.
+#define LIMIT_VOLUME_VOXELS 512U
+#define LIMIT_MOVING_VOXELS 128U
 
 // Texels along one side of a lightmap that lights fall on.
 #define LIMIT_LIT_SIDE 256U

@@ -1,1 +1,11 @@
-core_sources += files('arena.c', 'array.c', 'error.c', 'heap.c', 'index_table.c', 'progress.c')
+core_sources += files(
+  'arena.c',
+  'arguments.c',
+  'array.c',
+  'error.c',
+  'heap.c',
+  'index_table.c',
+  'progress.c',
+  'reserve.c',
+  'version.c',
+)

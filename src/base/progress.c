@@ -1,32 +1,29 @@
+// Reporting progress that never falls, and remembering a cancellation.
 #include "base/progress.h"
 
 #include "base/error.h"
 
 #include <math.h>
 
-static bool tell(progress *meter, double whole_share)
+bool progress_report(progress *meter, double share)
 {
+    double whole_share = meter->stage_start + share * (meter->stage_end - meter->stage_start);
     if (meter->callback && !meter->is_cancelled) {
-        meter->told = fmax(meter->told, fmin(whole_share, meter->stage_end));
-        meter->is_cancelled = !meter->callback(meter->context, meter->told);
+        meter->reported = fmax(meter->reported, fmin(whole_share, meter->stage_end));
+        meter->is_cancelled = !meter->callback(meter->context, meter->reported);
     }
     return !meter->is_cancelled;
 }
 
-bool progress_tell(progress *meter, double share)
-{
-    return tell(meter, meter->stage_start + share * (meter->stage_end - meter->stage_start));
-}
-
 bool progress_relay(void *meter, double share)
 {
-    return progress_tell(meter, share);
+    return progress_report(meter, share);
 }
 
 bool progress_finish(progress *meter, clv_error *error)
 {
     progress_begin_stage(meter, 1);
-    return tell(meter, 1) || progress_fail(meter, error);
+    return progress_report(meter, 1) || progress_fail(meter, error);
 }
 
 bool progress_fail(const progress *meter, clv_error *error)

@@ -1,15 +1,15 @@
-// Telling a caller how far a job has come, stage by stage. For one thread at a time.
+// Reporting a job's progress to the caller's callback, stage by stage. For one thread at a time.
 #ifndef BASE_PROGRESS_H
 #define BASE_PROGRESS_H
 
 #include <cleave/base.h>
 
-// A zeroed one tells nobody.
+// A zeroed meter has no callback, and reports nothing.
 typedef struct progress {
     clv_progress_callback callback;
     void *context;
     double stage_start, stage_end; // as shares of the whole job
-    double told;
+    double reported;
     unsigned ticks;
     bool is_cancelled;
 } progress;
@@ -23,18 +23,18 @@ static inline void progress_begin_stage(progress *meter, double end)
 
 // `share` is of the stage, and may be an estimate that falls back or overshoots. False from the
 // moment that the caller cancels.
-bool progress_tell(progress *meter, double share);
+bool progress_report(progress *meter, double share);
 
 // The same for a tight loop: it passes on only one call in many.
 static inline bool progress_tick(progress *meter, size_t done, size_t total)
 {
-    return ++meter->ticks % 64 != 0 || progress_tell(meter, (double)done / (double)total);
+    return ++meter->ticks % 64 != 0 || progress_report(meter, (double)done / (double)total);
 }
 
-// A callback with a meter as its context, by which a whole job becomes that meter's stage.
+// A progress callback whose context is a meter. It makes a whole inner job one stage of that meter.
 bool progress_relay(void *meter, double share);
 
-// Tells that the whole job is done. The caller may still cancel.
+// Reports that the whole job is done. The caller may still cancel.
 bool progress_finish(progress *meter, clv_error *error);
 
 // For `done || progress_fail(...)`, after steps that fail only if cancelled or out of memory.

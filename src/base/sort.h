@@ -2,7 +2,23 @@
 #ifndef BASE_SORT_H
 #define BASE_SORT_H
 
+#include <stdint.h>
 #include <string.h>
+
+// For comparison functions: -1, 0 or 1 as `a` is below, equal to or above `b`.
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+// Orders doubles, or structs whose first member is a double. SORT asks only whether the result is
+// above 0, so one comparison is enough.
+static inline int by_leading_double(const void *a, const void *b)
+{
+    return *(const double *)a > *(const double *)b;
+}
+
+static inline int by_index(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
 
 // Shellsort, with gaps that grow by 9/4. `spare` has room for one item. It is inline so that the
 // size and the comparison are too.

@@ -6,6 +6,9 @@
 #include <glib.h>
 #include <stdio.h>
 
+// The least value of an option that must be above 0. Such values are divided by.
+#define LEAST_POSITIVE 1e-9
+
 // Each parser stores a value in `field`, or returns false.
 typedef struct option_row option_row;
 typedef bool (*value_parser)(const option_row *row, const char *text, void *field);
@@ -180,7 +183,7 @@ static bool parse_body(G_GNUC_UNUSED const option_row *row, const char *text, vo
             key++;
         }
         valid = valid && key->name &&
-                parse_number(&(option_row){.least = 1e-9, .most = key->most}, pair[1],
+                parse_number(&(option_row){.least = LEAST_POSITIVE, .most = key->most}, pair[1],
                              body_value(field, key));
     }
     return valid;
@@ -198,20 +201,39 @@ static bool parse_choice(const option_row *row, const char *text, void *field)
     return false;
 }
 
+// "parallel" is another spelling of "orthographic".
+static bool parse_view(const option_row *row, const char *text, void *field)
+{
+    return parse_choice(row, g_ascii_strcasecmp(text, "parallel") == 0 ? "orthographic" : text,
+                        field);
+}
+
+static bool parse_visibility(const option_row *row, const char *text, void *field)
+{
+    arguments *given = field;
+    given->has_visibility = true;
+    return parse_choice(row, text, &given->visibility);
+}
+
+static const char *const thoroughness[] = {"none", "fast", "full", NULL};
+static const char *const bsp_versions[] = {"auto", "29", "2", NULL};
 static const char *const efforts[] = {"normal", "fast", "best", NULL};
-static const char *const views[] = {"perspective", "top", "oblique", "parallel", NULL};
+static const char *const node_formats[] = {"auto", "vanilla", "extended", "gl", "keep", NULL};
+static const char *const reject_modes[] = {"full", "empty", "keep", NULL};
+static const char *const blockmap_modes[] = {"build", "keep", "empty", NULL};
+static const char *const views[] = {"perspective", "top", "oblique", "orthographic", NULL};
 static const char *const byte_orders[] = {"assumed", "little", "big", NULL};
 static const char *const encodings[] = {"recognised", "grey", "terrarium", "terrain-rgb", NULL};
 
 #define AT(field) offsetof(arguments, field)
 #define ANYWHERE .least = -LIMIT_COORDINATE, .most = LIMIT_COORDINATE
-#define ABOVE_0 .least = 1e-9, .most = 1e9
+#define ABOVE_0 .least = LEAST_POSITIVE, .most = 1e9
 
 // clang-format off
 static const option_row rows[] = {
     {"output", "FILE", parse_text, AT(output), .help = "the file to write; also -o"},
     {"json", NULL, parse_flag, AT(json), .help = "print the result as JSON"},
-    {"solids", NULL, parse_flag, AT(solids), .help = "export the solid cells"},
+    {"solids", NULL, parse_flag, AT(solids), .help = "export the solid cells, a convex decomposition"},
     {"cells", NULL, parse_flag, AT(cells), .help = "export the open cells"},
     {"scale", "K", parse_number, AT(scale), "multiply exported coordinates; default 1", ABOVE_0},
     {"map", "NAME", parse_text, AT(reading.map), .help = "which map of a file that holds several"},
@@ -224,8 +246,28 @@ static const option_row rows[] = {
      .choices = efforts},
     {"max-fragments", "N", parse_count, AT(compiling.max_fragments),
      "default: 2 million, and 4 for each polygon", .least = 1, .most = INT32_MAX},
+    {"tolerance", "T", parse_number, AT(reading.tolerance),
+     "what is nearer than this coincides; default: from the level's size", .least = 1e-30, .most = LIMIT_COORDINATE},
+    {"no-cells", NULL, parse_flag, AT(skips_cells), .help = "info: leave out the cells, which take longest"},
+    {"nodes", "NAME", parse_choice, AT(rebuilding.nodes), "a WAD's nodes", .choices = node_formats},
+    {"with-gl", NULL, parse_flag, AT(rebuilding.adds_gl_nodes), .help = "add GL nodes beside those"},
+    {"compress", NULL, parse_flag, AT(rebuilding.compresses), .help = "compress extended or GL nodes"},
+    {"reject", "NAME", parse_choice, AT(rebuilding.reject), "a WAD's REJECT",
+     .choices = reject_modes},
+    {"blockmap", "NAME", parse_choice, AT(rebuilding.blockmap), "a WAD's BLOCKMAP",
+     .choices = blockmap_modes},
+    {"in-place", NULL, parse_flag, AT(in_place), .help = "build a WAD's nodes into the same file"},
+    {"vis", "NAME", parse_visibility, 0, "the PVS; default: full in a .bsp, else none",
+     .choices = thoroughness},
+    {"light", "NAME", parse_choice, AT(light), "baking; default: full", .choices = thoroughness},
+    {"bsp", "NAME", parse_choice, AT(bsp), "a .bsp's format", .choices = bsp_versions},
+    {"only-entities", NULL, parse_flag, AT(only_entities), .help = "replace a .bsp's entities, and keep the rest"},
+    {"prt", NULL, parse_flag, AT(writes_portals), .help = "write a .bsp's portals beside it, for an editor"},
+    {"strict", NULL, parse_flag, AT(strict), .help = "compile: fail if the level leaks"},
+    {"chunk-size", "S", parse_number, AT(chunk_size),
+     "compile: divide the level into chunks this wide, which are streamed", .least = 1e-30, .most = LIMIT_COORDINATE},
     {"memory", "MB", parse_megabytes, AT(reading.memory_budget),
-     "for the levels of a world; default: 500", .least = 1, .most = 1e9},
+     "for streaming a world's levels; default: 500", .least = 1, .most = 1e9},
     {"mode", "MODE", parse_choice, AT(frame.mode), "how to draw", .choices = draw_mode_names},
     {"eye", "X,Y,Z", parse_eye, AT(camera), "default: the level's start, else all of it framed",
      ANYWHERE},
@@ -233,7 +275,11 @@ static const option_row rows[] = {
     {"up", "X,Y,Z", parse_direction, AT(camera.up), "default: the format's up axis", ANYWHERE},
     {"fov", "DEGREES", parse_number, AT(camera.fov), "vertical field of view; default 60",
      .least = 0.01, .most = 179},
-    {"view", "NAME", parse_choice, AT(camera.view), "projection", .choices = views},
+    {"far", "D", parse_number, AT(frame.greatest_distance), "draw nothing further ahead than this",
+     .least = 1e-30, .most = LIMIT_COORDINATE},
+    {"pixel-aspect", "A", parse_number, AT(camera.pixel_aspect),
+     "stretches the picture vertically; default 1, or 1.2 in the window for Doom", .least = 0.1, .most = 10},
+    {"view", "NAME", parse_view, AT(camera.view), "projection", .choices = views},
     {"scroll", "X,Y", parse_scroll, AT(camera.oblique), "oblique: the picture's top left corner",
      ANYWHERE},
     {"zoom", "Z", parse_number, AT(camera.oblique.zoom), "oblique: pixels to a unit", ABOVE_0},
@@ -249,10 +295,13 @@ static const option_row rows[] = {
     {"time", "SECONDS", parse_time, AT(frame), "the moment of an animated level",
      .least = -1e9, .most = 1e9},
     {"unlit", NULL, parse_flag, AT(frame.unlit), .help = "colours and textures as stored"},
-    {"outlines", NULL, parse_flag, AT(frame.outlines), .help = "draw the fragments' outlines"},
-    {"no-cull", NULL, parse_flag, AT(frame.no_cull), .help = "culling off"},
+    {"light-alone", NULL, parse_flag, AT(frame.light_alone), .help = "the light, on white surfaces"},
+    {"gamma", "G", parse_number, AT(frame.gamma), "above 1 brightens the picture; default 1", .least = 0.1, .most = 10},
+    {"wireframe", NULL, parse_flag, AT(frame.wireframe), .help = "draw the fragments' edges"},
+    {"outlines", NULL, parse_flag, AT(frame.wireframe), .help = "the same as --wireframe"},
+    {"no-cull", NULL, parse_flag, AT(frame.no_cull), .help = "no frustum or occlusion culling"},
     {"no-occlusion", NULL, parse_flag, AT(frame.no_occlusion),
-     .help = "cull by the frustum alone, and not by walls"},
+     .help = "no occlusion culling"},
     {"walk", NULL, parse_flag, AT(walks), .help = "the window starts walking, as after G"},
     {"body", "KEY=N,...", parse_body, AT(body),
      .help = "height, width, eye, step, slope, speed, jump, gravity"},
@@ -263,7 +312,7 @@ static const option_row rows[] = {
     {"tile-size", "S", parse_number, AT(reading.terrain.tile_size),
      "default: the file's, else to suit the relief", ABOVE_0},
     {"light-range", "R", parse_number, AT(reading.terrain.light_range),
-     "the rise to the south that is black", ABOVE_0},
+     "the rise to the south, in one tile, at which terrain is black", ABOVE_0},
     {"raw-size", "WxH", parse_raw_size, AT(reading.terrain.raw_size),
      "of a RAW heightmap; default: square", .least = 2, .most = LIMIT_TERRAIN_SIDE},
     {"byte-order", "NAME", parse_choice, AT(reading.terrain.byte_order), "of a RAW heightmap",
@@ -352,6 +401,7 @@ static bool parse_all(arguments *given, int argc, char **argv, clv_error *error)
 bool arguments_parse(arguments *given, int argc, char **argv, clv_error *error)
 {
     *given = (arguments){.scale = 1,
+                         .light = CLV_LIGHT_FULL,
                          .frame = {.width = 1280,
                                    .height = 720,
                                    .samples = 4,
@@ -363,8 +413,8 @@ bool arguments_parse(arguments *given, int argc, char **argv, clv_error *error)
     given->camera.oblique.pixel_rows = given->frame.height;
     given->reading.data_paths = given->data_paths.items;
     given->reading.data_path_count = given->data_paths.count;
-    const camera_request *lens = &given->camera;
-    return !(lens->has_eye && lens->has_target && vec3_equal(lens->eye, lens->target)) ||
+    const camera_request *camera = &given->camera;
+    return !(camera->has_eye && camera->has_target && vec3_equal(camera->eye, camera->target)) ||
            FAIL(error, CLV_ERROR_ARGUMENT, "--eye and --target are the same point");
 }
 

@@ -2,8 +2,10 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include "level/level.h"
-#include "render/frame.h"
+#include "document/document.h"
+#include "formats/doom/nodes/one_map.h"
+#include "formats/quake/compile/lumps.h"
+#include "view/frame.h"
 
 typedef struct arguments {
     ARRAY(const char *) words; // what is not an option: the command and the file
@@ -13,6 +15,14 @@ typedef struct arguments {
     double scale; // of what is exported
     read_options reading;
     clv_tree_options compiling;
+    rebuild_options rebuilding;
+    bool in_place;
+    bsp_version bsp;
+    clv_visibility visibility;
+    clv_light_effort light;
+    bool has_visibility, only_entities, writes_portals, strict;
+    bool skips_cells;
+    double chunk_size;
     camera_request camera;
     frame_settings frame;
     bool walks;

@@ -1,40 +1,9 @@
-#include "bsp/cells/cells.h"
+// `cleave check`: validates the tree and the cells, and reports leaks and faults.
 #include "cli/commands.h"
-#include "compiled/world.h"
-#include "write/pointfile.h"
-
-static json_t *json_line(uint32_t line)
-{
-    return line > 0 ? json_integer(line) : json_null();
-}
-
-static json_t *describe_hole(const leak *found)
-{
-    if (found->hole_area == 0) {
-        return json_null();
-    }
-    json_t *lines = json_array();
-    for (size_t i = 0; i < found->brush_lines.count; i++) {
-        json_array_append_new(lines, json_integer(found->brush_lines.items[i]));
-    }
-    return json_pack("{so sf so so}", "centre", json_point(found->hole_centre), "area",
-                     found->hole_area, "bounds", json_box(found->hole_bounds), "lines", lines);
-}
-
-static json_t *describe_leak(const leak *found)
-{
-    if (!found->entity) {
-        return json_null();
-    }
-    json_t *path = json_array();
-    for (size_t i = 0; i < found->path.count; i++) {
-        json_array_append_new(path, json_point(found->path.items[i]));
-    }
-    return json_pack("{s{so so so} so so}", "entity", "name", json_text(found->entity->name),
-                     "line", json_line(found->entity->line), "position",
-                     json_point(found->entity->position), "hole", describe_hole(found), "path",
-                     path);
-}
+#include "formats/clv/world.h"
+#include "formats/common/output_file.h"
+#include "formats/quake/pointfile.h"
+#include "level/cells.h"
 
 static void add_fault(json_t *faults, const char *message, uint32_t line, const clv_vec3 *position)
 {
@@ -45,8 +14,8 @@ static void add_fault(json_t *faults, const char *message, uint32_t line, const 
 
 static void list_faults(json_t *faults, const clv_tree *tree, const clv_cells *cells)
 {
-    for (size_t i = 0; i < tree->scene->warnings.count; i++) {
-        const warning *found = &tree->scene->warnings.items[i];
+    for (size_t i = 0; i < tree->scene->source->warnings.all.count; i++) {
+        const warning *found = &tree->scene->source->warnings.all.items[i];
         if (found->is_fault) {
             add_fault(faults, found->message, found->line, &found->position);
         }
@@ -71,13 +40,13 @@ static void list_world_faults(json_t *faults, world *whole)
         if (!part) {
             add_fault(faults, damage.message, 0, NULL);
         } else {
-            const occupant *exposed = part->cells->leak.entity;
+            const flood_seed *exposed = part->level.cells->leak.entity;
             if (exposed) {
                 add_fault(faults, "the level leaks", exposed->line, &exposed->position);
             }
-            list_faults(faults, part->tree, part->cells);
+            list_faults(faults, part->level.tree, part->level.cells);
         }
-        const compiled_file *file = world_chunk(whole, i)->file;
+        const mapped_file *file = world_held(whole, i)->file;
         for (size_t k = first; k < json_array_size(faults); k++) {
             json_object_set_new(json_array_get(faults, k), "level",
                                 file ? json_text(file->path) : json_null());
@@ -85,7 +54,7 @@ static void list_world_faults(json_t *faults, world *whole)
     }
 }
 
-// A line for each thing that a person acts on.
+// Rearranges the result for a person: the leak and each fault get lines of their own.
 static json_t *flattened(json_t *result)
 {
     json_t *flat = json_pack("{sO}", "ok", json_object_get(result, "ok")),
@@ -109,25 +78,28 @@ static json_t *flattened(json_t *result)
     return flat;
 }
 
-bool command_check(level *opened, const arguments *given, clv_error *error)
+bool command_check(document *opened, const arguments *given, clv_error *error)
 {
-    if (!level_compile(opened, &given->compiling, error) || !need_cells(opened, given, error)) {
+    if (!document_need_tree(opened, &given->compiling, error) ||
+        !need_cells(opened, given, error)) {
         return false;
     }
-    const leak *found = &opened->cells->leak;
-    if (found->entity && given->output &&
-        !write_pointfile(given->output, winding_of(found->path), error)) {
+    const leak *found = &opened->level.cells->leak;
+    g_autoptr(GString) points = pointfile_text(winding_of(found->path));
+    // An editor would go on showing an old pointfile's leak.
+    if (given->output &&
+        !(found->entity ? write_file(given->output, points->str, points->len, error)
+                        : output_remove(given->output, error))) {
         return false;
     }
     json_t *faults = json_array();
     if (opened->world) {
         list_world_faults(faults, opened->world);
     } else {
-        list_faults(faults, opened->tree, opened->cells);
+        list_faults(faults, opened->level.tree, opened->level.cells);
     }
     bool ok = !found->entity && json_array_size(faults) == 0;
-    json_t *result =
-        json_pack("{sb so so}", "ok", ok, "leak", describe_leak(found), "faults", faults);
+    json_t *result = json_pack("{sb so so}", "ok", ok, "leak", json_leak(found), "faults", faults);
     return print_result(given->json ? result : flattened(result), given->json, error) &&
            (ok || FAIL(error, CLV_ERROR_INVALID, "%s: %s", opened->path,
                        found->entity ? "leaks" : "has faults"));

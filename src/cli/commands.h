@@ -5,30 +5,32 @@
 #include "cli/arguments.h"
 #include "cli/output.h"
 
-bool command_render(level *opened, const arguments *given, clv_error *error);
-bool command_info(level *opened, const arguments *given, clv_error *error);
-bool command_check(level *opened, const arguments *given, clv_error *error);
-bool command_query(level *opened, const arguments *given, clv_error *error);
-bool command_compile(level *opened, const arguments *given, clv_error *error);
-bool command_export(level *opened, const arguments *given, clv_error *error);
+bool command_render(document *opened, const arguments *given, clv_error *error);
+bool command_info(document *opened, const arguments *given, clv_error *error);
+bool command_check(document *opened, const arguments *given, clv_error *error);
+bool command_query(document *opened, const arguments *given, clv_error *error);
+bool command_compile(document *opened, const arguments *given, clv_error *error);
+bool command_export(document *opened, const arguments *given, clv_error *error);
 
-// These two are given no level.
+// These are given no level.
+bool command_build_nodes(const char *path, const arguments *given, clv_error *error);
+bool command_compile_for_quake(const char *path, const arguments *given, clv_error *error);
 bool command_view(const char *path, const arguments *given, clv_error *error);
-bool command_list(const char *path, clv_error *error);
+bool command_list(const char *path, const arguments *given, clv_error *error);
 
-// For a command that takes one tree: merges a world's levels into one, and carves that.
-static inline bool need_one_level(level *opened, const arguments *given, clv_error *error)
+// For a command that takes one tree: merges a world's levels into one, and runs CSG on that.
+static inline bool need_one_level(document *opened, const arguments *given, clv_error *error)
 {
-    return !opened->world ||
-           (level_read_whole(opened, error) && level_carve(opened, &given->compiling, error));
+    return !opened->world || (document_read_whole(opened, error) &&
+                              document_need_surfaces(opened, &given->compiling, error));
 }
 
 // Builds the cells unless they are there, and prints the warnings that they add.
-static inline bool need_cells(level *opened, const arguments *given, clv_error *error)
+static inline bool need_cells(document *opened, const arguments *given, clv_error *error)
 {
-    size_t printed = opened->scene->warnings.count;
-    bool done = level_need_cells(opened, &given->compiling, error);
-    print_warnings(opened->scene, printed);
+    size_t printed = opened->level.warnings.all.count;
+    bool done = document_need_cells(opened, &given->compiling, error);
+    print_warnings(&opened->level.warnings, printed);
     return done;
 }
 

@@ -1,13 +1,14 @@
+// `cleave export`: writes the surfaces or the cells as GLB or OBJ.
 #include "cli/commands.h"
-#include "write/model/model.h"
+#include "formats/export/model.h"
 
 static bool add_surfaces(model *made, const clv_scene *scene, const arguments *given,
                          clv_error *error)
 {
-    camera lens =
+    clv_camera camera =
         camera_resolve(scene, &given->camera, (double)given->frame.width / given->frame.height);
-    camera_axes axes = camera_axes_of(&lens);
-    surface_options options = {given->frame.time, lens.eye, axes.right, axes.up};
+    camera_axes axes = camera_axes_of(&camera);
+    surface_options options = {given->frame.time, camera.eye, axes.right, axes.up};
     return model_add_surfaces(made, scene, &options, error);
 }
 
@@ -22,24 +23,24 @@ static json_t *summary_of(const model *made)
                      (json_int_t)made->images.count);
 }
 
-bool command_export(level *opened, const arguments *given, clv_error *error)
+bool command_export(document *opened, const arguments *given, clv_error *error)
 {
     if (!need_one_level(opened, given, error)) {
         return false;
     }
     bool of_cells = given->solids || given->cells, is_gltf = output_ends_in(given, ".glb");
-    // Cells in OBJ keep the axes that questions about them are asked in.
+    // Cells in OBJ keep the axes that queries about them use.
     clv_vec3 up = !vec3_is_zero(given->camera.up) ? given->camera.up
                   : of_cells && !is_gltf          ? vec3_axis(1)
-                                                  : vec3_axis(opened->scene->up_axis);
+                                                  : vec3_axis(opened->level.scene->source->up_axis);
     model made = {.turn = turn_upright(up),
                   .scale = given->scale,
                   .is_gltf = is_gltf,
                   .is_unlit = given->frame.unlit};
-    bool done = of_cells
-                    ? need_cells(opened, given, error) &&
-                          model_add_cells(&made, opened->cells, given->solids, given->cells, error)
-                    : add_surfaces(&made, opened->scene, given, error);
+    bool done = of_cells ? need_cells(opened, given, error) &&
+                               model_add_cells(&made, opened->level.cells, given->solids,
+                                               given->cells, error)
+                         : add_surfaces(&made, opened->level.scene, given, error);
     done = done && (is_gltf ? write_glb(given->output, &made, error)
                             : write_obj(given->output, &made, !of_cells, error));
     if (done && made.objects.count == 0) {

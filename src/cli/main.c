@@ -1,11 +1,13 @@
 // Choosing the command, and turning its outcome into an exit status.
 #include "cli/commands.h"
-#include "cli/pages.h"
 #include "cli/progress.h"
+#include "cli/zdbsp.h"
+#include "formats/common/inputs.h"
+#include "formats/common/output_file.h"
+#include "platform/memory.h"
+#include "platform/process.h"
 
 #include <glib.h>
-#include <signal.h>
-#include <sys/stat.h>
 
 enum {
     EXIT_UNUSABLE_INPUT = 1,
@@ -14,25 +16,30 @@ enum {
 
 typedef struct command {
     const char *name;
-    // NULL for the window and `list`, which open the file themselves.
-    bool (*run)(level *opened, const arguments *given, clv_error *error);
+    bool (*run)(document *opened, const arguments *given, clv_error *error);
+    // For a command that has no `run`, since it opens the file itself.
+    bool (*run_on_path)(const char *path, const arguments *given, clv_error *error);
     const char *output_extension; // parted by " or "; NULL if it writes no file
     const char *usage, *help;
 } command;
 
 // The first is taken when none is named.
 static const command commands[] = {
-    {"", NULL, NULL, "[FILE]", "open a window; with no FILE, the showcase"},
-    {"render", command_render, ".png or .svg", "render FILE -o OUT.png|OUT.svg",
-     "one picture, no display needed"},
-    {"info", command_info, NULL, "info FILE [--json]", "compile and report"},
-    {"check", command_check, ".pts", "check FILE [--json] [-o LEAK.pts]",
+    {"", NULL, command_view, NULL, "[FILE]", "open a window; with no FILE, the showcase"},
+    {"render", command_render, NULL, ".png or .svg", "render FILE -o OUT.png|OUT.svg",
+     "one picture, drawn headless"},
+    {"info", command_info, NULL, NULL, "info FILE [--json]", "compile and report"},
+    {"check", command_check, NULL, ".pts", "check FILE [--json] [-o LEAK.pts]",
      "validate, find leaks and bad geometry"},
-    {"list", NULL, NULL, "list FILE", "the maps in a WAD or archive, one a line"},
-    {"query", command_query, NULL, "query FILE", "questions on stdin, one JSON answer a line"},
-    {"compile", command_compile, ".clv", "compile FILE -o OUT.clv",
+    {"list", NULL, command_list, NULL, "list FILE", "the maps in a WAD or archive, one a line"},
+    {"query", command_query, NULL, NULL, "query FILE", "queries on stdin, one JSON answer a line"},
+    {"compile", command_compile, NULL, ".clv or .bsp or .wad", "compile FILE -o OUT.clv",
      "a compiled level, which opens at once"},
-    {"export", command_export, ".glb or .obj", "export FILE -o OUT.glb|OUT.obj",
+    {"compile", NULL, command_compile_for_quake, ".bsp", "compile LEVEL.map -o OUT.bsp",
+     "a level that Quake plays"},
+    {"compile", NULL, command_build_nodes, ".wad", "compile IN.wad -o OUT.wad",
+     "build Doom's nodes, blockmap and reject"},
+    {"export", command_export, NULL, ".glb or .obj", "export FILE -o OUT.glb|OUT.obj",
      "the visible surfaces; or --solids, or --cells"},
 };
 
@@ -46,21 +53,25 @@ static void print_help(void)
     arguments_print_help();
 }
 
-static const command *command_named(const arguments *given)
+static bool is_node_builder(const command *chosen)
 {
-    for (size_t i = 1; given->words.count > 0 && i < COUNT_OF(commands); i++) {
-        if (strcmp(given->words.items[0], commands[i].name) == 0) {
-            return &commands[i];
-        }
-    }
-    return &commands[0];
+    return chosen->run_on_path == command_build_nodes;
 }
 
-static bool are_one_file(const char *path, const char *other_path)
+// Of the rows with one name, the output chooses. Failing that, the first is taken.
+static const command *command_named(const arguments *given)
 {
-    struct stat one, other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+    const command *chosen = commands;
+    for (const command *row = commands + 1;
+         given->words.count > 0 && row < commands + COUNT_OF(commands); row++) {
+        if (strcmp(given->words.items[0], row->name) == 0 &&
+            (chosen == commands ||
+             (given->in_place ? is_node_builder(row)
+                              : given->output && output_ends_in(given, row->output_extension)))) {
+            chosen = row;
+        }
+    }
+    return chosen;
 }
 
 static bool check_usage(const command *chosen, const arguments *given, clv_error *error)
@@ -70,8 +81,24 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
                     "'%s' is not a command, and the window takes one file", given->words.items[0]);
     }
     if ((chosen != commands && given->words.count != 2) ||
-        (chosen->output_extension && chosen->run != command_check && !given->output)) {
+        (chosen->output_extension && chosen->run != command_check && !given->output &&
+         !given->in_place)) {
         return FAIL(error, CLV_ERROR_ARGUMENT, "usage: cleave %s", chosen->usage);
+    }
+    if (given->only_entities && chosen->run_on_path != command_compile_for_quake) {
+        return FAIL(error, CLV_ERROR_ARGUMENT,
+                    "--only-entities is only for `cleave compile LEVEL.map -o OUT.bsp`");
+    }
+    if (given->visibility != CLV_VISIBILITY_NONE && given->chunk_size > 0) {
+        return FAIL(error, CLV_ERROR_ARGUMENT, "chunks store no PVS; give --vis or --chunk-size");
+    }
+    if (given->in_place) {
+        return (is_node_builder(chosen) ||
+                FAIL(error, CLV_ERROR_ARGUMENT,
+                     "--in-place is only for `cleave compile IN.wad`")) &&
+               (!given->output || paths_are_one_file(given->output, given->words.items[1]) ||
+                FAIL(error, CLV_ERROR_ARGUMENT, "--in-place writes to the input, and not to %s",
+                     given->output));
     }
     if (!given->output) {
         return true;
@@ -80,9 +107,9 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
         return FAIL(error, CLV_ERROR_ARGUMENT, "`cleave %s` writes no file, so it takes no -o",
                     chosen->usage);
     }
-    if (are_one_file(given->output, given->words.items[1])) {
-        return FAIL(error, CLV_ERROR_ARGUMENT, "%s: is the input; give the output another name",
-                    given->output);
+    if (paths_are_one_file(given->output, given->words.items[1])) {
+        return FAIL(error, CLV_ERROR_ARGUMENT, "%s: is the input; give the output another name%s",
+                    given->output, is_node_builder(chosen) ? ", or add --in-place" : "");
     }
     g_auto(GStrv) extensions = g_strsplit(chosen->output_extension, " or ", -1);
     bool is_known = false;
@@ -93,29 +120,42 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
                             given->output, chosen->output_extension);
 }
 
+static bool shows_light(const command *chosen, const arguments *given)
+{
+    return chosen->run == command_compile ||
+           (chosen->run == command_render && !given->frame.unlit) ||
+           (chosen->run == command_export && output_ends_in(given, ".glb") && !given->solids &&
+            !given->cells && !given->frame.unlit);
+}
+
 static bool run_on_level(const command *chosen, const char *path, const arguments *given,
                          clv_error *error)
 {
-    level opened = {0};
+    document opened = {0};
     progress_begin("reading");
-    bool done = level_read(&opened, path, &given->reading, error);
+    bool done = document_open(&opened, path, &given->reading, error) &&
+                (!given->output || output_check(given->output, error));
     if (done) {
-        done = level_carve(&opened, &given->compiling, error);
+        done = given->visibility == CLV_VISIBILITY_NONE
+                   ? document_need_surfaces(&opened, &given->compiling, error)
+                   : document_find_visibility(&opened, given->visibility, &given->compiling, error);
+        clv_tree_options baking = given->compiling;
+        baking.progress_context = (void *)"light";
+        done = done && (!shows_light(chosen, given) ||
+                        document_need_light(&opened, given->light, &baking, error));
         progress_end();
-        print_warnings(opened.scene, 0);
+        print_warnings(&opened.level.warnings, 0);
         done = done && chosen->run(&opened, given, error);
     }
     progress_end();
-    level_close(&opened);
+    document_close(&opened);
     return done;
 }
 
-// A program that is not installed takes the one in its checkout.
+// The installed showcase or, for a program that is not installed, the one in its checkout.
 static char *showcase_path(void)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program ? program : "/");
-    g_autofree char *installed = g_canonicalize_filename(INSTALLED_DATA, folder);
+    g_autofree char *installed = process_path_from_program(INSTALLED_DATA);
     const char *data = g_file_test(installed, G_FILE_TEST_IS_DIR) ? installed : SOURCE_DATA;
     return g_build_filename(data, "showcase.level.json", NULL);
 }
@@ -126,10 +166,13 @@ static int run(const command *chosen, arguments *given)
     g_autofree char *showcase = count > 0 ? NULL : showcase_path();
     const char *path = count > 0 ? given->words.items[count - 1] : showcase;
     clv_error error = {0};
+    // A file given with --data is an input even if this level needs nothing from it.
+    for (size_t i = 0; i < given->reading.data_path_count; i++) {
+        inputs_add(given->reading.data_paths[i]);
+    }
     given->compiling.progress = chosen->run ? progress_of_compiler : NULL;
-    bool done = chosen->run          ? run_on_level(chosen, path, given, &error)
-                : chosen == commands ? command_view(path, given, &error)
-                                     : command_list(path, &error);
+    bool done = chosen->run ? run_on_level(chosen, path, given, &error)
+                            : chosen->run_on_path(path, given, &error);
     if (!done) {
         g_autofree char *message = g_strconcat(error.message,
                                                error.code == CLV_ERROR_BUDGET
@@ -144,23 +187,26 @@ static int run(const command *chosen, arguments *given)
 
 int main(int argc, char **argv)
 {
-    // Past a limit on file sizes, a write then fails and is reported.
-    signal(SIGXFSZ, SIG_IGN);
-    pages_prepare_heap();
+    process_survive_file_limit();
+    memory_prepare_heap();
     arguments given;
     clv_error error;
     int status = EXIT_SUCCESS;
-    bool parsed = arguments_parse(&given, argc, argv, &error);
+    bool is_zdbsp = is_called_as_zdbsp(argv[0]);
+    bool parsed = (is_zdbsp ? zdbsp_arguments_parse : arguments_parse)(&given, argc, argv, &error);
     const command *chosen = command_named(&given);
     if (parsed && given.help) {
-        print_help();
+        (is_zdbsp ? zdbsp_print_help : print_help)();
     } else if (parsed && given.version) {
-        puts("cleave " CLEAVE_VERSION);
-    } else if (parsed && check_usage(chosen, &given, &error)) {
+        clv_version own = clv_library_version();
+        printf("cleave %d.%d.%d\n", own.major, own.minor, own.patch);
+    } else if (parsed && (is_zdbsp || check_usage(chosen, &given, &error))) {
         status = run(chosen, &given);
     } else {
         print_message(error.message);
-        fputs("`cleave --help` lists the commands and options.\n", stderr);
+        fputs(is_zdbsp ? "`cleave-zdbsp --help` lists the options.\n"
+                       : "`cleave --help` lists the commands and options.\n",
+              stderr);
         status = EXIT_WRONG_USAGE;
     }
     arguments_free(&given);

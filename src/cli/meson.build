@@ -1,4 +1,5 @@
 cli_sources = files(
+  'answers.c',
   'arguments.c',
   'check.c',
   'compile.c',
@@ -6,10 +7,12 @@ cli_sources = files(
   'info.c',
   'list.c',
   'main.c',
+  'nodes.c',
   'output.c',
-  'pages.c',
   'picture.c',
   'progress.c',
+  'quake.c',
   'query.c',
   'world.c',
+  'zdbsp.c',
 )

@@ -40,10 +40,10 @@ void print_message(const char *message)
     print_line("cleave: ", message);
 }
 
-void print_warnings(const clv_scene *scene, size_t first)
+void print_warnings(const warning_list *warnings, size_t first)
 {
-    for (size_t i = first; i < scene->warnings.count; i++) {
-        print_line("cleave: warning: ", scene->warnings.items[i].message);
+    for (size_t i = first; i < warnings->all.count; i++) {
+        print_line("cleave: warning: ", warnings->all.items[i].message);
     }
 }
 
@@ -88,6 +88,38 @@ static void print_value(json_t *value) // NOLINT(misc-no-recursion)
         fputs(index == 0 ? "" : json_is_number(member) ? "," : "; ", stdout);
         print_value(member);
     }
+}
+
+json_t *json_line(uint32_t line)
+{
+    return line > 0 ? json_integer(line) : json_null();
+}
+
+static json_t *json_hole(const leak *found)
+{
+    if (found->hole_area == 0) {
+        return json_null();
+    }
+    json_t *lines = json_array();
+    for (size_t i = 0; i < found->brush_lines.count; i++) {
+        json_array_append_new(lines, json_integer(found->brush_lines.items[i]));
+    }
+    return json_pack("{so sf so so}", "centre", json_point(found->hole_centre), "area",
+                     found->hole_area, "bounds", json_box(found->hole_bounds), "lines", lines);
+}
+
+json_t *json_leak(const leak *found)
+{
+    if (!found->entity) {
+        return json_null();
+    }
+    json_t *path = json_array();
+    for (size_t i = 0; i < found->path.count; i++) {
+        json_array_append_new(path, json_point(found->path.items[i]));
+    }
+    return json_pack("{s{so so so} so so}", "entity", "name", json_text(found->entity->name),
+                     "line", json_line(found->entity->line), "position",
+                     json_point(found->entity->position), "hole", json_hole(found), "path", path);
 }
 
 bool print_result(json_t *result, bool as_json, clv_error *error)

@@ -1,15 +1,15 @@
 // The commands that draw: the window, and `render`.
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "formats/common/png.h"
+#include "formats/svg/svg.h"
+#include "platform/memory.h"
 #include "render/gl.h"
 #include "render/headless.h"
-#include "render/world_view.h"
 #include "viewer/viewer.h"
-#include "write/png.h"
-#include "write/svg/svg.h"
+#include "viewer/world_view.h"
 
 #include <glib.h>
-#include <malloc.h>
 
 static void print_options(const char *line)
 {
@@ -26,6 +26,7 @@ bool command_view(const char *path, const arguments *given, clv_error *error)
                               .walks = given->walks,
                               .reading = given->reading,
                               .compiling = given->compiling,
+                              .light = given->light,
                               .print = print_options,
                               .report = print_message,
                               .report_warnings = print_warnings};
@@ -40,11 +41,11 @@ bool command_view(const char *path, const arguments *given, clv_error *error)
     return done;
 }
 
-static frame_settings frame_of(const level *opened, const arguments *given)
+static frame_settings frame_of(const document *opened, const arguments *given)
 {
     frame_settings frame = given->frame;
     frame.camera =
-        camera_resolve(opened->scene, &given->camera, (double)frame.width / frame.height);
+        camera_resolve(opened->level.scene, &given->camera, (double)frame.width / frame.height);
     return frame;
 }
 
@@ -58,25 +59,26 @@ static bool report(const arguments *given, const frame_stats *stats, const char 
                                         true, error);
 }
 
-static bool draw_to_svg(const level *opened, const arguments *given, clv_error *error)
+static bool draw_to_svg(const document *opened, const arguments *given, clv_error *error)
 {
     frame_settings frame = frame_of(opened, given);
     frame_stats stats;
     g_autofree char *title = g_path_get_basename(opened->path);
     progress_begin("drawing");
-    return write_svg(given->output, title, opened->tree, &frame, &stats, error) &&
+    return write_svg(given->output, title, opened->level.tree, &frame, &stats, error) &&
            report(given, &stats, "svg", error);
 }
 
-static bool draw_to_file(const level *opened, const arguments *given, clv_error *error)
+static bool draw_to_file(const document *opened, const arguments *given, clv_error *error)
 {
     frame_settings frame = frame_of(opened, given);
     frame_stats stats = {0};
     progress_begin("drawing");
-    renderer *drawer = renderer_with_world(renderer_create(opened->scene, opened->tree, error),
-                                           opened->world, PACE_COMPLETE);
+    renderer *drawer =
+        renderer_with_world(renderer_create(opened->level.scene, opened->level.tree, error),
+                            opened->world, STREAM_COMPLETE);
     // Compiling and loading leave much freed memory behind, which the driver cannot use.
-    malloc_trim(0);
+    memory_trim_heap();
     uint8_t *pixels = drawer && renderer_draw(drawer, &frame, &stats, error)
                           ? renderer_read(drawer, error)
                           : NULL;
@@ -86,15 +88,16 @@ static bool draw_to_file(const level *opened, const arguments *given, clv_error 
     return done && report(given, &stats, gl_renderer_name(), error);
 }
 
-bool command_render(level *opened, const arguments *given, clv_error *error)
+bool command_render(document *opened, const arguments *given, clv_error *error)
 {
     if (output_ends_in(given, ".svg")) {
         return need_one_level(opened, given, error) &&
-               level_compile(opened, &given->compiling, error) && draw_to_svg(opened, given, error);
+               document_need_tree(opened, &given->compiling, error) &&
+               draw_to_svg(opened, given, error);
     }
-    bool needs_tree = mode_uses_tree(given->frame.mode) || given->frame.outlines;
+    bool needs_tree = mode_uses_tree(given->frame.mode) || given->frame.wireframe;
     headless_context headless;
-    if ((needs_tree && !level_compile(opened, &given->compiling, error)) ||
+    if ((needs_tree && !document_need_tree(opened, &given->compiling, error)) ||
         !headless_open(&headless, error)) {
         return false;
     }

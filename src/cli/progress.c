@@ -1,14 +1,15 @@
 #include "cli/progress.h"
 
+#include "platform/process.h"
+
 #include <glib.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #define QUIET_MICROSECONDS 500000
 #define TICK_MICROSECONDS 100000
 #define WIPE "\r\x1b[K"
 
-// Readers tell nothing while they work, so a thread keeps the line's clock going.
+// Readers report no progress while they work, so a thread keeps the line's clock going.
 static struct {
     GMutex lock;
     GCond ended;
@@ -40,7 +41,7 @@ static void *tick(G_GNUC_UNUSED void *unused)
             MAX(g_get_monotonic_time() + TICK_MICROSECONDS, line.first_began + QUIET_MICROSECONDS);
         // A job in the background leaves the terminal to the shell.
         if (!g_cond_wait_until(&line.ended, &line.lock, next) && line.doing &&
-            tcgetpgrp(STDERR_FILENO) == getpgrp()) {
+            process_is_in_foreground()) {
             draw();
             is_drawn = true;
         }
@@ -50,9 +51,9 @@ static void *tick(G_GNUC_UNUSED void *unused)
     return NULL;
 }
 
-static void tell(const char *doing, double share)
+static void show_progress(const char *doing, double share)
 {
-    if (!line.ticker && (!isatty(STDERR_FILENO) || g_strcmp0(g_getenv("TERM"), "dumb") == 0)) {
+    if (!line.ticker && (!process_has_terminal() || g_strcmp0(g_getenv("TERM"), "dumb") == 0)) {
         return;
     }
     g_mutex_lock(&line.lock);
@@ -66,7 +67,7 @@ static void tell(const char *doing, double share)
 
 void progress_begin(const char *doing)
 {
-    tell(doing, -1);
+    show_progress(doing, -1);
 }
 
 void progress_end(void)
@@ -80,10 +81,10 @@ void progress_end(void)
     }
 }
 
-bool progress_of_compiler(G_GNUC_UNUSED void *unused, double share)
+bool progress_of_compiler(void *doing, double share)
 {
     if (share < 1) {
-        tell("compiling", share);
+        show_progress(doing ? doing : "compiling", share);
     } else {
         progress_end();
     }

@@ -11,7 +11,8 @@ void progress_begin(const char *doing);
 // Wipes the line. Call it before printing anything else.
 void progress_end(void);
 
-// For clv_tree_options. It begins at the first call and ends at the share of 1.
-bool progress_of_compiler(void *unused, double share);
+// For clv_tree_options. It begins at the first call and ends at the share of 1. Its context is a
+// word as above, or NULL for "compiling".
+bool progress_of_compiler(void *doing, double share);
 
 #endif

@@ -1,8 +1,8 @@
 #include "cli/world.h"
 
-#include "base/hash.h"
-#include "compiled/world.h"
+#include "formats/clv/world.h"
 #include "geometry/point_table.h"
+#include "source/lightmaps.h"
 
 #include <inttypes.h>
 
@@ -16,13 +16,14 @@ static void add_count(json_t *result, const char *key, double added)
     json_object_set_new(result, key, json_integer((json_int_t)(number_of(result, key) + added)));
 }
 
-static void add_piece(json_t *result, const json_t *facts, double scale)
+static void add_placement(json_t *result, const json_t *facts, double scale)
 {
     static const struct {
         const char *key;
         int dimensions; // 0 for a count
-    } sums[] = {{"polygons", 0},      {"fragments", 0}, {"nodes", 0},   {"area", 2},
-                {"fragment_area", 2}, {"cells", 0},     {"portals", 0}, {"solid_volume", 3}};
+    } sums[] = {{"polygons", 0},      {"fragments", 0}, {"nodes", 0},    {"area", 2},
+                {"fragment_area", 2}, {"cells", 0},     {"portals", 0},  {"solid_volume", 3},
+                {"entities", 0},      {"parts", 0},     {"instances", 0}};
     for (size_t i = 0; i < COUNT_OF(sums); i++) {
         const char *key = sums[i].key;
         double added = number_of(facts, key) * pow(scale, sums[i].dimensions);
@@ -35,7 +36,7 @@ static void add_piece(json_t *result, const json_t *facts, double scale)
     add_count(result, "depth", greater(number_of(facts, "depth") - number_of(result, "depth"), 0));
 }
 
-static uint64_t hash_piece(uint64_t hash, const json_t *facts, const transform *place)
+static uint64_t hash_placement(uint64_t hash, const json_t *facts, const transform *place)
 {
     const char *own = json_string_value(json_object_get(facts, "tree_hash"));
     hash = hash_mix(hash, g_ascii_strtoull(own ? own : "", NULL, 16));
@@ -45,8 +46,8 @@ static uint64_t hash_piece(uint64_t hash, const json_t *facts, const transform *
 
 static void add_missing(json_t *names, const clv_scene *scene)
 {
-    for (size_t i = 0; i < scene->missing_textures.count; i++) {
-        json_t *name = json_text(scene->missing_textures.items[i]);
+    for (size_t i = 0; i < scene->source->missing_textures.count; i++) {
+        json_t *name = json_text(scene->source->missing_textures.items[i]);
         bool is_new = true;
         for (size_t k = 0; k < json_array_size(names); k++) {
             is_new &= !json_equal(name, json_array_get(names, k));
@@ -70,21 +71,21 @@ bool describe_world(json_t *result, world *whole,
         done = part != NULL;
         if (done) {
             json_array_append_new(chunks, json_object());
-            describe(json_array_get(chunks, i), part->tree, part->cells);
-            add_count(result, "textures", (double)part->scene->images.count);
-            add_missing(json_object_get(result, "missing_textures"), part->scene);
+            describe(json_array_get(chunks, i), part->level.tree, part->level.cells);
+            add_count(result, "textures", (double)source_texture_count(part->level.scene->source));
+            add_missing(json_object_get(result, "missing_textures"), part->level.scene);
         }
     }
     uint64_t hash = 0;
-    for (uint32_t i = 0; done && i < whole->pieces->len; i++) {
-        const placed_chunk *at = world_piece(whole, i);
+    for (uint32_t i = 0; done && i < whole->placements->len; i++) {
+        const placed_chunk *at = world_placement(whole, i);
         const json_t *facts = json_array_get(chunks, at->placed.chunk);
-        add_piece(result, facts, at->scale);
-        hash = hash_piece(hash, facts, &at->placed.place);
+        add_placement(result, facts, at->scale);
+        hash = hash_placement(hash, facts, &at->placed.place);
     }
     json_decref(chunks);
     json_object_set_new(result, "tree_hash", json_sprintf("%016" PRIx64, hash));
     add_count(result, "chunks", whole->chunks->len);
-    add_count(result, "pieces", whole->pieces->len);
+    add_count(result, "pieces", whole->placements->len);
     return done;
 }

@@ -8,7 +8,7 @@
 
 struct world;
 
-// Describes each chunk once with `describe`, and adds the answers up over the pieces, as `info`
+// Describes each chunk once with `describe`, and adds the answers up over the placements, as `info`
 // gives them for the whole.
 bool describe_world(json_t *result, struct world *whole,
                     void (*describe)(json_t *, const clv_tree *, const clv_cells *),

@@ -55,6 +55,12 @@ static inline double box_radius(clv_box box)
     return vec3_length(box_half_size(box));
 }
 
+// How far its furthest corner is from the origin.
+static inline double box_reach(clv_box box)
+{
+    return vec3_length(vec3_max(vec3_abs(box.min), vec3_abs(box.max)));
+}
+
 // Bits 0, 1 and 2 of `corner` choose the maximum along x, y and z.
 static inline clv_vec3 box_corner(clv_box box, unsigned corner)
 {
@@ -77,8 +83,9 @@ static inline void box_side(clv_box box, unsigned side, clv_vec3 corners[4])
 // Boxes that only touch overlap.
 static inline bool boxes_overlap(clv_box a, clv_box b)
 {
-    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
-           a.min.z <= b.max.z && b.min.z <= a.max.z;
+    // One branch is mispredicted less often than six.
+    return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) &
+           (b.min.y <= a.max.y) & (a.min.z <= b.max.z) & (b.min.z <= a.max.z);
 }
 
 // 0 for a point inside.

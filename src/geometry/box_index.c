@@ -1,3 +1,5 @@
+// Building a bounding volume hierarchy top down, by median splits along the axis on which the
+// boxes' centres spread most.
 #include "geometry/box_index.h"
 
 #include "base/hash.h"
@@ -20,9 +22,10 @@ static double key_of(const box_node *leaf, int axis)
 static void halve(box_node *leaves, uint32_t count, int axis)
 {
     uint64_t random = count;
+    ptrdiff_t middle = (ptrdiff_t)(count / 2);
     for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
-        double pivot =
-            key_of(&leaves[low + random_below(&random, (uint32_t)(high - low + 1))], axis);
+        uint32_t offset = random_below(&random, (uint32_t)(high - low + 1));
+        double pivot = key_of(leaves + low + offset, axis);
         ptrdiff_t left = low, right = high;
         while (left <= right) {
             while (key_of(&leaves[left], axis) < pivot) {
@@ -37,8 +40,8 @@ static void halve(box_node *leaves, uint32_t count, int axis)
                 right--;
             }
         }
-        low = right < count / 2 ? left : low;
-        high = left > count / 2 ? right : high;
+        low = right < middle ? left : low;
+        high = left > middle ? right : high;
     }
 }
 

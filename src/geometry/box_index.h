@@ -3,7 +3,7 @@
 #define GEOMETRY_BOX_INDEX_H
 
 #include "base/array.h"
-#include "geometry/box.h"
+#include "geometry/contact.h"
 
 // In preorder, so that a search needs no stack: it goes on to the next node, or skips to `end`.
 typedef struct box_node {
@@ -30,6 +30,21 @@ static inline uint32_t box_index_next(const box_index *index, clv_box box, uint3
         bool overlaps = boxes_overlap(at->box, box);
         *cursor = overlaps ? *cursor + 1 : at->end;
         if (overlaps && at->item != NO_INDEX) {
+            return at->item;
+        }
+    }
+    return NO_INDEX;
+}
+
+// The same for the items that a moving box comes near, as box_comes_near says.
+static inline uint32_t box_index_next_along(const box_index *index, const moving_box *box,
+                                            double tolerance, double until, uint32_t *cursor)
+{
+    while (*cursor < index->nodes.count) {
+        const box_node *at = &index->nodes.items[*cursor];
+        bool is_near = box_comes_near(box, at->box, tolerance, until);
+        *cursor = is_near ? *cursor + 1 : at->end;
+        if (is_near && at->item != NO_INDEX) {
             return at->item;
         }
     }

@@ -1,4 +1,14 @@
+// Segment and swept-box tests against a convex polygon.
+//
+// The box test uses the separating axis theorem. The box's centre is traced against the Minkowski
+// sum of the polygon and the box, a convex solid with two sides on each axis that could separate
+// them: the polygon's normal, the box's three axes, and the cross products of those with the
+// polygon's edges. There is a contact if the centre's last entry through a side comes before its
+// first exit.
 #include "geometry/contact.h"
+
+// An edge this near to parallel with an axis gives no separating axis of its own.
+#define PARALLEL_SINE 1e-9
 
 bool segment_meets_polygon(clv_vec3 start, clv_vec3 end, winding face, clv_plane plane,
                            double tolerance, contact *first)
@@ -16,8 +26,7 @@ bool segment_meets_polygon(clv_vec3 start, clv_vec3 end, winding face, clv_plane
     return true;
 }
 
-// The box's centre against the polygon grown by the box: a convex shape, with two sides for each
-// axis that could separate the two.
+// The interval of the move during which the centre is behind all the sides seen so far.
 typedef struct approach {
     const moving_box *box;
     winding face;
@@ -27,12 +36,14 @@ typedef struct approach {
     bool starts_clear;
 } approach;
 
-// `from` and `to` are the gaps to a side. False if the side keeps the two apart all the way.
+// Narrows the interval by one side. `from` and `to` are the centre's distances in front of it at
+// the two ends of the move. False if the side separates the two all the way.
 static bool cross_side(approach *path, clv_vec3 normal, double from, double to)
 {
     double tolerance = path->tolerance;
-    bool is_clear = from >= -tolerance / 4;
-    if (is_clear && to >= lesser(from - 1e-4 * tolerance, tolerance / 2)) {
+    bool is_clear = from >= -TOUCHING_TOLERANCES * tolerance;
+    if (is_clear &&
+        to >= lesser(from - DRIFT_TOLERANCES * tolerance, GRAZING_TOLERANCES * tolerance)) {
         return false;
     }
     if (is_clear) {
@@ -42,7 +53,7 @@ static bool cross_side(approach *path, clv_vec3 normal, double from, double to)
                           : path->entry;
         path->starts_clear = true;
     } else if (to > from) {
-        path->exit = lesser(path->exit, (tolerance / 2 - from) / (to - from));
+        path->exit = lesser(path->exit, (GRAZING_TOLERANCES * tolerance - from) / (to - from));
     }
     return true;
 }
@@ -61,7 +72,7 @@ static bool cross_axis(approach *path, clv_vec3 axis, clv_vec3 face_normal)
     double front_gap = -most - reach, back_gap = least - reach;
 
     // A point in the polygon's plane is clear of both sides. It counts as in front.
-    bool is_in_plane = lesser(front_gap, back_gap) >= -path->tolerance / 4;
+    bool is_in_plane = lesser(front_gap, back_gap) >= -TOUCHING_TOLERANCES * path->tolerance;
     return cross_side(path, axis, front_gap, front_gap + moved) &&
            (is_in_plane || cross_side(path, vec3_scale(axis, -1), back_gap, back_gap - moved));
 }
@@ -69,6 +80,9 @@ static bool cross_axis(approach *path, clv_vec3 axis, clv_vec3 face_normal)
 bool box_meets_polygon(const moving_box *box, winding face, clv_plane plane, double tolerance,
                        contact *first)
 {
+    if (box->radius > 0) {
+        return capsule_meets_polygon(box, face, plane, tolerance, first);
+    }
     approach path = {.box = box,
                      .face = face,
                      .tolerance = tolerance,
@@ -83,7 +97,7 @@ bool box_meets_polygon(const moving_box *box, winding face, clv_plane plane, dou
             vec3_normalize(vec3_sub(face.points[ring_next(i, face.count)], face.points[i]));
         for (int axis = 0; may_meet && axis < 3; axis++) {
             clv_vec3 across = vec3_cross(edge, vec3_axis(axis));
-            may_meet = vec3_length(across) < 1e-9 ||
+            may_meet = vec3_length(across) < PARALLEL_SINE ||
                        cross_axis(&path, vec3_normalize(across), plane.normal);
         }
     }

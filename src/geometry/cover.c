@@ -1,3 +1,11 @@
+// The coverage tree for occlusion culling: a 2D BSP tree in screen space, like a beam tree.
+//
+// Polygons arrive from front to back. Each is pushed down to the open leaves that it overlaps. An
+// occluder splits those leaves by its edges, and closes the part inside it. A node whose children
+// are both closed is closed too, and records the greatest depth of what covers it.
+//
+// Unlike the other builders of partition trees, it never sees its input as a whole and so chooses
+// no splitters: the tree grows one polygon at a time, and is queried while it grows.
 #include "geometry/cover.h"
 
 #include "base/sort.h"
@@ -72,19 +80,15 @@ static bool divide(cover *picture, uint32_t leaf, clv_plane line)
            add_leaf(picture, leaf, winding_of(picture->halves[BACK]));
 }
 
-static bool is_left_of(clv_vec3 a, clv_vec3 b)
-{
-    return a.x != b.x ? a.x < b.x : a.y < b.y;
-}
-
 static int from_left(const void *a, const void *b)
 {
     const clv_vec3 *first = a, *second = b;
-    return is_left_of(*second, *first) - is_left_of(*first, *second);
+    return first->x != second->x ? COMPARE(first->x, second->x) : COMPARE(first->y, second->y);
 }
 
-// The lines of the convex hull. A polygon is only convex to within the scene's tolerance, and the
-// line of a short edge of its own could cut much of it off. There are none if it has no area.
+// Sets `edges` to the lines of the polygon's convex hull, by Andrew's monotone chain, or to none if
+// it has no area. The polygon's own edges would not do: it is convex only to within the tolerance,
+// so the line of a short edge could cut much of it off.
 static bool find_edges(cover *picture, winding shape)
 {
     point_array *sorted = &picture->halves[FRONT], *hull = &picture->halves[BACK];
@@ -126,6 +130,8 @@ static clv_plane edge_line(const cover *picture, size_t index, double inset)
     return (clv_plane){line.normal, line.offset - inset};
 }
 
+// Sets whether any of a leaf's region is left after clipping it to the polygon, shrunk by the
+// inset.
 static bool find_overlap(cover *picture, uint32_t leaf, double inset, bool *overlaps)
 {
     winding region = region_of(picture, leaf);
@@ -146,6 +152,8 @@ static bool find_overlap(cover *picture, uint32_t leaf, double inset, bool *over
     return true;
 }
 
+// Splits a leaf by the polygon's edges and closes the part inside them. Then it closes each
+// ancestor whose children are both closed.
 static bool cover_overlap(cover *picture, uint32_t leaf, double farthest)
 {
     for (size_t i = 0; i < picture->edges.count; i++) {
@@ -209,6 +217,7 @@ bool cover_try(cover *picture, winding shape, bool hides, bool *shows)
             continue;
         }
         if (at->children != 0) {
+            // With half the usual margin, so as to miss no leaf that the polygon overlaps.
             done =
                 visit_children(picture, at->children,
                                side_of_points(at->line, shape.points, shape.count, NARROWEST / 2));

@@ -1,13 +1,18 @@
-// Planes are halved by the direction of their normals, and each half clips only the faces that it
-// may reach. Clipping needs no others, so the surface stays closed to the bit.
+// Clipping a polyhedron by many planes, by divide and conquer.
+//
+// Clipping every face by every plane takes quadratic time. So the planes are halved by the
+// direction of their normals, and each half clips only the faces that a conservative bound says it
+// may cut. The other faces would come through unchanged, so the surface stays watertight to the
+// bit.
 #include "geometry/half_spaces.h"
 
 enum {
     FEW_PLANES = 16
 };
 
-// No plane of a group has a point at `offset` from the apex further in front of it than
-// dot(normal, offset) + dot(spread, |offset|) + rise.
+// A bound on a group of planes. A point at `offset` from the apex is in front of none of them by
+// more than dot(normal, offset) + dot(spread, |offset|) + rise. The normals lie in the box normal
+// +- spread, and `rise` is the apex's greatest distance in front of any plane.
 typedef struct reach {
     clv_vec3 apex, normal, spread;
     double rise;
@@ -22,6 +27,8 @@ static clv_box box_of_normals(const half_space *spaces, size_t count)
     return normals;
 }
 
+// The apex is the point furthest along the group's middle normal, so that the bound is tightest
+// where the planes cut.
 static reach reach_of(const half_space *spaces, size_t count, const point_array *points)
 {
     clv_box normals = box_of_normals(spaces, count);
@@ -57,7 +64,8 @@ static bool copy_face(const polyhedron *from, size_t index, polyhedron *to)
     return ARRAY_APPEND(to->points, corners.points, corners.count) && ARRAY_PUSH(to->faces, face);
 }
 
-// Returns how many have been moved to the start.
+// Splits the planes at the middle of the axis on which their normals spread most. Moves the lower
+// ones to the start, and returns their number.
 static size_t part_by_normal(half_space *spaces, size_t count)
 {
     clv_box normals = box_of_normals(spaces, count);
@@ -120,7 +128,8 @@ static bool clip_by_halves(polyhedron *shape, half_space *spaces, size_t count, 
 bool polyhedron_trim_by_many(polyhedron *shape, half_space *spaces, size_t count, double tolerance,
                              polyhedron *spare)
 {
-    // A sample comes first, so that no face is left long enough to be near every group.
+    // Clipping first by the square root of their number leaves no face so large that every group
+    // reaches it.
     return clip_by_each(shape, spaces, count, 1 + (size_t)sqrt((double)count), tolerance, spare) &&
            clip_by_halves(shape, spaces, count, tolerance, spare);
 }

@@ -1,3 +1,5 @@
+// Welding nearby corners, inserting them into the edges that they lie on, and triangulating the
+// result.
 #include "geometry/junctions.h"
 
 #include "geometry/point_table.h"
@@ -38,6 +40,15 @@ bool junctions_prepare(junction_set *set)
     return true;
 }
 
+// The same after preparing, when most corners are found to stand for themselves.
+static clv_vec3 look_up_welded(const junction_set *set, clv_vec3 point)
+{
+    index_search search = {.hash = hash_point(0, point)};
+    uint32_t own = index_table_next(&set->known, &search);
+    return own != NO_INDEX && vec3_equal(set->corners.items[own], point) ? point
+                                                                         : welded(set, point);
+}
+
 // Appends the edge's start, and the corners along it in order.
 static bool add_edge(const junction_set *set, clv_vec3 start, clv_vec3 end, point_array *mended)
 {
@@ -70,9 +81,9 @@ static bool add_edge(const junction_set *set, clv_vec3 start, clv_vec3 end, poin
 bool junctions_mend(const junction_set *set, winding polygon, point_array *mended)
 {
     mended->count = 0;
-    clv_vec3 first = welded(set, polygon.points[0]), start = first;
+    clv_vec3 first = look_up_welded(set, polygon.points[0]), start = first;
     for (size_t i = 1; i <= polygon.count; i++) {
-        clv_vec3 end = i < polygon.count ? welded(set, polygon.points[i]) : first;
+        clv_vec3 end = i < polygon.count ? look_up_welded(set, polygon.points[i]) : first;
         if (!vec3_equal(start, end) && !add_edge(set, start, end, mended)) {
             return false;
         }

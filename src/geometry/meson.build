@@ -1,2 +1,17 @@
-core_sources += files('contact.c', 'cover.c', 'polygon.c', 'separate.c', 'triangulate.c')
-core_sources += files('box_index.c', 'half_spaces.c', 'junctions.c', 'polyhedron.c')
+core_sources += files(
+  'box_index.c',
+  'box_partition.c',
+  'capsule.c',
+  'contact.c',
+  'cover.c',
+  'exact.c',
+  'half_spaces.c',
+  'junctions.c',
+  'minkowski.c',
+  'partition.c',
+  'polygon.c',
+  'polyhedron.c',
+  'polytope.c',
+  'separate.c',
+  'triangulate.c',
+)

@@ -4,6 +4,8 @@
 
 #include "geometry/box.h"
 
+#include <cleave/order.h>
+
 // For pairs of things, one on each side.
 enum {
     FRONT,
@@ -65,6 +67,12 @@ static inline plane_side side_of_box(clv_plane plane, clv_box box, double tolera
     double distance = plane_distance(plane, box_centre(box));
     double reach = vec3_dot(vec3_abs(plane.normal), box_half_size(box));
     return side_of_range(distance - reach, distance + reach, tolerance);
+}
+
+// Whether the viewer is in front of the plane.
+static inline bool view_faces(const clv_view *view, clv_plane plane)
+{
+    return vec3_dot(plane.normal, view->eye) > (view->parallel ? 0 : plane.offset);
 }
 
 #endif

@@ -1,4 +1,15 @@
+// Measuring, testing and splitting polygons.
 #include "geometry/polygon.h"
+
+// A polygon is flat if its corners are this near its plane. It is less than the tolerance, so that
+// its fragments still lie on the plane after rounding.
+#define FLAT_TOLERANCES 0.5
+
+// A face of a smaller radius counts as having no area. Its tolerance would be lost in a float.
+#define SMALLEST_FACE 1e-20
+
+// A face whose area is below this share of its radius squared has its corners in a line.
+#define COLLINEAR_AREA 1e-12
 
 clv_vec3 polygon_area_vector(winding polygon)
 {
@@ -15,6 +26,12 @@ clv_vec3 polygon_area_vector(winding polygon)
 double polygon_area(winding polygon)
 {
     return vec3_length(polygon_area_vector(polygon));
+}
+
+bool polygon_has_area(winding polygon)
+{
+    double size = box_radius(box_of_points(polygon.points, polygon.count));
+    return size >= SMALLEST_FACE && polygon_area(polygon) > COLLINEAR_AREA * size * size;
 }
 
 double polygon_width(winding polygon)
@@ -59,10 +76,9 @@ double polygon_winding_share(winding polygon, clv_vec3 point)
 
 bool polygon_is_flat_and_convex(winding polygon, double tolerance)
 {
-    // Half the tolerance, so that fragments still lie on the plane after rounding.
     clv_plane plane = polygon_plane(polygon);
-    if (vec3_is_zero(plane.normal) ||
-        side_of_points(plane, polygon.points, polygon.count, tolerance / 2) != SIDE_ON) {
+    if (vec3_is_zero(plane.normal) || side_of_points(plane, polygon.points, polygon.count,
+                                                     FLAT_TOLERANCES * tolerance) != SIDE_ON) {
         return false;
     }
     // Each corner of a finely divided dent turns by next to nothing, so dents add up. Counting
@@ -125,6 +141,8 @@ bool polygon_contains(winding polygon, clv_vec3 normal, clv_vec3 point, double m
     return inside || is_near_an_edge(polygon, point, margin);
 }
 
+// Whether the line of one of the first polygon's edges has all of the other outside it. This is
+// half of a separating axis test.
 static bool some_edge_separates(winding edges, winding other, clv_vec3 normal, double tolerance)
 {
     if (vec3_dot(polygon_area_vector(edges), normal) < 0) {

@@ -28,6 +28,10 @@ static inline size_t ring_next(size_t i, size_t count)
 clv_vec3 polygon_area_vector(winding polygon);
 double polygon_area(winding polygon);
 
+// False if its corners are in a line. That leaves only rounding in the cross product, which says
+// nothing about a plane.
+bool polygon_has_area(winding polygon);
+
 // Twice the area over the perimeter: the width of a long strip, and half that of a square.
 double polygon_width(winding polygon);
 

@@ -1,3 +1,5 @@
+// Clipping and measuring convex polyhedra. Each face is clipped by the Sutherland-Hodgman method,
+// and the new edges are chained into a cap.
 #include "geometry/polyhedron.h"
 
 bool polyhedron_from_box(polyhedron *shape, clv_box box, uint32_t label_step)

@@ -1,4 +1,11 @@
+// The GJK distance algorithm. Two convex shapes are apart if their Minkowski difference does not
+// hold the origin. A simplex of points of the difference is moved towards the origin: each step
+// adds the support point in that direction, and keeps the part of the simplex that is nearest.
 #include "geometry/separate.h"
+
+// The gap along the current direction is a lower bound on the distance, and the simplex gives an
+// upper one. The search ends when the first is this share of the second.
+#define CLOSE_ENOUGH 0.99
 
 enum {
     MOST_STEPS = 64
@@ -64,7 +71,7 @@ clv_vec3 separating_direction(difference_support support, void *context, clv_vec
         found = gap > 0 ? direction : found;
         hull.points[hull.count++] = furthest;
         nearest = keep_nearest(&hull);
-        if (gap >= 0.99 * distance || vec3_length(nearest) >= distance) {
+        if (gap >= CLOSE_ENOUGH * distance || vec3_length(nearest) >= distance) {
             break;
         }
     }

@@ -10,6 +10,11 @@
 // cuts slivers off faces that were meant to meet, and a much larger one shows in the order.
 #define TOLERANCE_OF_RADIUS 4e-6
 
+// The least and the most that it may be set to. The first is thousands of steps of the grid on
+// which cells are cut.
+#define LEAST_TOLERANCE_OF_RADIUS 1e-8
+#define MOST_ASKED_TOLERANCE_OF_RADIUS 0.02
+
 // As a share of the largest coordinate: the rounding of a plane test, with room to spare. It takes
 // over only for a scene a billion times further from the origin than it is wide.
 #define TOLERANCE_OF_COORDINATE (16 * DBL_EPSILON)
@@ -19,7 +24,11 @@
 #define TOLERANCE_OF_SIX_DECIMALS 4e-6
 #define MOST_TOLERANCE_OF_RADIUS 1e-4
 
-// The rest are in tolerances.
+// The constants below are multiples of the tolerance.
+
+// A point within one tolerance on either side of a plane lies on it, so a plane is this thick.
+// Whatever is further than this from a point that lies on a plane is clear of that plane.
+#define PLANE_THICKNESS_TOLERANCES 2.0
 
 // Cells are cut all but exactly, so that they fill space. This only absorbs rounding.
 #define CELL_CUT_TOLERANCES 1e-5
@@ -45,14 +54,24 @@
 // Floor plans are cut nearly as exactly as cells. Lines drawn in one straight run count as one.
 #define PLAN_CUT_TOLERANCES 4e-3
 
-// In the scene's units.
-static inline double tolerance_for_bounds(clv_box bounds)
+static inline double tolerance_at_share(clv_box bounds, double share_of_radius)
 {
     if (box_is_empty(bounds)) {
         return 0;
     }
-    double reach = vec3_length(vec3_max(vec3_abs(bounds.min), vec3_abs(bounds.max)));
-    return greater(TOLERANCE_OF_RADIUS * box_radius(bounds), TOLERANCE_OF_COORDINATE * reach);
+    return greater(share_of_radius * box_radius(bounds),
+                   TOLERANCE_OF_COORDINATE * box_reach(bounds));
+}
+
+// In the scene's units.
+static inline double tolerance_for_bounds(clv_box bounds)
+{
+    return tolerance_at_share(bounds, TOLERANCE_OF_RADIUS);
+}
+
+static inline double least_tolerance_for_bounds(clv_box bounds)
+{
+    return tolerance_at_share(bounds, LEAST_TOLERANCE_OF_RADIUS);
 }
 
 #endif

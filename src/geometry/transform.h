@@ -2,12 +2,9 @@
 #ifndef GEOMETRY_TRANSFORM_H
 #define GEOMETRY_TRANSFORM_H
 
-#include "geometry/vec3.h"
+#include "geometry/box.h"
 
-// Where the three axes and the origin land.
-typedef struct transform {
-    clv_vec3 x, y, z, origin;
-} transform;
+typedef clv_transform transform;
 
 static inline transform transform_scaling(clv_vec3 scale)
 {
@@ -98,6 +95,16 @@ static inline clv_vec3 transform_normal(const transform *by, clv_vec3 normal)
                            .z = vec3_cross(by->x, by->y)};
     clv_vec3 turned = vec3_normalize(transform_direction(&cofactors, normal));
     return transform_mirrors(by) ? vec3_scale(turned, -1) : turned;
+}
+
+// The box round the moved corners.
+static inline clv_box box_moved(clv_box box, transform by)
+{
+    clv_box moved = box_empty();
+    for (unsigned corner = 0; corner < 8; corner++) {
+        moved = box_with_point(moved, transform_point(&by, box_corner(box, corner)));
+    }
+    return moved;
 }
 
 #endif

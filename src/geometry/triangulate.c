@@ -1,6 +1,12 @@
 // Ear clipping, on the face as seen along its mean normal.
 #include "geometry/triangulate.h"
 
+// A face whose area vector is below this share of its largest fan triangle's has lobes that cancel.
+#define CANCELLED_AREA 1e-9
+
+// A face that is flat to within this share of its size is projected along an axis.
+#define FLAT_OF_SIZE 1e-4
+
 typedef struct corner {
     double x, y;
     uint32_t previous, next;
@@ -18,17 +24,13 @@ static double turn(const corner *a, const corner *b, const corner *c)
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
-static double turn_at(const corner *corners, uint32_t at)
-{
-    return turn(&corners[corners[at].previous], &corners[at], &corners[corners[at].next]);
-}
-
 static bool coincide(const corner *a, const corner *b)
 {
     return a->x == b->x && a->y == b->y;
 }
 
-// A twin of the ear's corner `at` spoils it only if one of its edges leads into the ear.
+// A twin is another corner at the same place, as at a slit that leads to a hole. A twin of the
+// ear's tip spoils the ear only if one of its edges leads into it.
 static bool twin_enters(const corner *corners, const corner *twin, const corner *before,
                         const corner *at, const corner *after)
 {
@@ -70,7 +72,7 @@ static clv_vec3 viewing_normal(winding face)
         clv_vec3 area = polygon_area_vector((winding){fan, 3});
         largest = vec3_dot(area, area) > vec3_dot(largest, largest) ? area : largest;
     }
-    return vec3_length(mean) > 1e-9 * vec3_length(largest) ? mean : largest;
+    return vec3_length(mean) > CANCELLED_AREA * vec3_length(largest) ? mean : largest;
 }
 
 static bool flatten(winding face, outline *flat)
@@ -79,7 +81,7 @@ static bool flatten(winding face, outline *flat)
     clv_vec3 normal = viewing_normal(face);
     int axis = vec3_main_axis(normal);
     bool flat_face = side_of_points(plane_through(face.points[0], normal), face.points, face.count,
-                                    1e-4 * sqrt(vec3_length(normal))) == SIDE_ON;
+                                    FLAT_OF_SIZE * sqrt(vec3_length(normal))) == SIDE_ON;
     clv_vec3 right = flat_face ? vec3_axis((axis + 1) % 3) : vec3_perpendicular(normal);
     clv_vec3 up = flat_face
                       ? vec3_scale(vec3_axis((axis + 2) % 3), copysign(1, vec3_along(normal, axis)))
@@ -93,7 +95,9 @@ static bool flatten(winding face, outline *flat)
                                     .next = (i + 1) % count};
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (turn_at(flat->corners, i) <= 0 && !ARRAY_PUSH(flat->blockers, i)) {
+        const corner *at = &flat->corners[i];
+        if (turn(&flat->corners[at->previous], at, &flat->corners[at->next]) <= 0 &&
+            !ARRAY_PUSH(flat->blockers, i)) {
             return false;
         }
     }

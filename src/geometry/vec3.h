@@ -112,6 +112,12 @@ static inline double vec3_along(clv_vec3 v, int axis)
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
+// The vector with another value along one axis.
+static inline clv_vec3 vec3_with(clv_vec3 v, int axis, double value)
+{
+    return (clv_vec3){axis == 0 ? value : v.x, axis == 1 ? value : v.y, axis == 2 ? value : v.z};
+}
+
 static inline clv_vec3 vec3_axis(int axis)
 {
     return (clv_vec3){axis == 0, axis == 1, axis == 2};

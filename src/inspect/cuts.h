@@ -1,8 +1,8 @@
-// Why a fragment is not the whole of its polygon.
+// Finds the planes that cut a fragment out of its polygon.
 #ifndef INSPECT_CUTS_H
 #define INSPECT_CUTS_H
 
-#include "bsp/tree.h"
+#include "level/tree.h"
 
 typedef struct cut {
     clv_plane plane;
@@ -10,7 +10,8 @@ typedef struct cut {
     // Each may be NO_INDEX. A floor plan is cut before there is a tree, by its own lines.
     uint32_t node;
     uint32_t face; // the polygon that the plane came from
-    uint32_t plan_line;
+    uint32_t linedef;
+    const floor_plan *plan; // that has the linedef
 } cut;
 
 typedef ARRAY(cut) cut_array;

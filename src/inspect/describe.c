@@ -1,12 +1,12 @@
+// Formats planes, provenance and cuts as the inspector's text.
 #include "inspect/describe.h"
 
 #include "inspect/nodes.h"
-#include "inspect/source.h"
-#include "query/hit.h"
+#include "inspect/provenance.h"
 
 #include <glib.h>
 
-// A smaller part of a normal is not worth printing.
+// Coefficients are printed to three decimals, so a smaller one would print as zero.
 #define LEAST_COEFFICIENT 5e-4
 
 static const char *plural(size_t count)
@@ -14,8 +14,8 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-// So that rounding noise prints as 0.
-static double tidied(const clv_scene *scene, double value)
+// Returns 0 for a value within the tolerance, so that rounding noise is not printed.
+static double without_noise(const clv_scene *scene, double value)
 {
     return fabs(value) < scene->tolerance ? 0 : value;
 }
@@ -37,48 +37,52 @@ static void append_plane(GString *text, const clv_scene *scene, clv_plane plane)
             is_first = false;
         }
     }
-    g_string_append_printf(text, " = %.5g", tidied(scene, plane.offset));
+    g_string_append_printf(text, " = %.5g", without_noise(scene, plane.offset));
 }
 
-static const char *plan_line_word(const clv_scene *scene)
+static const char *linedef_word(const floor_plan *plan)
 {
-    return scene->plan->sectors_are_outlines ? "plan edge" : "linedef";
+    return plan->sectors_are_outlines ? "plan edge" : "linedef";
 }
 
-static void append_source(GString *text, const clv_scene *scene, polygon_source source)
+static void append_provenance(GString *text, provenance origin)
 {
-    if (source.line > 0) {
-        g_string_append_printf(text, ", line %u", source.line);
+    if (origin.line > 0) {
+        g_string_append_printf(text, ", line %u", origin.line);
     }
-    if (source.owner) {
-        g_string_append_printf(text, ", %.40s", source.owner->name);
+    if (origin.placed) {
+        g_string_append_printf(text, ", in %.40s", origin.placed->name);
     }
-    if (source.plan_line != NO_INDEX) {
-        g_string_append_printf(text, ", %s %u", plan_line_word(scene), source.plan_line);
+    if (origin.part) {
+        g_string_append_printf(text, ", %.40s", origin.part->name);
     }
-    if (source.sector != NO_INDEX) {
-        g_string_append_printf(text, ", sector %u", source.sector);
+    if (origin.linedef != NO_INDEX) {
+        g_string_append_printf(text, ", %s %u", linedef_word(origin.plan), origin.linedef);
     }
-    if (source.material[0]) {
-        g_string_append_printf(text, ", material %.60s", source.material);
+    if (origin.sector != NO_INDEX) {
+        g_string_append_printf(text, ", sector %u", origin.sector);
+    }
+    if (origin.material[0]) {
+        g_string_append_printf(text, ", material %.60s", origin.material);
     }
 }
 
 static void append_polygon(GString *text, const clv_scene *scene, uint32_t index, clv_vec3 point)
 {
-    polygon_source source = source_of_polygon(scene, index, point);
-    g_string_append_printf(text, "polygon %u", source.number);
-    append_source(text, scene, source);
+    provenance origin = provenance_of_polygon(scene, index, point);
+    g_string_append_printf(text, "polygon %u", origin.number);
+    append_provenance(text, origin);
 }
 
 // `face` and `line` may be NO_INDEX.
-static void append_origin(GString *text, const clv_tree *tree, uint32_t face, uint32_t line)
+static void append_splitter(GString *text, const clv_tree *tree, uint32_t face,
+                            const floor_plan *plan, uint32_t line)
 {
     g_string_append(text, "from ");
     if (face != NO_INDEX) {
         append_polygon(text, tree->scene, face, polygon_centre(tree_polygon_winding(tree, face)));
     } else if (line != NO_INDEX) {
-        g_string_append_printf(text, "%s %u", plan_line_word(tree->scene), line);
+        g_string_append_printf(text, "%s %u", linedef_word(plan), line);
     } else {
         g_string_append(text, "no face: the splitter made this plane up");
     }
@@ -91,8 +95,8 @@ static void append_cuts(GString *text, const clv_tree *tree, const cut_array *cu
         return;
     }
     g_string_append_printf(text, "\nIt was cut by %zu plane%s", cuts->count, plural(cuts->count));
-    g_string_append(text, cuts->count > MOST_CUTS_TOLD ? ", the last of them:" : ":");
-    for (size_t i = cuts->count - MIN(cuts->count, MOST_CUTS_TOLD); i < cuts->count; i++) {
+    g_string_append(text, cuts->count > MOST_CUTS_LISTED ? ", the last of them:" : ":");
+    for (size_t i = cuts->count - MIN(cuts->count, MOST_CUTS_LISTED); i < cuts->count; i++) {
         const cut *made = &cuts->items[i];
         g_string_append_printf(text, "\n%zu. ", i + 1);
         append_plane(text, tree->scene, made->plane);
@@ -100,7 +104,7 @@ static void append_cuts(GString *text, const clv_tree *tree, const cut_array *cu
             g_string_append_printf(text, ", at node %u", made->node);
         }
         g_string_append(text, "\n   ");
-        append_origin(text, tree, made->face, made->plan_line);
+        append_splitter(text, tree, made->face, made->plan, made->linedef);
     }
 }
 
@@ -113,24 +117,26 @@ char *describe_pick(const clv_tree *tree, const pick *picked, const cut_array *c
         append_polygon(text, scene, picked->polygon, picked->point);
         g_string_append_printf(text, "\nfragment %u, in node %u at depth %u", picked->index, home,
                                node_depth(tree, home));
-    } else if (picked->kind == PICKED_MOVER && picked->index >= scene->movers.count) {
+    } else if (picked->kind == PICKED_MOVER && picked->index >= scene->source->movers.count) {
         g_string_append(text,
                         picked->driver ? "a door or a lift" : "the shaft of a door or a lift");
-        append_source(text, scene,
-                      picked->driver
-                          ? source_of_machine(scene, picked->driver, picked->thing, picked->polygon)
-                          : source_of_moving(scene, picked->thing, picked->polygon));
+        append_provenance(
+            text, provenance_of_mover(scene, picked->driver, picked->thing, picked->polygon));
     } else if (picked->kind == PICKED_MOVER) {
         g_string_append_printf(text, "mover %u", picked->index);
-        append_source(text, scene, source_of_moving(scene, picked->thing, picked->polygon));
+        append_provenance(text, provenance_of_mover(scene, NULL, picked->thing, picked->polygon));
     } else {
-        uint32_t tile = picked->index / 2;
-        g_string_append_printf(text, "polygon %u, terrain, row %u, column %u",
-                               scene_number_of_source(scene, terrain_source(scene, picked->index)),
-                               tile / scene->ground->columns, tile % scene->ground->columns);
+        uint32_t tile = picked->index / 2,
+                 columns = scene->source->terrains.items[picked->terrain].columns;
+        g_string_append_printf(
+            text, "polygon %u, terrain, row %u, column %u",
+            scene_number_of_input(scene,
+                                  scene_terrain_start(scene, picked->terrain) + picked->index),
+            tile / columns, tile % columns);
     }
-    g_string_append_printf(text, "\nat %.5g, %.5g, %.5g", tidied(scene, picked->point.x),
-                           tidied(scene, picked->point.y), tidied(scene, picked->point.z));
+    g_string_append_printf(text, "\nat %.5g, %.5g, %.5g", without_noise(scene, picked->point.x),
+                           without_noise(scene, picked->point.y),
+                           without_noise(scene, picked->point.z));
     if (picked->kind == PICKED_FRAGMENT) {
         append_cuts(text, tree, cuts);
     } else {
@@ -146,8 +152,12 @@ static void append_plane_node(GString *text, const clv_tree *tree, uint32_t inde
     clv_plane plane = tree->planes.items[at->plane];
     append_plane(text, tree->scene, plane);
     g_string_append_c(text, '\n');
-    append_origin(text, tree, node_face(tree, index),
-                  plan_line_in(tree->scene, plane, box_centre(tree->boxes.items[index])));
+    // Only a plan that is the whole level gives the tree planes of its own.
+    const floor_plan *plan =
+        source_is_one_plan(tree->scene->source) ? tree->scene->source->plans.items : NULL;
+    append_splitter(text, tree, node_face(tree, index), plan,
+                    plan ? linedef_in(plan, plane, box_centre(tree->boxes.items[index]))
+                         : NO_INDEX);
     g_string_append_printf(text, "\nholds %u fragment%s, and cuts %u whole polygon%s\n",
                            at->fragment_count, plural(at->fragment_count), at->cut_count,
                            plural(at->cut_count));
@@ -161,13 +171,13 @@ char *describe_node(const clv_tree *tree, uint32_t index, const clv_view *view)
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "node %u of %zu, at depth %u of %zu\n", index, tree->nodes.count,
                            node_depth(tree, index), tree->depth);
-    if (at->kind == NODE_PLANE) {
+    if (at->kind == CLV_NODE_PLANE) {
         append_plane_node(text, tree, index, view);
     } else {
         g_string_append_printf(text, "a convex %s of %u fragment%s\nit needs no plane: draw %s",
-                               at->kind == NODE_CONVEX ? "body" : "hollow", at->fragment_count,
+                               at->kind == CLV_NODE_CONVEX ? "body" : "hollow", at->fragment_count,
                                plural(at->fragment_count),
-                               at->kind == NODE_HOLLOW       ? "fronts, then backs"
+                               at->kind == CLV_NODE_HOLLOW   ? "fronts, then backs"
                                : at->child[BACK] == NO_INDEX ? "backs, then fronts"
                                                              : "backs, inside, fronts");
     }

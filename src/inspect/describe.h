@@ -1,4 +1,4 @@
-// What the inspector says. Each text is to be freed with g_free.
+// The inspector's text about a picked surface or a node. Free each with g_free.
 #ifndef INSPECT_DESCRIBE_H
 #define INSPECT_DESCRIBE_H
 
@@ -6,13 +6,13 @@
 #include "inspect/pick.h"
 
 enum {
-    MOST_CUTS_TOLD = 4
+    MOST_CUTS_LISTED = 4
 };
 
-// Its source and, for a fragment, the last few of its cuts.
+// Describes a surface's provenance and, for a fragment, the last few of its cuts.
 char *describe_pick(const clv_tree *tree, const pick *picked, const cut_array *cuts);
 
-// Its plane, what it holds, and the order that it gives for this view.
+// Describes a node's plane, what it holds, and the order that it gives for this view.
 char *describe_node(const clv_tree *tree, uint32_t index, const clv_view *view);
 
 #endif

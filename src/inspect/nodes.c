@@ -1,18 +1,11 @@
+// Searches by node index, and the convex region of space that belongs to a node.
 #include "inspect/nodes.h"
 
 #include "geometry/tolerance.h"
-#include "query/hit.h"
 
+// The root's region is its box grown by this share of its radius, so that its sides are clear of
+// the level's.
 #define REGION_MARGIN_RADII 0.03
-
-uint32_t node_subtree_end(const clv_tree *tree, uint32_t index)
-{
-    for (const node *at = &tree->nodes.items[index]; at->child[FRONT] != at->child[BACK];
-         at = &tree->nodes.items[index]) {
-        index = at->child[at->child[BACK] != NO_INDEX];
-    }
-    return index + 1;
-}
 
 uint32_t node_subtree_fragments(const clv_tree *tree, uint32_t index)
 {
@@ -53,7 +46,7 @@ uint32_t node_of_fragment(const clv_tree *tree, uint32_t fragment_index)
 uint32_t node_face(const clv_tree *tree, uint32_t index)
 {
     const node *at = &tree->nodes.items[index];
-    return at->plane < tree->scene->polygons.count ? at->plane
+    return at->plane < tree->scene->mesh.polygons.count ? at->plane
            : at->fragment_count > 0 ? tree->fragments.items[at->first_fragment].polygon
                                     : NO_INDEX;
 }
@@ -63,9 +56,7 @@ clv_box tree_region(const clv_tree *tree)
     return box_grown(tree->boxes.items[0], REGION_MARGIN_RADII * box_radius(tree->boxes.items[0]));
 }
 
-typedef ARRAY(clv_plane) plane_array;
-
-static bool add_box_sides(plane_array *sides, clv_box box)
+static bool add_box_sides(region_sides *sides, clv_box box)
 {
     bool done = true;
     for (unsigned side = 0; done && side < 6; side++) {
@@ -74,13 +65,13 @@ static bool add_box_sides(plane_array *sides, clv_box box)
     return done;
 }
 
-// The planes that the region lies behind.
-static bool list_sides(const clv_tree *tree, uint32_t index, plane_array *sides)
+bool node_region_sides(const clv_tree *tree, uint32_t index, region_sides *sides)
 {
+    sides->count = 0;
     bool done = add_box_sides(sides, tree_region(tree));
     FOR_EACH_ANCESTOR (tree, index, at) {
         const node *above = &tree->nodes.items[at];
-        if (above->kind == NODE_PLANE) {
+        if (above->kind == CLV_NODE_PLANE) {
             clv_plane plane = tree->planes.items[above->plane];
             bool is_behind = node_side_towards(tree, at, index) == BACK;
             done = done && ARRAY_PUSH(*sides, is_behind ? plane : plane_flipped(plane));
@@ -93,11 +84,11 @@ static bool list_sides(const clv_tree *tree, uint32_t index, plane_array *sides)
 
 bool node_region(const clv_tree *tree, uint32_t index, polyhedron *region)
 {
-    plane_array sides = {0};
+    region_sides sides = {0};
     polyhedron spare = {0};
     double tolerance = CELL_CUT_TOLERANCES * tree->scene->tolerance;
     bool done =
-        list_sides(tree, index, &sides) && polyhedron_from_box(region, tree_region(tree), 0);
+        node_region_sides(tree, index, &sides) && polyhedron_from_box(region, tree_region(tree), 0);
     for (size_t i = 0; done && i < sides.count; i++) {
         done = polyhedron_trim(region, sides.items[i], 0, tolerance, &spare);
     }
@@ -110,14 +101,15 @@ bool node_facet(const clv_tree *tree, uint32_t index, point_array *facet)
 {
     const node *at = &tree->nodes.items[index];
     facet->count = 0;
-    if (at->kind != NODE_PLANE) {
+    if (at->kind != CLV_NODE_PLANE) {
         return true;
     }
     clv_vec3 square[4];
     plane_square(tree->planes.items[at->plane], tree_region(tree), square);
-    plane_array sides = {0};
+    region_sides sides = {0};
     point_array scratch[2] = {{0}};
-    bool done = list_sides(tree, index, &sides) && ARRAY_APPEND(*facet, square, COUNT_OF(square));
+    bool done =
+        node_region_sides(tree, index, &sides) && ARRAY_APPEND(*facet, square, COUNT_OF(square));
     for (size_t i = 0; done && i < sides.count; i++) {
         done = polygon_clip(facet, sides.items[i], tree->scene->tolerance, scratch);
     }

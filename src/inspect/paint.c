@@ -1,9 +1,12 @@
+// Colours fragments by their number, their depth, their side of a node, or the cell that they
+// bound.
 #include "inspect/paint.h"
 
 #include "base/hash.h"
-#include "bsp/cells/cells.h"
 #include "inspect/nodes.h"
+#include "level/cells.h"
 
+// The golden angle, in turns. Hues that step by it stay far from their recent neighbours.
 #define GOLDEN_TURN 0.3819660112501051
 
 static uint32_t color_of(double red, double green, double blue)
@@ -110,71 +113,48 @@ bool paint_by_side(const clv_tree *tree, uint32_t node_index, paint_coat *coat)
     return sorted(coat, done);
 }
 
-// A part of a fragment on its way down the cells' tree. Its points are the last that wait.
-typedef struct falling_part {
-    uint32_t at, point_count;
-} falling_part;
-
 typedef struct cell_painter {
-    const clv_cells *cells;
-    ARRAY(falling_part) waiting;
-    point_array points, halves[2];
+    const clv_tree *tree;
+    const uint32_t *colors; // for each cell, or NULL for those of their numbers
+    paint_coat *coat;
+    uint32_t fragment;
 } cell_painter;
 
-static bool let_fall(cell_painter *work, winding shape, uint32_t at)
+static bool paint_part(void *context, winding part, uint32_t at)
 {
-    return ARRAY_PUSH(work->waiting, (falling_part){at, (uint32_t)shape.count}) &&
-           ARRAY_APPEND(work->points, shape.points, shape.count);
+    const cell_painter *painter = context;
+    at &= ~LEAF_BIT;
+    return add_part(painter->coat, painter->tree, painter->fragment, part,
+                    painter->colors ? painter->colors[at] : color_of_number(at));
 }
 
-static bool paint_across_cells(cell_painter *work, const clv_tree *tree, uint32_t index,
-                               paint_coat *coat)
+// Cuts each fragment down the cells' tree. `way` is 1 for the cells in front, and -1 for those
+// behind.
+static bool paint_across_cells(cell_painter painter, const clv_cells *cells, double way)
 {
-    const clv_cells *cells = work->cells;
-    const fragment *source = &tree->fragments.items[index];
-    clv_vec3 outlook = vec3_scale(tree->planes.items[source->polygon].normal,
-                                  scene_has_rooms(tree->scene) ? 1 : -1);
-    bool done = let_fall(work, tree_fragment_winding(tree, source), cells->root);
-    while (done && work->waiting.count > 0) {
-        falling_part next = ARRAY_POP(work->waiting);
-        work->points.count -= next.point_count;
-        winding shape = {work->points.items + work->points.count, next.point_count};
-        while (!(next.at & CELL_BIT)) {
-            const cell_node *split = &cells->nodes.items[next.at];
-            plane_side side =
-                side_of_points(split->plane, shape.points, shape.count, cells->tolerance);
-            if (side == SIDE_BOTH) {
-                break;
-            }
-            bool is_behind =
-                side == SIDE_ON ? vec3_dot(split->plane.normal, outlook) < 0 : side == SIDE_BACK;
-            next.at = split->child[is_behind ? BACK : FRONT];
-        }
-        if (next.at & CELL_BIT) {
-            done = add_part(coat, tree, index, shape, color_of_number(next.at & ~CELL_BIT));
-        } else {
-            const cell_node *split = &cells->nodes.items[next.at];
-            done = polygon_split(shape, split->plane, cells->tolerance, &work->halves[FRONT],
-                                 &work->halves[BACK]) &&
-                   let_fall(work, winding_of(work->halves[FRONT]), split->child[FRONT]) &&
-                   let_fall(work, winding_of(work->halves[BACK]), split->child[BACK]);
-        }
+    const clv_tree *tree = painter.tree;
+    polygon_fall fall = fall_start(&cells->nodes, cells->tolerance, false);
+    bool done = true;
+    for (; done && painter.fragment < tree->fragments.count; painter.fragment++) {
+        const fragment *whole = &tree->fragments.items[painter.fragment];
+        done = fall_polygon(&fall, cells->root, tree_fragment_winding(tree, whole),
+                            vec3_scale(tree->planes.items[whole->polygon].normal, way), paint_part,
+                            &painter);
     }
-    return done;
+    fall_free(&fall);
+    return sorted(painter.coat, done);
 }
 
 bool paint_by_cell(const clv_tree *tree, const clv_cells *cells, paint_coat *coat)
 {
-    cell_painter work = {.cells = cells};
-    bool done = true;
-    for (uint32_t i = 0; done && i < tree->fragments.count; i++) {
-        done = paint_across_cells(&work, tree, i, coat);
-    }
-    ARRAY_FREE(work.waiting);
-    ARRAY_FREE(work.points);
-    ARRAY_FREE(work.halves[FRONT]);
-    ARRAY_FREE(work.halves[BACK]);
-    return sorted(coat, done);
+    return paint_across_cells((cell_painter){tree, .coat = coat}, cells,
+                              scene_has_rooms(tree->scene) ? 1 : -1);
+}
+
+bool paint_cells_in(const clv_tree *tree, const clv_cells *cells, const uint32_t *colors,
+                    paint_coat *coat)
+{
+    return paint_across_cells((cell_painter){tree, colors, .coat = coat}, cells, 1);
 }
 
 void paint_free(paint_coat *coat)

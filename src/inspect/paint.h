@@ -2,7 +2,7 @@
 #ifndef INSPECT_PAINT_H
 #define INSPECT_PAINT_H
 
-#include "bsp/tree.h"
+#include "draw/mesh.h"
 
 #include <cleave/cells.h>
 
@@ -20,20 +20,7 @@ uint32_t color_of_number(uint32_t number);
 // From dark blue at 0, through green, to yellow at 1.
 uint32_t color_of_share(double share);
 
-typedef struct painted_part {
-    uint32_t polygon, fragment;
-    uint32_t first_point, point_count;
-    uint32_t color;
-} painted_part;
-
-// Covers every fragment once. The parts are in the order of their polygons, then of their
-// fragments.
-typedef struct paint_coat {
-    ARRAY(painted_part) parts;
-    point_array points;
-} paint_coat;
-
-// Each fills a zeroed paint, which is to be freed even if it runs out of memory and is false.
+// Each fills a zeroed coat, and returns false when out of memory. Free the coat either way.
 bool paint_by_fragment(const clv_tree *tree, paint_coat *coat);
 bool paint_by_depth(const clv_tree *tree, paint_coat *coat);
 
@@ -41,13 +28,18 @@ bool paint_by_depth(const clv_tree *tree, paint_coat *coat);
 bool paint_by_side(const clv_tree *tree, uint32_t node_index, paint_coat *coat);
 
 // By the cell in front in a level of rooms, and otherwise by the one behind, which shows a solid's
-// convex pieces. A fragment that bounds several cells is divided among them.
+// convex decomposition. A fragment that bounds several cells is divided among them.
 bool paint_by_cell(const clv_tree *tree, const clv_cells *cells, paint_coat *coat);
+
+// By the cell in front, given a colour for each.
+bool paint_cells_in(const clv_tree *tree, const clv_cells *cells, const uint32_t *colors,
+                    paint_coat *coat);
 void paint_free(paint_coat *coat);
 
 static inline bool scene_has_rooms(const clv_scene *scene)
 {
-    return scene->plan || scene->brushwork.is_compiled || scene->brushwork.occupants.count > 0;
+    return scene->layouts.count > 0 || scene->source->brushwork.is_compiled ||
+           scene->source->brushwork.seeds.count > 0;
 }
 
 #endif

@@ -1,22 +1,23 @@
+// Casts a picking ray against terrain, the tree's fragments and movers.
 #include "inspect/pick.h"
 
-#include "inspect/nodes.h"
-#include "query/terrain_query.h"
+#include "collide/terrain.h"
 
 typedef struct picker {
-    const sight *line;
+    const pick_ray *line;
     double tolerance;
     contact first;
     pick found;
 } picker;
 
-// Of faces that coincide, the last is drawn on top.
-static bool comes_first(picker *search, winding face, clv_plane plane, const material *look)
+// Records the hit and returns true if the face is drawn and is the nearest so far. Of coincident
+// faces the last is drawn on top, so a later face wins a tie within the tolerance.
+static bool comes_first(picker *search, winding face, clv_plane plane, const clv_material *material)
 {
-    const sight *line = search->line;
-    bool is_drawn =
-        !(line->from_above && look->overhead) &&
-        (line->sees_backs || material_shows_back(look) || plane_distance(plane, line->start) > 0);
+    const pick_ray *line = search->line;
+    bool is_drawn = !(line->from_above && material->overhead) &&
+                    (line->sees_backs || material_shows_back(material) ||
+                     plane_distance(plane, line->start) > 0);
     contact met = NO_CONTACT;
     if (!is_drawn ||
         !segment_meets_polygon(line->start, line->end, face, plane, search->tolerance, &met) ||
@@ -53,7 +54,7 @@ static void pick_fragments(picker *search, const clv_tree *tree)
 
 static void pick_movers(picker *search, const pose_set *set)
 {
-    for (uint32_t index = 0; index < set->scene->movers.count; index++) {
+    for (uint32_t index = 0; index < set->scene->source->movers.count; index++) {
         const pose *posed = &set->poses.items[index];
         for (uint32_t i = posed->triangles.first;
              i < posed->triangles.first + posed->triangles.count; i++) {
@@ -65,21 +66,22 @@ static void pick_movers(picker *search, const pose_set *set)
                 comes_first(search, face, plane, posed_material(set, i))) {
                 search->found =
                     (pick){PICKED_MOVER, index, .polygon = set->triangles.items[i].polygon,
-                           .thing = &set->scene->movers.items[index]};
+                           .thing = &set->scene->source->movers.items[index]};
             }
         }
     }
 }
 
-pick pick_surface(const clv_tree *tree, const pose_set *poses, const sight *line)
+pick pick_surface(const clv_tree *tree, const pose_set *poses, const pick_ray *line)
 {
     const clv_scene *scene = tree->scene;
     picker search = {line, scene->tolerance, NO_CONTACT, {.kind = PICKED_NOTHING}};
-    uint32_t triangle = scene->ground ? terrain_trace(scene->ground, line->start, line->end,
-                                                      scene->tolerance, &search.first)
-                                      : NO_INDEX;
-    if (triangle != NO_INDEX) {
-        search.found = (pick){PICKED_TERRAIN, .index = triangle};
+    for (uint32_t i = 0; i < scene->source->terrains.count; i++) {
+        uint32_t triangle = terrain_trace(&scene->source->terrains.items[i], line->start, line->end,
+                                          scene->tolerance, &search.first);
+        if (triangle != NO_INDEX) {
+            search.found = (pick){PICKED_TERRAIN, .index = triangle, .terrain = i};
+        }
     }
     pick_fragments(&search, tree);
     if (poses) {

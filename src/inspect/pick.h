@@ -1,16 +1,16 @@
-// The surface that is seen along a line of sight. Unlike a trace, this stops at water, and passes
-// through backs that are not drawn.
+// Picking: finds the surface that is drawn along a line of sight. Unlike a trace, it stops at
+// water, and passes through culled back faces.
 #ifndef INSPECT_PICK_H
 #define INSPECT_PICK_H
 
-#include "query/poses.h"
+#include "motion/poses.h"
 
-typedef struct sight {
+typedef struct pick_ray {
     clv_vec3 start, end;
     bool sees_backs;
     bool from_above;           // and so through ceilings
     const bool *hides_polygon; // for each of the scene's, or NULL
-} sight;
+} pick_ray;
 
 typedef enum pick_kind {
     PICKED_NOTHING,
@@ -26,9 +26,10 @@ typedef struct pick {
     clv_vec3 point;
     const mover *thing;    // of the poses' scene, which for a walker is not the level
     const machine *driver; // of that mover, if the caller knows of one
+    uint32_t terrain;      // which of the source's
 } pick;
 
-// `poses` may be NULL. Sprites are passed through.
-pick pick_surface(const clv_tree *tree, const pose_set *poses, const sight *line);
+// `poses` may be NULL. Billboards are passed through.
+pick pick_surface(const clv_tree *tree, const pose_set *poses, const pick_ray *line);
 
 #endif

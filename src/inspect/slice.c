@@ -1,9 +1,14 @@
+// Sections of a tree's fragments and splitting planes by one plane.
 #include "inspect/slice.h"
 
 #include "inspect/nodes.h"
 
 // Planes nearer to parallel than this sine do not meet.
 #define LEAST_SINE 1e-6
+
+// A fragment within one tolerance of the plane has a section. Boxes are grown by more than that, so
+// that no subtree with such a fragment is skipped.
+#define BOX_MARGIN_TOLERANCES 2
 
 bool polygon_section(winding shape, clv_plane plane, double tolerance, clv_vec3 ends[2])
 {
@@ -23,8 +28,9 @@ bool slice_fragments(const clv_tree *tree, clv_plane plane, slice_lines *lines)
     double tolerance = tree->scene->tolerance;
     bool done = true;
     for (uint32_t index = 0; done && index < tree->nodes.count;) {
-        if (side_of_box(plane, box_grown(tree->boxes.items[index], 2 * tolerance), 0) !=
-            SIDE_BOTH) {
+        if (side_of_box(plane,
+                        box_grown(tree->boxes.items[index], BOX_MARGIN_TOLERANCES * tolerance),
+                        0) != SIDE_BOTH) {
             index = node_subtree_end(tree, index);
             continue;
         }
@@ -40,44 +46,25 @@ bool slice_fragments(const clv_tree *tree, clv_plane plane, slice_lines *lines)
     return done;
 }
 
-static bool clip_line_to_box(clv_vec3 ends[2], clv_box box)
-{
-    bool is_left = true;
-    for (unsigned side = 0; is_left && side < 6; side++) {
-        is_left = segment_clip(ends, box_side_plane(box, side));
-    }
-    return is_left;
-}
-
-static bool splitting_line(const clv_tree *tree, clv_plane plane, slice_line *line)
+// Finds where a node's plane meets the slicing plane within the node's region. False if nowhere.
+static bool splitting_line(const clv_tree *tree, clv_plane plane, const region_sides *sides,
+                           slice_line *line)
 {
     clv_plane splitter = tree->planes.items[tree->nodes.items[line->node].plane];
-    clv_box region = tree_region(tree);
     clv_vec3 square[4];
-    plane_square(splitter, region, square);
-    bool is_left = vec3_length(vec3_cross(splitter.normal, plane.normal)) > LEAST_SINE &&
-                   polygon_section((winding){square, 4}, plane, 0, line->ends) &&
-                   clip_line_to_box(line->ends, region);
-    FOR_EACH_ANCESTOR (tree, line->node, at) {
-        const node *above = &tree->nodes.items[at];
-        if (!is_left) {
-            break;
-        }
-        if (above->kind == NODE_PLANE) {
-            clv_plane side = tree->planes.items[above->plane];
-            bool is_behind = node_side_towards(tree, at, line->node) == BACK;
-            is_left = segment_clip(line->ends, is_behind ? side : plane_flipped(side));
-        } else {
-            is_left = clip_line_to_box(line->ends, tree->boxes.items[at]);
-        }
-        line->depth++;
+    plane_square(splitter, tree_region(tree), square);
+    bool remains = vec3_length(vec3_cross(splitter.normal, plane.normal)) > LEAST_SINE &&
+                   polygon_section((winding){square, 4}, plane, 0, line->ends);
+    for (size_t i = 0; remains && i < sides->count; i++) {
+        remains = segment_clip(line->ends, sides->items[i]);
     }
-    return is_left;
+    return remains;
 }
 
 bool slice_splitters(const clv_tree *tree, clv_plane plane, clv_box window, double least_radius,
                      slice_lines *lines)
 {
+    region_sides sides = {0};
     bool done = true;
     for (uint32_t index = 0; done && index < tree->nodes.count;) {
         clv_box box = tree->boxes.items[index];
@@ -85,10 +72,13 @@ bool slice_splitters(const clv_tree *tree, clv_plane plane, clv_box window, doub
             index = node_subtree_end(tree, index);
             continue;
         }
-        slice_line line = {.node = index, .depth = 1};
-        done = tree->nodes.items[index].kind != NODE_PLANE || !splitting_line(tree, plane, &line) ||
-               ARRAY_PUSH(*lines, line);
+        if (tree->nodes.items[index].kind == CLV_NODE_PLANE) {
+            slice_line line = {.node = index, .depth = node_depth(tree, index)};
+            done = node_region_sides(tree, index, &sides) &&
+                   (!splitting_line(tree, plane, &sides, &line) || ARRAY_PUSH(*lines, line));
+        }
         index++;
     }
+    ARRAY_FREE(sides);
     return done;
 }

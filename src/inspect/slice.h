@@ -2,7 +2,7 @@
 #ifndef INSPECT_SLICE_H
 #define INSPECT_SLICE_H
 
-#include "bsp/tree.h"
+#include "level/tree.h"
 
 typedef struct slice_line {
     clv_vec3 ends[2];

@@ -1,153 +1,101 @@
+// The public calls that inspect a level.
 #include "level/level.h"
 
-#include "bsp/brushes/carve.h"
-#include "bsp/cells/cells.h"
-#include "bsp/plan/plan.h"
-#include "compiled/world.h"
-#include "level/stored.h"
+#include "base/arguments.h"
 
-#include <glib.h>
-
-const char *const splitter_names[] = {"tuned",    "first",         "largest",
-                                      "balanced", "fewest-splits", NULL};
-
-static double seconds_now(void)
+void clv_level_destroy(clv_level *level)
 {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
-bool level_read(level *opened, const char *path, const read_options *options, clv_error *error)
-{
-    double start = seconds_now();
-    *opened = (level){.path = path, .reading = options ? *options : (read_options){0}};
-    bool done = stored_read(opened, error);
-    opened->read_seconds = seconds_now() - start;
-    return done;
-}
-
-bool level_read_whole(level *opened, clv_error *error)
-{
-    level whole = {.path = opened->path, .reading = opened->reading};
-    level_close(opened);
-    whole.scene = read_scene(whole.path, &whole.reading, error);
-    *opened = whole;
-    return opened->scene != NULL;
-}
-
-bool level_add_walls(level *opened, const clv_vec3 *corners, size_t wall_count, clv_error *error)
-{
-    if (wall_count == 0) {
-        return true;
+    if (level) {
+        level->destroy(level);
     }
-    if ((opened->mapped || opened->world) && !level_read_whole(opened, error)) {
+}
+
+const clv_scene *clv_level_scene(const clv_level *level)
+{
+    return level ? level->scene : NULL;
+}
+
+const clv_tree *clv_level_tree(const clv_level *level)
+{
+    return level ? level->tree : NULL;
+}
+
+const clv_cells *clv_level_cells(const clv_level *level)
+{
+    return level ? level->cells : NULL;
+}
+
+bool level_check_cells(const clv_level *level, clv_error *error)
+{
+    return GIVEN(level, error) &&
+           REQUIRE(level->cells, error, "this needs the level's cells, which were skipped");
+}
+
+bool clv_level_describe(const clv_level *level, clv_level_facts *facts, clv_error *error)
+{
+    if (!GIVEN(level, error)) {
         return false;
     }
-    clv_scene *scene = opened->scene;
-    clv_tree_destroy(g_steal_pointer(&opened->tree));
-    material look = material_plain();
-    look.name = "trial wall";
-    look.two_sided = true;
-    look.blend = BLEND_ALPHA;
-    look.opacity = 0.6F;
-    memcpy(look.color, (float[]){1, 0.55F, 0.1F}, sizeof look.color);
-    polygon face = {.corner_count = 4, .material = (uint32_t)scene->materials.count};
-    scene->finished = false;
-    bool done = scene_add_material(scene, look, error);
-    for (const clv_vec3 *at = corners; done && at < corners + 4 * wall_count; at += 4) {
-        vertex wall[] = {vertex_at(at[0]), vertex_at(at[1]), vertex_at(at[2]), vertex_at(at[3])};
-        done = scene_add_face(scene, face, wall, error);
-        scene->bounds = box_union(scene->bounds, box_of_points(at, 4));
-        scene->area += polygon_area((winding){at, 4});
-    }
-    scene->finished = true;
-    return done;
+    const clv_source *source = level->scene->source;
+    clv_level_facts own = {.format = source->format,
+                           .bounds = level->scene->bounds,
+                           .up = vec3_axis(source->up_axis),
+                           .tolerance = level->scene->tolerance,
+                           .entity_count = source->entities.count,
+                           .part_count = source->parts.count,
+                           .warning_count = level->warnings.all.count};
+    return SIZED_WRITE(clv_level_facts, facts, &own, error);
 }
 
-static void warn_of_openings(clv_scene *scene, const clv_cells *cells)
+bool clv_level_entity(const clv_level *level, size_t index, clv_entity *found, clv_error *error)
 {
-    const occupant *exposed = cells->leak.entity;
-    if (exposed) {
-        scene_warn(scene, WARNING_NOT_CLOSED,
-                   "line %u: the level leaks from this %s, so its outside is kept; `cleave check` "
-                   "finds the hole",
-                   exposed->line, exposed->name);
-    }
-    if (cells->has_no_seed) {
-        scene_warn(scene, WARNING_NOT_CLOSED,
-                   "every entity is inside a brush, so the level's outside is kept");
-    }
-    if (cells->mesh_doubt) {
-        scene_warn(scene, WARNING_NOT_CLOSED,
-                   "the mesh %s, so its inside is decided by the winding number",
-                   cells->mesh_doubt);
-    }
-}
-
-bool level_need_cells(level *opened, const clv_tree_options *options, clv_error *error)
-{
-    if (opened->cells) {
-        return true;
-    }
-    if (opened->mapped) {
-        return stored_need_cells(opened, error);
-    }
-    double start = seconds_now();
-    opened->cells = clv_cells_build(opened->scene, options, error);
-    opened->cell_seconds = seconds_now() - start;
-    if (!opened->cells) {
-        error_prefix(error, "%s: ", opened->path);
+    if (!GIVEN(level, error) || !GIVEN(found, error) ||
+        !check_index(index, level->scene->source->entities.count, "entities", error)) {
         return false;
     }
-    warn_of_openings(opened->scene, opened->cells);
+    const clv_source *source = level->scene->source;
+    const entity *own = &source->entities.items[index];
+    *found = (clv_entity){own->class_name,
+                          own->key_count > 0 ? source->keys.items + own->first_key : NULL,
+                          own->key_count, own->position, own->has_position};
     return true;
 }
 
-bool level_carve(level *opened, const clv_tree_options *options, clv_error *error)
+bool clv_level_part(const clv_level *level, size_t index, clv_part *found, clv_error *error)
 {
-    if (opened->mapped) {
-        return true;
+    if (!GIVEN(level, error) || !GIVEN(found, error) ||
+        !check_index(index, level->scene->source->parts.count, "parts", error)) {
+        return false;
     }
-    double start = seconds_now();
-    clv_scene *scene = opened->scene;
-    progress meter = tree_options_meter(options);
-    bool done = true;
-    if (scene->brushwork.brushes.count > 0 && !scene->brushwork.is_compiled) {
-        clv_tree_options stage = tree_options_for_stage(options, &meter, 0.8);
-        done = level_need_cells(opened, &stage, error);
-        stage = tree_options_for_stage(options, &meter, scene->plan ? 0.9 : 1);
-        done = done && scene_carve(scene, opened->cells, &stage, error);
+    const brush_set *set = &level->scene->source->brushwork;
+    const named_part *own = &level->scene->source->parts.items[index];
+    geometry_range range = own->range;
+    *found = (clv_part){own->name, own->entity, range.first_polygon,
+                        .polygon_count = range.polygon_count};
+    if (range.brush_count > 0) {
+        const brush *first = &set->brushes.items[range.first_brush],
+                    *last = first + range.brush_count - 1;
+        found->first_side = (uint32_t)scene_loose_count(level->scene) + first->first_side;
+        found->side_count = last->first_side + last->side_count - first->first_side;
     }
-    clv_tree_options last_stage = tree_options_for_stage(options, &meter, 1);
-    if (done && scene->plan && !scene_raise_plan(scene, &last_stage, error)) {
-        error_prefix(error, "%s: ", opened->path);
-        done = false;
-    }
-    opened->compile_seconds += seconds_now() - start;
-    return done;
+    return true;
 }
 
-bool level_compile(level *opened, const clv_tree_options *options, clv_error *error)
+const char *clv_level_warning(const clv_level *level, size_t index, clv_error *error)
 {
-    if (opened->tree && (opened->mapped || opened->world)) {
-        return true;
-    }
-    double start = seconds_now();
-    opened->tree = clv_tree_build(opened->scene, options, error);
-    opened->compile_seconds += seconds_now() - start;
-    if (!opened->tree) {
-        error_prefix(error, "%s: ", opened->path);
-    }
-    return opened->tree != NULL;
+    return GIVEN(level, error) && check_index(index, level->warnings.all.count, "warnings", error)
+               ? level->warnings.all.items[index].message
+               : NULL;
 }
 
-void level_close(level *opened)
+bool clv_level_leak(const clv_level *level, clv_leak *found, clv_error *error)
 {
-    if (!opened->mapped) {
-        clv_cells_destroy(opened->cells);
-        clv_tree_destroy(opened->tree);
-        clv_scene_destroy(opened->scene);
+    if (!level_check_cells(level, error) || !GIVEN(found, error)) {
+        return false;
     }
-    world_destroy(opened->mapped);
-    world_destroy(opened->world);
-    *opened = (level){0};
+    const leak *own = &level->cells->leak;
+    *found = own->entity ? (clv_leak){own->entity->name, own->path.items, own->path.count,
+                                      own->hole_bounds, own->hole_area}
+                         : (clv_leak){.hole = box_empty()};
+    return true;
 }

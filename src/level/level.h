@@ -1,43 +1,33 @@
-// A path in, a level out.
+// A level is what the compiler gives for a source. Each of its members is read-only once it is
+// there, so any number of threads may share it.
 #ifndef LEVEL_LEVEL_H
 #define LEVEL_LEVEL_H
 
-#include "read/read.h"
+#include "level/cells.h"
 
-#include <cleave/cells.h>
+#include <cleave/level.h>
 
-// As --splitter spells them, ending with NULL.
-extern const char *const splitter_names[];
-
-typedef struct level {
-    const char *path; // the caller's
+struct clv_level {
     clv_scene *scene;
-    clv_tree *tree;   // NULL until compiled
-    clv_cells *cells; // NULL until something needs them
-    double read_seconds, compile_seconds, cell_seconds;
-    read_options reading;
+    clv_tree *tree;        // orders and culls the scene's polygons; NULL until it is needed
+    clv_cells *cells;      // divides space by its contents; NULL until they are needed
+    warning_list warnings; // the source's, and then the compiler's
+    double cell_seconds;   // that building the cells took, by the wall clock
+    // Only in a level that a public call gives, which is the first member of what holds its memory.
+    void (*destroy)(clv_level *level);
+};
 
-    // A level from a .clv comes carved and with its tree. This then owns the scene, tree and cells.
-    struct world *mapped;
-    // A world of such levels is here. The scene has only its bounds, start and warnings.
-    struct world *world;
-} level;
+// The source is not the level's to free.
+static inline void level_free(clv_level *freed)
+{
+    clv_cells_destroy(freed->cells);
+    clv_tree_destroy(freed->tree);
+    clv_scene_destroy(freed->scene);
+    warnings_free(&freed->warnings);
+    *freed = (clv_level){0};
+}
 
-// The level is to be closed even if one of these fails. One that fails to compile keeps its scene.
-bool level_read(level *opened, const char *path, const read_options *options, clv_error *error);
-
-// Reads a mapped level or a world again, as one scene that can be changed and is yet to be carved.
-bool level_read_whole(level *opened, clv_error *error);
-
-// Adds see-through walls, each of four corners, flat and convex. Call it before carving.
-bool level_add_walls(level *opened, const clv_vec3 *corners, size_t wall_count, clv_error *error);
-
-// Turns any brushes or floor plan into polygons. Call it once, before drawing or compiling.
-bool level_carve(level *opened, const clv_tree_options *options, clv_error *error);
-
-// Builds the cells unless they are there, and adds to the scene's warnings what they show.
-bool level_need_cells(level *opened, const clv_tree_options *options, clv_error *error);
-bool level_compile(level *opened, const clv_tree_options *options, clv_error *error);
-void level_close(level *opened);
+// For a public call that needs the cells.
+bool level_check_cells(const clv_level *level, clv_error *error);
 
 #endif

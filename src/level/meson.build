@@ -1,11 +1,14 @@
-level_needs = [readers]
-level = declare_dependency(
-  link_with: static_library(
-    'level',
-    'level.c',
-    'stored.c',
-    c_args: strict_warnings,
-    dependencies: level_needs,
-  ),
-  dependencies: level_needs,
+core_sources += files(
+  'band.c',
+  'cells.c',
+  'cells_validate.c',
+  'interpolate.c',
+  'level.c',
+  'plan_faces.c',
+  'plan_storeys.c',
+  'plan_volume.c',
+  'portals.c',
+  'scene.c',
+  'tree.c',
+  'tree_validate.c',
 )

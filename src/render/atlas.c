@@ -7,7 +7,7 @@
 #define SMALLEST_BLOCK 16
 
 typedef struct entry {
-    const image *source;
+    const image *picture;
     atlas_use use;
     int halvings;
     atlas_place place;
@@ -46,11 +46,11 @@ static stbrp_rect block_of(atlas_place place)
 
 static entry entry_for(const clv_scene *scene, atlas_use use, int page_limit)
 {
-    entry made = {.source = &scene->images.items[use.image], .use = use};
+    entry made = {.picture = &scene->source->images.items[use.image], .use = use};
     for (;; made.halvings++) {
         atlas_place *place = &made.place;
-        *place = (atlas_place){.width = halved(made.source->width, made.halvings),
-                               .height = halved(made.source->height, made.halvings),
+        *place = (atlas_place){.width = halved(made.picture->width, made.halvings),
+                               .height = halved(made.picture->height, made.halvings),
                                .wrap = {use.wrap[0], use.wrap[1]}};
         place->last_level = use.mipmapped ? ilogb(greater(place->width, place->height)) : 0;
         if (block_of(*place).w <= page_limit && block_of(*place).h <= page_limit) {
@@ -65,33 +65,34 @@ static bool same_use(atlas_use a, atlas_use b)
            a.weigh_by_alpha == b.weigh_by_alpha && a.mipmapped == b.mipmapped;
 }
 
-static bool list_entries(packer *work, const clv_scene *scene, const atlas_use_array *uses,
+static bool list_entries(packer *packing, const clv_scene *scene, const atlas_use_array *uses,
                          int page_limit, int block_limit)
 {
     for (size_t i = 0; i < uses->count; i++) {
         atlas_use wanted = uses->items[i];
         if (wanted.image == NO_INDEX) {
-            work->entry_of_use[i] = NO_INDEX;
+            packing->entry_of_use[i] = NO_INDEX;
             continue;
         }
         uint32_t index = 0;
-        while (index < work->entries.count && !same_use(work->entries.items[index].use, wanted)) {
+        while (index < packing->entries.count &&
+               !same_use(packing->entries.items[index].use, wanted)) {
             index++;
         }
         int limit = wanted.mipmapped ? block_limit : page_limit;
-        if (index == work->entries.count &&
-            !ARRAY_PUSH(work->entries, entry_for(scene, wanted, limit))) {
+        if (index == packing->entries.count &&
+            !ARRAY_PUSH(packing->entries, entry_for(scene, wanted, limit))) {
             return false;
         }
-        work->entry_of_use[i] = index;
+        packing->entry_of_use[i] = index;
     }
     return true;
 }
 
 // Fills square pages with the blocks, then trims the pages to what is used.
-static void fill_pages(packer *work, stbrp_rect *blocks, stbrp_node *nodes, int side)
+static void fill_pages(packer *packing, stbrp_rect *blocks, stbrp_node *nodes, int side)
 {
-    for (int left = (int)work->entries.count; left > 0; work->page_count++) {
+    for (int left = (int)packing->entries.count; left > 0; packing->page_count++) {
         stbrp_context page;
         stbrp_init_target(&page, side, side, nodes, side);
         stbrp_pack_rects(&page, blocks, left);
@@ -103,30 +104,31 @@ static void fill_pages(packer *work, stbrp_rect *blocks, stbrp_node *nodes, int 
                 blocks[left++] = block;
                 continue;
             }
-            atlas_place *place = &work->entries.items[block.id].place;
+            atlas_place *place = &packing->entries.items[block.id].place;
             place->x = block.x + 1;
             place->y = block.y + 1;
-            place->page = work->page_count;
-            work->page_width = (int)greater(work->page_width, block.x + block.w);
-            work->page_height = (int)greater(work->page_height, block.y + block.h);
+            place->page = packing->page_count;
+            packing->page_width = (int)greater(packing->page_width, block.x + block.w);
+            packing->page_height = (int)greater(packing->page_height, block.y + block.h);
         }
     }
 }
 
-static bool pack(packer *work, int page_limit)
+static bool pack(packer *packing, int page_limit)
 {
-    stbrp_rect *blocks = ALLOCATE(stbrp_rect, work->entries.count);
+    stbrp_rect *blocks = ALLOCATE(stbrp_rect, packing->entries.count);
     stbrp_node *nodes = ALLOCATE(stbrp_node, (size_t)page_limit);
     bool done = blocks && nodes;
     double area = 0, side = 0;
-    for (size_t i = 0; done && i < work->entries.count; i++) {
-        blocks[i] = block_of(work->entries.items[i].place);
+    for (size_t i = 0; done && i < packing->entries.count; i++) {
+        blocks[i] = block_of(packing->entries.items[i].place);
         blocks[i].id = (int)i;
         area += (double)blocks[i].w * blocks[i].h;
         side = greater(side, greater(blocks[i].w, blocks[i].h));
     }
     if (done) {
-        fill_pages(work, blocks, nodes, (int)lesser(greater(side, 1.5 * sqrt(area)), page_limit));
+        fill_pages(packing, blocks, nodes,
+                   (int)lesser(greater(side, 1.5 * sqrt(area)), page_limit));
     }
     free(blocks);
     free(nodes);
@@ -134,17 +136,19 @@ static bool pack(packer *work, int page_limit)
 }
 
 // Halves the largest images until the pages fit. Lightmaps stay, since they may be written again.
-static bool pack_to_fit(packer *work, const clv_scene *scene, const atlas_use_array *uses,
+static bool pack_to_fit(packer *packing, const clv_scene *scene, const atlas_use_array *uses,
                         int page_limit, clv_error *error)
 {
     for (int block_limit = page_limit; block_limit >= SMALLEST_BLOCK; block_limit /= 2) {
-        work->entries.count = 0;
-        work->page_width = work->page_height = work->page_count = 0;
-        if (!list_entries(work, scene, uses, page_limit, block_limit) || !pack(work, page_limit)) {
+        packing->entries.count = 0;
+        packing->page_width = packing->page_height = packing->page_count = 0;
+        if (!list_entries(packing, scene, uses, page_limit, block_limit) ||
+            !pack(packing, page_limit)) {
             return FAIL_MEMORY(error);
         }
-        if (work->page_count <= gl_limit(GL_MAX_ARRAY_TEXTURE_LAYERS) &&
-            (size_t)work->page_width * (size_t)work->page_height * (size_t)work->page_count <=
+        if (packing->page_count <= gl_limit(GL_MAX_ARRAY_TEXTURE_LAYERS) &&
+            (size_t)packing->page_width * (size_t)packing->page_height *
+                    (size_t)packing->page_count <=
                 MOST_TEXELS) {
             return true;
         }
@@ -189,13 +193,13 @@ void image_halve(const image *from, bool weigh_by_alpha, image *to)
     }
 }
 
-// The texel that stands at `at`, which is from -1 to `size`.
-static int wrapped(int at, int size, wrap_mode wrap)
+// The texel that a place from -1 to `size` reads, under the wrap mode.
+static int wrapped(int at, int size, clv_wrap wrap)
 {
     if (at >= 0 && at < size) {
         return at;
     }
-    return (at < 0) == (wrap == WRAP_REPEAT) ? size - 1 : 0;
+    return (at < 0) == (wrap == CLV_WRAP_REPEAT) ? size - 1 : 0;
 }
 
 static void upload_level(const image *level, atlas_place place, bool weigh_by_alpha,
@@ -226,12 +230,12 @@ void atlas_replace(const atlas *packed, atlas_place place, const image *picture,
 static bool upload_entry(const entry *use)
 {
     size_t half_size =
-        4 * (size_t)halved(use->source->width, 1) * (size_t)halved(use->source->height, 1);
+        4 * (size_t)halved(use->picture->width, 1) * (size_t)halved(use->picture->height, 1);
     uint8_t *halves = ALLOCATE(uint8_t, 2 * half_size);
     uint8_t *bordered =
         malloc(4 * (size_t)(use->place.width + 2) * (size_t)(use->place.height + 2));
     bool done = halves && bordered;
-    image current = *use->source;
+    image current = *use->picture;
     for (int step = 0; done && step <= use->halvings + use->place.last_level; step++) {
         if (step > 0) {
             image smaller = {.pixels = halves + (size_t)(step % 2) * half_size};
@@ -248,14 +252,14 @@ static bool upload_entry(const entry *use)
     return done;
 }
 
-static bool upload(atlas *packed, const packer *work, clv_error *error)
+static bool upload(atlas *packed, const packer *packing, clv_error *error)
 {
     packed->texture = gl_texture(GL_TEXTURE_2D_ARRAY, GL_LINEAR);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, work->page_width, work->page_height,
-                 work->page_count, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, packing->page_width, packing->page_height,
+                 packing->page_count, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     bool done = gl_check("making room for the textures", error);
-    for (size_t i = 0; done && i < work->entries.count; i++) {
-        done = upload_entry(&work->entries.items[i]) || FAIL_MEMORY(error);
+    for (size_t i = 0; done && i < packing->entries.count; i++) {
+        done = upload_entry(&packing->entries.items[i]) || FAIL_MEMORY(error);
     }
     return done;
 }
@@ -264,19 +268,19 @@ bool atlas_create(atlas *packed, const clv_scene *scene, const atlas_use_array *
                   int page_limit, clv_error *error)
 {
     *packed = (atlas){.place_of_use = ALLOCATE(atlas_place, uses->count)};
-    packer work = {.entry_of_use = ALLOCATE(uint32_t, uses->count)};
-    bool done = ((packed->place_of_use && work.entry_of_use) || FAIL_MEMORY(error)) &&
-                pack_to_fit(&work, scene, uses, page_limit, error);
-    if (done && work.entries.count > 0) {
-        done = upload(packed, &work, error);
+    packer packing = {.entry_of_use = ALLOCATE(uint32_t, uses->count)};
+    bool done = ((packed->place_of_use && packing.entry_of_use) || FAIL_MEMORY(error)) &&
+                pack_to_fit(&packing, scene, uses, page_limit, error);
+    if (done && packing.entries.count > 0) {
+        done = upload(packed, &packing, error);
         for (size_t i = 0; i < uses->count; i++) {
-            if (work.entry_of_use[i] != NO_INDEX) {
-                packed->place_of_use[i] = work.entries.items[work.entry_of_use[i]].place;
+            if (packing.entry_of_use[i] != NO_INDEX) {
+                packed->place_of_use[i] = packing.entries.items[packing.entry_of_use[i]].place;
             }
         }
     }
-    ARRAY_FREE(work.entries);
-    free(work.entry_of_use);
+    ARRAY_FREE(packing.entries);
+    free(packing.entry_of_use);
     return done;
 }
 

@@ -6,24 +6,24 @@
 #ifndef RENDER_ATLAS_H
 #define RENDER_ATLAS_H
 
+#include "level/scene.h"
 #include "render/gl.h"
-#include "scene/scene.h"
 
 // An image as some material uses it. Its borders and its filtering depend on the use.
 typedef struct atlas_use {
     uint32_t image; // or NO_INDEX, which gets a place with no size
-    wrap_mode wrap[2];
+    clv_wrap wrap[2];
     bool weigh_by_alpha; // the colour of a clear texel must not tint its neighbours
     bool mipmapped;
 } atlas_use;
 
 typedef ARRAY(atlas_use) atlas_use_array;
 
-// Of level 0, inside its border.
+// Where an image's mipmap level 0 lies in the atlas, without its border.
 typedef struct atlas_place {
     int x, y, width, height;
     int page, last_level;
-    wrap_mode wrap[2];
+    clv_wrap wrap[2];
 } atlas_place;
 
 typedef struct atlas {

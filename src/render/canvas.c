@@ -71,18 +71,10 @@ static bool create(canvas *sheet, clv_error *error)
     glBindVertexArray(sheet->vertex_array);
     glGenBuffers(1, &sheet->buffer);
     glBindBuffer(GL_ARRAY_BUFFER, sheet->buffer);
-    GLsizei stride = sizeof(canvas_vertex);
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride,
-                          gl_offset(offsetof(canvas_vertex, position)));
-    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, stride,
-                          gl_offset(offsetof(canvas_vertex, stroke)));
-    glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
-                          gl_offset(offsetof(canvas_vertex, color)));
-    glVertexAttribPointer(3, 1, GL_FLOAT, GL_FALSE, stride,
-                          gl_offset(offsetof(canvas_vertex, hidden_share)));
-    for (GLuint attribute = 0; attribute <= 3; attribute++) {
-        glEnableVertexAttribArray(attribute);
-    }
+    GL_ATTRIBUTE(0, 3, GL_FLOAT, canvas_vertex, position);
+    GL_ATTRIBUTE(1, 4, GL_FLOAT, canvas_vertex, stroke);
+    GL_ATTRIBUTE(2, 4, GL_UNSIGNED_BYTE, canvas_vertex, color);
+    GL_ATTRIBUTE(3, 1, GL_FLOAT, canvas_vertex, hidden_share);
     return true;
 }
 

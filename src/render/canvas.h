@@ -31,7 +31,7 @@ void canvas_rectangle(canvas *sheet, clv_box area, pen ink);
 // Draws what was gathered into the bound framebuffer, and forgets it. `area` may be NULL for all.
 bool canvas_draw(canvas *sheet, const clv_box *area, clv_error *error);
 
-// The same, behind what the depth buffer holds.
+// The same with a depth test. What is behind a surface is faded to its pen's hidden share.
 bool canvas_draw_in_depth(canvas *sheet, clv_error *error);
 void canvas_free(canvas *sheet);
 

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-#endif
-
 #define ERROR_KINDS 8
 
 bool gl_load(GLADloadfunc find_function, clv_error *error)
@@ -16,13 +12,6 @@ bool gl_load(GLADloadfunc find_function, clv_error *error)
     return (gladLoadGL(find_function) && GLAD_GL_VERSION_3_3) ||
            FAIL(error, CLV_ERROR_GRAPHICS,
                 "the driver lacks OpenGL 3.3; LIBGL_ALWAYS_SOFTWARE=1 draws without it");
-}
-
-void gl_before_unloading(void)
-{
-#ifdef __SANITIZE_ADDRESS__
-    __lsan_do_leak_check();
-#endif
 }
 
 const char *gl_renderer_name(void)
@@ -89,6 +78,22 @@ GLuint gl_program(embedded vertex_source, embedded fragment_source, const char *
         return 0;
     }
     return program;
+}
+
+// The byte offset into a buffer, which OpenGL takes as a pointer.
+static const void *gl_offset(size_t bytes)
+{
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
+}
+
+void gl_attribute(GLuint index, GLint count, GLenum kind, GLsizei stride, size_t offset)
+{
+    if (kind == GL_UNSIGNED_INT) {
+        glVertexAttribIPointer(index, count, kind, stride, gl_offset(offset));
+    } else {
+        glVertexAttribPointer(index, count, kind, kind != GL_FLOAT, stride, gl_offset(offset));
+    }
+    glEnableVertexAttribArray(index);
 }
 
 size_t gl_draw_indices(GLenum primitive, size_t first, size_t end)

@@ -22,10 +22,6 @@ bool gl_load(GLADloadfunc find_function, clv_error *error);
 const char *gl_renderer_name(void);
 int gl_limit(GLenum name);
 
-// Call last thing before the context goes. Under LeakSanitizer it runs the leak check early, since
-// what Mesa keeps would count as leaked once the driver is unloaded.
-void gl_before_unloading(void);
-
 // Fails if any call since the last check did.
 bool gl_check(const char *task, clv_error *error);
 
@@ -39,10 +35,10 @@ size_t gl_draw_indices(GLenum primitive, size_t first, size_t end);
 // A texture without mipmaps or wrapping, left bound to the active unit.
 GLuint gl_texture(GLenum target, GLint filter);
 
-// The byte offset into a buffer, which OpenGL takes as a pointer.
-static inline const void *gl_offset(size_t bytes)
-{
-    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
-}
+// Enables an attribute of the bound vertex array, as `count` values at a field of each vertex in
+// the bound buffer. Integers are normalised, except that GL_UNSIGNED_INT stays an integer.
+#define GL_ATTRIBUTE(index, count, kind, vertex, field)                                            \
+    gl_attribute(index, count, kind, sizeof(vertex), offsetof(vertex, field))
+void gl_attribute(GLuint index, GLint count, GLenum kind, GLsizei stride, size_t offset);
 
 #endif

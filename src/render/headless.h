@@ -1,15 +1,10 @@
-// An OpenGL context that needs no display.
+// Starting OpenGL without a display.
 #ifndef RENDER_HEADLESS_H
 #define RENDER_HEADLESS_H
 
-#include <cleave/base.h>
+#include "platform/egl_context.h"
 
-typedef struct headless_context {
-    void *display, *context;
-} headless_context;
-
-// Makes a context current on a GPU if there is one, else on Mesa's software renderer.
+// Creates a headless context and loads OpenGL's functions from it. End it with headless_close.
 bool headless_open(headless_context *headless, clv_error *error);
-void headless_close(headless_context *headless);
 
 #endif

@@ -1,232 +1,139 @@
 #include "render/lists.h"
 
-bool draw_lists_create(draw_lists *lists, const mesh *geometry, const clv_scene *scene,
-                       const clv_tree *tree)
-{
-    *lists = (draw_lists){.geometry = geometry, .scene = scene, .tree = tree};
-    return ARRAY_RESERVE(lists->indices, geometry->triangles.count);
-}
-
-void draw_lists_free(draw_lists *lists)
+void gpu_lists_clear(gpu_lists *lists)
 {
     for (int i = 0; i < LIST_COUNT; i++) {
         glDeleteBuffers(1, &lists->all[i].buffer);
-    }
-    ARRAY_FREE(lists->indices);
-    ARRAY_FREE(lists->breaks);
-    ARRAY_FREE(lists->marks);
-}
-
-void draw_lists_hide(draw_lists *lists, const bool *hides_polygon)
-{
-    lists->hides_polygon = hides_polygon;
-    for (int i = LIST_ONE_SIDED; i < LIST_COUNT; i++) {
-        glDeleteBuffers(1, &lists->all[i].buffer);
-        lists->all[i] = (draw_list){0};
+        lists->all[i] = (gpu_list){0};
     }
 }
 
-static bool hides_polygon(const draw_lists *lists, size_t index)
+static void upload(gpu_lists *lists, list_name name, const triangle_list *from)
 {
-    return lists->hides_polygon && lists->hides_polygon[index];
-}
-
-static bool hides_fragment(const draw_lists *lists, size_t index)
-{
-    return lists->hides_polygon &&
-           hides_polygon(lists, lists->tree->fragments.items[index].polygon);
-}
-
-static void append_part(draw_lists *lists, mesh_part part)
-{
-    const uint32_t *from = lists->geometry->triangles.items + part.first;
-    uint32_t *to = lists->indices.items + lists->indices.count;
-    for (uint32_t i = 0; i < part.count; i += 3) {
-        memcpy(to + i, from + i, 3 * sizeof *to);
-    }
-    lists->indices.count += part.count;
-}
-
-// One- and two-sided parts are mixed in the tree's order, so backs are left out here, not by GL.
-static bool append_if_shown(draw_lists *lists, mesh_part part, const pose_filter *filter)
-{
-    bool is_shown = part.one_sided_polygon == NO_INDEX || filter->shows_backs ||
-                    view_faces(filter->view, lists->tree->planes.items[part.one_sided_polygon]);
-    if (is_shown) {
-        append_part(lists, part);
-    }
-    return is_shown;
-}
-
-// Moves the gathered indices to the GPU.
-static void upload(draw_lists *lists, list_name name, size_t part_count)
-{
-    draw_list *list = &lists->all[name];
+    gpu_list *list = &lists->all[name];
     if (!list->buffer) {
         glGenBuffers(1, &list->buffer);
     }
-    if (lists->indices.count > 0) {
+    if (from->indices.count > 0) {
         glBindBuffer(GL_COPY_WRITE_BUFFER, list->buffer);
-        glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(lists->indices.count * sizeof(uint32_t)),
-                     lists->indices.items, name < LIST_ONE_SIDED ? GL_STREAM_DRAW : GL_STATIC_DRAW);
+        glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(from->indices.count * sizeof(uint32_t)),
+                     from->indices.items, name < LIST_ONE_SIDED ? GL_STREAM_DRAW : GL_STATIC_DRAW);
     }
-    list->index_count = lists->indices.count;
-    list->part_count = part_count;
-    lists->indices.count = 0;
+    list->index_count = from->indices.count;
+    list->part_count = from->part_count;
 }
 
-// For indices that are all of the moving vertices.
-static void upload_moving(draw_lists *lists, list_name name, size_t part_count)
+static bool hides_polygon(const frame_builder *builder, size_t index)
 {
-    for (size_t i = 0; i < lists->indices.count; i++) {
-        lists->indices.items[i] += lists->geometry->first_moving;
-    }
-    upload(lists, name, part_count);
+    return builder->from.hides_polygon && builder->from.hides_polygon[index];
 }
 
-static bool abandon(draw_lists *lists)
+// Appends the edges that only one of a part's triangles has, as pairs of indices.
+static bool append_outline(const uint32_t *triangles, size_t index_count, index_array *lines)
 {
-    lists->indices.count = 0;
-    return false;
+    // A part is one fan or several, and a fan's triangles all start at its hub.
+    const uint32_t *first = triangles, *end = first + index_count;
+    bool done = true;
+    for (const uint32_t *at = first; done && at < end; at += 3) {
+        uint32_t closing[] = {at[2], at[0]};
+        done =
+            ARRAY_APPEND(*lines, at + 1, COUNT_OF(closing)) &&
+            ((at > first && at[-3] == at[0]) || ARRAY_APPEND(*lines, at, COUNT_OF(closing))) &&
+            ((at + 3 < end && at[3] == at[0]) || ARRAY_APPEND(*lines, closing, COUNT_OF(closing)));
+    }
+    return done;
 }
 
-void draw_lists_fill_polygons(draw_lists *lists, clv_indices polygons, const pose_filter *filter)
+static bool list_still_wireframe(const frame_builder *builder, index_array *lines)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < polygons.count; i++) {
-        count += !hides_polygon(lists, polygons.items[i]) &&
-                 append_if_shown(lists, lists->geometry->polygons.items[polygons.items[i]], filter);
+    const draw_mesh *mesh = &builder->mesh;
+    const clv_tree *tree = builder->tree;
+    const mesh_part *parts = tree ? mesh->fragments.items : mesh->polygons.items;
+    size_t count = tree ? mesh->fragments.count : mesh->polygons.count;
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        done = hides_polygon(builder, tree ? tree->fragments.items[i].polygon : i) ||
+               append_outline(mesh->triangles.items + parts[i].first, parts[i].count, lines);
     }
-    upload(lists, LIST_FRONT_TO_BACK, count);
+    return done;
 }
 
-static void end_step(draw_lists *lists, const merged_order *order, uint32_t fragment_index)
+static bool list_moving_wireframe(const frame_builder *builder, index_array *lines)
 {
-    if (order->marks_steps) {
-        lists->marks.items[lists->marks.count++] = (order_mark){
-            (uint32_t)lists->indices.count, (uint32_t)lists->breaks.count, fragment_index};
-    }
-}
-
-// Marks where the terrain goes that is due before the next part, whose place in the order this is.
-static void break_for_terrain(draw_lists *lists, const merged_order *order, size_t place)
-{
-    const terrain_mesh *land = order->land;
-    index_array *breaks = &lists->breaks;
-    while (land && breaks->count < land->runs.count &&
-           land->runs.items[breaks->count].slot <= place) {
-        breaks->items[breaks->count++] = (uint32_t)lists->indices.count;
-        end_step(lists, order, NO_INDEX);
-    }
-}
-
-// Appends the moving parts from `next` on that come before this rank, and returns the one after.
-static size_t append_moving(draw_lists *lists, const merged_order *order, size_t next, size_t rank)
-{
-    const insertion *moving = order->moving;
-    for (; next < moving->parts.count && moving->parts.items[next].slot <= rank; next++) {
-        const inserted_part *part = &moving->parts.items[next];
-        break_for_terrain(lists, order, part->slot + next);
-        for (uint32_t i = 0; i < part->indices.count; i++) {
-            lists->indices.items[lists->indices.count++] =
-                lists->geometry->first_moving + moving->indices.items[part->indices.first + i];
-        }
-        end_step(lists, order, NO_INDEX);
-    }
-    return next;
-}
-
-bool draw_lists_fill_merged(draw_lists *lists, const merged_order *order, const pose_filter *filter)
-{
-    size_t runs = order->land ? order->land->runs.count : 0;
-    lists->breaks.count = lists->marks.count = 0;
-    if (!ARRAY_RESERVE(lists->indices,
-                       lists->geometry->triangles.count + order->moving->indices.count) ||
-        !ARRAY_RESERVE(lists->breaks, runs) ||
-        (order->marks_steps &&
-         !ARRAY_RESERVE(lists->marks,
-                        1 + order->fragments.count + order->moving->parts.count + runs))) {
-        return false;
-    }
-    end_step(lists, order, NO_INDEX);
-    size_t count = 0, moved = 0;
-    for (size_t i = 0; i < order->fragments.count; i++) {
-        uint32_t index = order->fragments.items[i];
-        if (order->ranks) {
-            moved = append_moving(lists, order, moved, order->ranks[index]);
-            break_for_terrain(lists, order, order->ranks[index] + moved);
-        }
-        if (!hides_fragment(lists, index) &&
-            append_if_shown(lists, lists->geometry->fragments.items[index], filter)) {
-            end_step(lists, order, index);
-            count++;
-        }
-    }
-    count += append_moving(lists, order, moved, SIZE_MAX);
-    break_for_terrain(lists, order, SIZE_MAX);
-    upload(lists, LIST_BACK_TO_FRONT, count);
-    return true;
-}
-
-bool draw_lists_fill_moving(draw_lists *lists, list_name name, const pose_set *poses,
-                            const pose_filter *filter)
-{
-    if (filter->wanted && !poses_list(poses, filter, &lists->indices)) {
-        return abandon(lists);
-    }
-    upload_moving(lists, name, lists->indices.count / 3);
-    return true;
-}
-
-static bool fill_still_outlines(draw_lists *lists)
-{
-    const mesh *geometry = lists->geometry;
-    const mesh_part *parts = lists->tree ? geometry->fragments.items : geometry->polygons.items;
-    size_t count = lists->tree ? geometry->fragments.count : geometry->polygons.count;
-    for (size_t i = 0; i < count; i++) {
-        if (!(lists->tree ? hides_fragment : hides_polygon)(lists, i) &&
-            !append_outline(geometry->triangles.items + parts[i].first, parts[i].count,
-                            &lists->indices)) {
-            return abandon(lists);
-        }
-    }
-    upload(lists, LIST_OUTLINES, 0);
-    return true;
-}
-
-bool draw_lists_fill_outlines(draw_lists *lists, const insertion *moving)
-{
-    for (size_t i = 0; moving && i < moving->parts.count; i++) {
+    const insertion *moving = &builder->inserted;
+    bool done = true;
+    for (size_t i = 0; done && mode_uses_tree(builder->settings->mode) && i < moving->parts.count;
+         i++) {
         index_range range = moving->parts.items[i].indices;
-        if (!append_outline(moving->indices.items + range.first, range.count, &lists->indices)) {
-            return abandon(lists);
-        }
+        done = append_outline(moving->indices.items + range.first, range.count, lines);
     }
-    upload_moving(lists, LIST_MOVING_OUTLINES, 0);
-    return lists->all[LIST_OUTLINES].buffer || fill_still_outlines(lists);
+    for (size_t i = 0; i < lines->count; i++) {
+        lines->items[i] += builder->mesh.first_moving;
+    }
+    return done;
 }
 
-const draw_list *draw_lists_get(draw_lists *lists, list_name name)
+static bool list_in_file_order(const frame_builder *builder, list_name name, triangle_list *list)
 {
-    if (!lists->all[name].buffer) {
-        size_t count = 0;
-        for (size_t i = 0; i < lists->scene->polygons.count; i++) {
-            const material *look = scene_material_of(lists->scene, i);
-            list_name home = material_is_translucent(look) ? LIST_TRANSLUCENT
-                             : look->two_sided             ? LIST_TWO_SIDED
+    const draw_mesh *mesh = &builder->mesh;
+    bool done =
+        triangle_list_reserve(list, &builder->from, mesh->triangles.count, mesh->polygons.count);
+    for (size_t i = 0; done && i < mesh->polygons.count; i++) {
+        const clv_material *material = scene_material_of(builder->scene, i);
+        list_name home = material_is_translucent(material) ? LIST_TRANSLUCENT
+                         : material->two_sided             ? LIST_TWO_SIDED
                                                            : LIST_ONE_SIDED;
-            if ((name == home || name == LIST_EVERYTHING) && !hides_polygon(lists, i)) {
-                append_part(lists, lists->geometry->polygons.items[i]);
-                count++;
-            }
+        mesh_part part = mesh->polygons.items[i];
+        if ((name == home || name == LIST_EVERYTHING) && !hides_polygon(builder, i)) {
+            triangle_list_add(list, &builder->from,
+                              (clv_indices){mesh->triangles.items + part.first, part.count}, 0,
+                              part.material);
         }
-        upload(lists, name, count);
     }
-    return &lists->all[name];
+    return done;
 }
 
-void draw_lists_draw_range(const draw_lists *lists, list_name name, size_t first, size_t end,
-                           frame_stats *stats)
+static bool is_needed(list_name name, const frame_settings *settings)
+{
+    bool is_unordered = !mode_uses_tree(settings->mode);
+    switch (name) {
+    case LIST_ONE_SIDED:
+    case LIST_TWO_SIDED:
+        return !settings->xray && (is_unordered || frame_needs_depth_pass(settings));
+    case LIST_TRANSLUCENT:
+    case LIST_EVERYTHING:
+        return is_unordered && settings->xray == (name == LIST_EVERYTHING);
+    default:
+        return settings->wireframe;
+    }
+}
+
+bool gpu_lists_fill(gpu_lists *lists)
+{
+    const frame_builder *builder = lists->builder;
+    for (list_name name = 0; name < FRAME_LIST_COUNT; name++) {
+        upload(lists, name, &builder->lists[name]);
+    }
+    bool done = true;
+    for (list_name name = FRAME_LIST_COUNT; done && name < LIST_COUNT; name++) {
+        if (!is_needed(name, builder->settings) ||
+            (name >= LIST_ONE_SIDED && lists->all[name].buffer)) {
+            continue;
+        }
+        triangle_list made = {0};
+        done = name == LIST_MOVING_WIREFRAME ? list_moving_wireframe(builder, &made.indices)
+               : name == LIST_WIREFRAME      ? list_still_wireframe(builder, &made.indices)
+                                             : list_in_file_order(builder, name, &made);
+        if (done) {
+            upload(lists, name, &made);
+        }
+        triangle_list_free(&made);
+    }
+    return done;
+}
+
+void gpu_lists_draw_range(const gpu_lists *lists, list_name name, size_t first, size_t end,
+                          frame_stats *stats)
 {
     if (first == end) {
         return;
@@ -234,13 +141,12 @@ void draw_lists_draw_range(const draw_lists *lists, list_name name, size_t first
     glBindVertexArray(lists->geometry->vertex_array);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, lists->all[name].buffer);
     stats->draw_calls += gl_draw_indices(
-        name == LIST_OUTLINES || name == LIST_MOVING_OUTLINES ? GL_LINES : GL_TRIANGLES, first,
+        name == LIST_WIREFRAME || name == LIST_MOVING_WIREFRAME ? GL_LINES : GL_TRIANGLES, first,
         end);
 }
 
-void draw_lists_draw(draw_lists *lists, list_name name, frame_stats *stats)
+void gpu_lists_draw(const gpu_lists *lists, list_name name, frame_stats *stats)
 {
-    const draw_list *list = draw_lists_get(lists, name);
-    draw_lists_draw_range(lists, name, 0, list->index_count, stats);
-    stats->fragments_drawn += list->part_count;
+    gpu_lists_draw_range(lists, name, 0, lists->all[name].index_count, stats);
+    stats->fragments_drawn += lists->all[name].part_count;
 }

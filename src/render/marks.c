@@ -8,16 +8,21 @@
 // Marks are cut off at this share of the near plane's distance.
 #define NEAREST_SHARE 0.05
 
-// In halves of the picture's height, so that no cut end shows.
+// Marks are clipped this far outside the picture, in halves of its height, so no cut end shows.
 #define SIDE_MARGIN 0.1
 
-marker marker_start(canvas *sheet, const camera *lens, depth_range depths)
+marker marker_start(canvas *sheet, const clv_camera *camera, depth_range depths)
 {
-    marker marks = {.sheet = sheet, .lens = *lens, .axes = camera_axes_of(lens), .depths = depths};
-    camera_sides(lens, (double)sheet->width / sheet->height, SIDE_MARGIN, marks.outside);
-    double nearest = lens->parallel ? 2 * depths.near - depths.far : NEAREST_SHARE * depths.near;
+    marker marks = {.seen = projection_of(camera, sheet->width, sheet->height, depths,
+                                          1 / (depths.far - depths.near), NULL),
+                    .sheet = sheet,
+                    .camera = *camera,
+                    .forward = camera_axes_of(camera).forward};
+    camera_sides(camera, (double)sheet->width / sheet->height, SIDE_MARGIN, marks.outside);
+    double nearest =
+        camera->orthographic ? 2 * depths.near - depths.far : NEAREST_SHARE * depths.near;
     marks.outside[4] =
-        plane_through(vec3_add_scaled(lens->eye, marks.axes.forward, nearest), marks.axes.forward);
+        plane_through(vec3_add_scaled(camera->eye, marks.forward, nearest), marks.forward);
     for (size_t i = 0; i < COUNT_OF(marks.outside); i++) {
         marks.outside[i] = plane_flipped(marks.outside[i]);
     }
@@ -32,21 +37,14 @@ bool marker_finish(marker *marks, clv_error *error)
     return canvas_draw_in_depth(marks->sheet, error);
 }
 
+// Moves the point towards the eye along its line of sight, and then projects it.
 static clv_vec3 projected(const marker *marks, clv_vec3 point)
 {
-    const camera *lens = &marks->lens;
-    clv_vec3 offset = vec3_sub(point, lens->eye);
-    double depth = vec3_dot(offset, marks->axes.forward);
-    double pixel =
-        2 * camera_half_height(lens) * (lens->parallel ? 1 : depth) / marks->sheet->height;
-    double lifted =
-        lens->parallel ? depth - LIFT_PIXELS * pixel : depth / (1 + LIFT_PIXELS * pixel / depth);
-    double near = marks->depths.near, far = marks->depths.far;
-    double share = (lifted - near) / (far - near) * (lens->parallel ? 1 : far / lifted);
-    return (clv_vec3){marks->sheet->width / 2.0 +
-                          vec3_dot(offset, marks->axes.right) / pixel / camera_stretch(lens),
-                      marks->sheet->height / 2.0 - vec3_dot(offset, marks->axes.up) / pixel,
-                      2 * share - 1};
+    const clv_camera *camera = &marks->camera;
+    double lift = LIFT_PIXELS * 2 * camera_half_height(camera) / marks->sheet->height;
+    return projection_to_pixel(&marks->seen, camera->orthographic
+                                                 ? vec3_add_scaled(point, marks->forward, -lift)
+                                                 : vec3_lerp(camera->eye, point, 1 / (1 + lift)));
 }
 
 void mark_line(marker *marks, clv_vec3 from, clv_vec3 to, pen ink)

@@ -5,8 +5,7 @@
 DECLARE_EMBEDDED(screen_vert);
 DECLARE_EMBEDDED(copy_frag);
 
-// `factors` may be 0.
-static bool cover(overlay *layer, GLuint texture, GLuint factors, clv_error *error)
+bool overlay_draw(overlay *layer, GLuint texture, GLuint factors, clv_error *error)
 {
     if (!layer->program) {
         layer->program = gl_program(EMBEDDED(screen_vert), EMBEDDED(copy_frag),
@@ -33,16 +32,6 @@ static bool cover(overlay *layer, GLuint texture, GLuint factors, clv_error *err
     return true;
 }
 
-bool overlay_draw(overlay *layer, GLuint texture, clv_error *error)
-{
-    return cover(layer, texture, 0, error);
-}
-
-bool overlay_draw_with_factors(overlay *layer, GLuint texture, GLuint factors, clv_error *error)
-{
-    return cover(layer, texture, factors, error);
-}
-
 bool overlay_draw_image(overlay *layer, const image *picture, int x, int y, clv_error *error)
 {
     layer->texture = layer->texture ? layer->texture : gl_texture(GL_TEXTURE_2D, GL_NEAREST);
@@ -50,7 +39,7 @@ bool overlay_draw_image(overlay *layer, const image *picture, int x, int y, clv_
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, picture->width, picture->height, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, picture->pixels);
     glViewport(x, y, picture->width, picture->height);
-    return overlay_draw(layer, layer->texture, error);
+    return overlay_draw(layer, layer->texture, 0, error);
 }
 
 void overlay_free(overlay *layer)

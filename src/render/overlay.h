@@ -3,7 +3,7 @@
 #define RENDER_OVERLAY_H
 
 #include "render/gl.h"
-#include "scene/material.h"
+#include "source/material.h"
 
 // Blends a texture over the whole viewport. A zeroed one is ready.
 typedef struct overlay {
@@ -11,12 +11,9 @@ typedef struct overlay {
     GLuint texture; // for overlay_draw_image
 } overlay;
 
-// The texture is premultiplied.
-bool overlay_draw(overlay *layer, GLuint texture, clv_error *error);
-
-// Adds the texture to what is behind times `factors`. An overlay serves this or the others, not
-// both.
-bool overlay_draw_with_factors(overlay *layer, GLuint texture, GLuint factors, clv_error *error);
+// The texture is premultiplied. If `factors` is not 0, it is added to what is behind times that
+// second texture. One overlay is always given factors, or never.
+bool overlay_draw(overlay *layer, GLuint texture, GLuint factors, clv_error *error);
 
 // The image is premultiplied, bottom row first. (x, y) is its bottom left corner.
 bool overlay_draw_image(overlay *layer, const image *picture, int x, int y, clv_error *error);

@@ -1,43 +1,51 @@
 // Drawing the lists of a frame, in the passes that its mode needs.
+#include "render/renderer.h"
 #include "render/renderer_state.h"
 
 static const float NO_SHIFT[2] = {0, 0};
 
+// Polygon offsets, as glPolygonOffset takes them: by the depth's slope over a pixel, and in the
+// smallest steps of depth. Terrain gives way to polygons that lie on it, by just the rasteriser's
+// rounding. Under a wireframe, surfaces give way by more than the width of a line.
+#define TERRAIN_OFFSET_SLOPE (1.0F / 64)
+#define TERRAIN_OFFSET_STEPS 8
+#define LINE_OFFSET_SLOPE 1.5F
+#define LINE_OFFSET_STEPS 16
+
 static void draw(renderer *drawer, list_name name)
 {
-    draw_lists_draw(&drawer->lists, name, &drawer->stats);
+    gpu_lists_draw(&drawer->lists, name, &drawer->stats);
 }
 
-// A little deeper than it is, so that polygons which lie on it win.
 static void draw_opaque_terrain(renderer *drawer)
 {
     glEnable(GL_POLYGON_OFFSET_FILL);
-    terrain_mesh_draw_all(&drawer->land, &drawer->shader, &drawer->stats);
+    terrain_mesh_draw_all(&drawer->terrains, &drawer->shader, &drawer->stats);
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-// Each of the terrain's runs comes at its break in the back-to-front list.
+// Draws a stretch of the back-to-front list, and each run of terrain at its break in that list.
 static void draw_among_terrain(renderer *drawer, order_mark from, order_mark to)
 {
-    const index_array *breaks = &drawer->lists.breaks;
+    const index_array *breaks = &drawer->builder.merged.breaks;
     size_t drawn = from.indices;
     for (size_t i = from.runs; i < to.runs; drawn = breaks->items[i++]) {
-        draw_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, breaks->items[i],
-                              &drawer->stats);
+        gpu_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, breaks->items[i],
+                             &drawer->stats);
         surface_shader_switch(&drawer->shader, true);
-        terrain_mesh_draw(&drawer->land, &drawer->land.runs.items[i], &drawer->stats);
+        terrain_mesh_draw(&drawer->terrains, &drawer->terrains.runs.items[i], &drawer->stats);
         surface_shader_switch(&drawer->shader, false);
     }
-    draw_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, to.indices, &drawer->stats);
+    gpu_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, to.indices, &drawer->stats);
 }
 
-// The nearest steps are still drawn from the back, which gives the same picture as putting each
-// behind those before it.
+// Draws the first steps from one end of the order. Those from the near end are still drawn back
+// to front, which gives the same picture as blending each under those before it.
 static void draw_scrubbed(renderer *drawer)
 {
     const frame_inspection *asked = &drawer->settings->inspection;
-    const order_mark *marks = drawer->lists.marks.items;
-    size_t total = drawer->lists.marks.count - 1;
+    const order_mark *marks = drawer->builder.merged.marks.items;
+    size_t total = drawer->builder.merged.marks.count - 1;
     size_t steps = asked->scrub_steps < total ? asked->scrub_steps : total;
     size_t first = asked->scrub == SCRUB_BACK_TO_FRONT ? 0 : total - steps;
     draw_among_terrain(drawer, marks[first], marks[first + steps]);
@@ -73,7 +81,7 @@ static void draw_translucent_unordered(void *context)
     draw(drawer, translucent_list(drawer));
     draw(drawer, LIST_MOVING_TRANSLUCENT);
     if (drawer->settings->xray) {
-        terrain_mesh_draw_all(&drawer->land, &drawer->shader, &drawer->stats);
+        terrain_mesh_draw_all(&drawer->terrains, &drawer->shader, &drawer->stats);
     }
 }
 
@@ -85,7 +93,7 @@ static void start_blending(void)
 
 static void draw_by_tree(renderer *drawer)
 {
-    if (draws_opaque_first(drawer->settings)) {
+    if (frame_draws_opaque_first(drawer->settings)) {
         draw(drawer, LIST_FRONT_TO_BACK);
         draw(drawer, LIST_MOVING_OPAQUE);
         draw_opaque_terrain(drawer);
@@ -95,10 +103,10 @@ static void draw_by_tree(renderer *drawer)
         draw_scrubbed(drawer);
         return;
     }
-    const draw_list *list = &drawer->lists.all[LIST_BACK_TO_FRONT];
-    draw_among_terrain(
-        drawer, (order_mark){0},
-        (order_mark){(uint32_t)list->index_count, .runs = (uint32_t)drawer->lists.breaks.count});
+    const gpu_list *list = &drawer->lists.all[LIST_BACK_TO_FRONT];
+    draw_among_terrain(drawer, (order_mark){0},
+                       (order_mark){(uint32_t)list->index_count,
+                                    .runs = (uint32_t)drawer->builder.merged.breaks.count});
     drawer->stats.fragments_drawn += list->part_count;
 }
 
@@ -106,9 +114,9 @@ static bool draw_without_tree(renderer *drawer, clv_error *error)
 {
     draw_opaque_unordered(drawer);
     start_blending();
-    size_t count = draw_lists_get(&drawer->lists, translucent_list(drawer))->part_count +
+    size_t count = drawer->lists.all[translucent_list(drawer)].part_count +
                    drawer->lists.all[LIST_MOVING_TRANSLUCENT].part_count +
-                   (drawer->settings->xray ? drawer->land.indices.count / 3 : 0);
+                   (drawer->settings->xray ? drawer->terrains.indices.count / 3 : 0);
     if (drawer->settings->mode != MODE_PEEL || count == 0) {
         draw_translucent_unordered(drawer);
         return true;
@@ -121,13 +129,13 @@ static bool draw_without_tree(renderer *drawer, clv_error *error)
     return done;
 }
 
-// Opaque surfaces hide outlines and marks in every mode, through a depth pass of their own.
+// Opaque surfaces hide the wireframe and the marks in every mode, through a depth pass of their
+// own.
 static bool draw_depths(renderer *drawer, clv_error *error)
 {
     if (!surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
         return false;
     }
-    size_t drawn = drawer->stats.fragments_drawn;
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
@@ -135,32 +143,26 @@ static bool draw_depths(renderer *drawer, clv_error *error)
     glClear(GL_DEPTH_BUFFER_BIT);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(1.5F, 16);
+    glPolygonOffset(LINE_OFFSET_SLOPE, LINE_OFFSET_STEPS);
     draw_opaque_unordered(drawer);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    drawer->stats.fragments_drawn = drawn;
     return true;
 }
 
-static bool draw_outlines(renderer *drawer, clv_error *error)
+static bool draw_wireframe(renderer *drawer, clv_error *error)
 {
-    const insertion *moving =
-        mode_uses_tree(drawer->settings->mode) ? &drawer->moving.inserted : NULL;
-    if (!(draw_lists_fill_outlines(&drawer->lists, moving) || FAIL_MEMORY(error)) ||
-        !surface_shader_use(&drawer->shader, PASS_OUTLINE, NO_SHIFT, error)) {
+    if (!surface_shader_use(&drawer->shader, PASS_WIREFRAME, NO_SHIFT, error)) {
         return false;
     }
-    size_t drawn = drawer->stats.fragments_drawn;
     start_blending();
-    draw(drawer, LIST_OUTLINES);
-    draw(drawer, LIST_MOVING_OUTLINES);
+    draw(drawer, LIST_WIREFRAME);
+    draw(drawer, LIST_MOVING_WIREFRAME);
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     draw(drawer, LIST_MOVING_OPAQUE);
     draw(drawer, LIST_MOVING_TRANSLUCENT);
-    terrain_mesh_draw_all(&drawer->land, &drawer->shader, &drawer->stats);
+    terrain_mesh_draw_all(&drawer->terrains, &drawer->shader, &drawer->stats);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    drawer->stats.fragments_drawn = drawn;
     return true;
 }
 
@@ -174,7 +176,7 @@ static void clear_picture(const frame_settings *settings, bool keeps_colors)
     glClear((keeps_colors ? 0 : GL_COLOR_BUFFER_BIT) | GL_DEPTH_BUFFER_BIT);
     (mode_uses_depth(settings->mode) ? glEnable : glDisable)(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    glPolygonOffset(1.0F / 64, 8);
+    glPolygonOffset(TERRAIN_OFFSET_SLOPE, TERRAIN_OFFSET_STEPS);
     glDisable(GL_DITHER);
     (counts ? glEnable : glDisable)(GL_BLEND);
 }
@@ -188,7 +190,7 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
     }
     if (!target_prepare(&drawer->host->picture, settings->width, settings->height,
                         settings->samples, error) ||
-        !renderer_choose(drawer, settings, error) ||
+        !renderer_prepare_frame(drawer, settings, error) ||
         !surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
         return false;
     }
@@ -198,12 +200,15 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
     } else if (!draw_without_tree(drawer, error)) {
         return false;
     }
-    bool done = (!needs_depth_pass(settings) || draw_depths(drawer, error)) &&
-                (!settings->outlines || draw_outlines(drawer, error)) && gl_check("drawing", error);
+    size_t drawn = drawer->stats.fragments_drawn; // the passes below draw the same fragments again
+    bool done = (!frame_needs_depth_pass(settings) || draw_depths(drawer, error)) &&
+                (!settings->wireframe || draw_wireframe(drawer, error)) &&
+                gl_check("drawing", error);
+    drawer->stats.fragments_drawn = drawn;
     glDisable(GL_CLIP_DISTANCE0);
     if (done && drawer->guests.draw) {
-        done = drawer->guests.draw(drawer->guests.context, settings, &drawer->view, &drawer->stats,
-                                   error);
+        done = drawer->guests.draw(drawer->guests.context, settings, &drawer->builder.view,
+                                   &drawer->stats, error);
         // The last guest's depths mean nothing to what is drawn next.
         clear_picture(settings, true);
     }

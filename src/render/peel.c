@@ -64,9 +64,7 @@ static bool blend_layer(peeler *layers, const target *picture, int sample, clv_e
         glEnable(GL_SAMPLE_MASK);
         glSampleMaski(0, 1U << sample);
     }
-    bool done = layers->factors ? overlay_draw_with_factors(&layers->blender, layers->layer,
-                                                            layers->factors, error)
-                                : overlay_draw(&layers->blender, layers->layer, error);
+    bool done = overlay_draw(&layers->blender, layers->layer, layers->factors, error);
     glDisable(GL_SAMPLE_MASK);
     return done;
 }

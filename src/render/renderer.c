@@ -1,14 +1,11 @@
-// Making and ending a renderer, and getting at its picture.
+// Creating and destroying a renderer, and reading its picture.
+#include "render/renderer.h"
+
+#include "base/input_limits.h"
 #include "render/renderer_state.h"
 
 const char *const draw_mode_names[] = {"hybrid", "bsp", "zbuffer", "none", "peel", NULL};
 const char *const terrain_light_names[] = {"both", "primary", "secondary", "neither", NULL};
-
-static bool prepare_slots(renderer *drawer, const clv_scene *moving)
-{
-    return !drawer->tree || !(drawer->scene->ground || scene_has_poses(moving)) ||
-           slot_finder_create(&drawer->slots, drawer->tree);
-}
 
 renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_error *error)
 {
@@ -18,25 +15,30 @@ renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_erro
         return NULL;
     }
     local_frame frame = local_frame_for(scene->bounds);
+    size_t side = scene->source->lit_patches.count > 0 ? LIMIT_LIT_SIDE + 2 : 0;
     *drawer = (renderer){.host = drawer,
                          .scene = scene,
                          .tree = tree,
-                         .order = tree ? clv_order_create(tree) : NULL,
+                         .is_animated = scene_is_animated(scene),
                          .shader = {.table = &drawer->table,
                                     .frame = frame,
                                     .tolerance = scene->tolerance,
-                                    .ground = scene->ground}};
-    if (!surface_table_create(&drawer->table, scene, tree, &frame, error) ||
-        !mesh_create(&drawer->geometry, scene, tree, NULL, drawer->table.row_of_polygon, &frame,
-                     error) ||
-        (scene->ground && !terrain_mesh_create(&drawer->land, scene, &frame, error)) ||
-        !(((drawer->order || !tree) && prepare_slots(drawer, scene) &&
-           draw_lists_create(&drawer->lists, &drawer->geometry, scene, tree)) ||
-          FAIL_MEMORY(error)) ||
-        !moving_create(&drawer->moving, scene, error) || !gl_check("loading the level", error)) {
+                                    .source = scene->source},
+                         .lists = {&drawer->builder, .geometry = &drawer->geometry},
+                         .lights = relighter_of(scene->source),
+                         .texels = ALLOCATE(uint8_t, 4 * side * side),
+                         .bordered = ALLOCATE(uint8_t, 4 * side * side)};
+    if (!((drawer->lights.is_dark && drawer->texels && drawer->bordered) || FAIL_MEMORY(error)) ||
+        !frame_builder_create(&drawer->builder, scene, tree, NULL, error) ||
+        !surface_table_create(&drawer->table, scene, tree, &frame, error) ||
+        !renderer_set_paint(drawer, NULL, error) ||
+        (scene_has_terrain(scene) &&
+         !terrain_mesh_create(&drawer->terrains, scene, &frame, error)) ||
+        !renderer_set_movers(drawer, NULL, NULL, error) || !gl_check("loading the level", error)) {
         renderer_destroy(drawer);
         return NULL;
     }
+    drawer->terrains.table = &drawer->table;
     return drawer;
 }
 
@@ -60,13 +62,15 @@ size_t renderer_bytes(const renderer *drawer)
 {
     // Triangles are in the mesh, in the list being gathered, and in that list on the GPU. With its
     // mipmaps and the gaps in the atlas, an image takes about twice its size.
-    size_t bytes =
-        mesh_bytes(&drawer->geometry) + 3 * sizeof(uint32_t) * drawer->geometry.triangles.count;
+    const draw_mesh *mesh = &drawer->builder.mesh;
+    size_t bytes = mesh->first_moving * sizeof(clv_vertex) +
+                   (mesh->polygons.count + mesh->fragments.count) * sizeof(mesh_part) +
+                   3 * sizeof(uint32_t) * mesh->triangles.count;
     // An order keeps a plane and a few indices for each fragment.
     bytes += drawer->tree ? 40 * drawer->tree->fragments.count : 0;
-    bytes += terrain_pages_bytes(&drawer->land.pages);
-    for (size_t i = 0; i < drawer->scene->images.count; i++) {
-        const image *picture = &drawer->scene->images.items[i];
+    bytes += terrain_mesh_bytes(&drawer->terrains);
+    for (size_t i = 0; i < drawer->scene->source->images.count; i++) {
+        const image *picture = &drawer->scene->source->images.items[i];
         bytes += 8 * (size_t)picture->width * (size_t)picture->height;
     }
     return bytes;
@@ -80,59 +84,56 @@ void renderer_destroy(renderer *drawer)
     if (drawer->guests.destroy) {
         drawer->guests.destroy(drawer->guests.context);
     }
-    draw_lists_free(&drawer->lists);
-    moving_free(&drawer->moving);
-    occlusion_free(&drawer->walls);
+    gpu_lists_clear(&drawer->lists);
+    frame_builder_free(&drawer->builder);
+    relighter_free(&drawer->lights);
+    free(drawer->flickering.pixels);
+    free(drawer->texels);
+    free(drawer->bordered);
     peeler_free(&drawer->layers);
     target_free(&drawer->picture);
-    mesh_free(&drawer->geometry);
-    terrain_mesh_free(&drawer->land);
-    slot_finder_free(&drawer->slots);
+    gpu_mesh_free(&drawer->geometry);
+    terrain_mesh_free(&drawer->terrains);
     surface_shader_free(&drawer->shader);
     surface_table_free(&drawer->table);
-    clv_order_destroy(drawer->order);
     free(drawer);
 }
 
 bool renderer_set_paint(renderer *drawer, const paint_coat *coat, clv_error *error)
 {
-    const bool *hides_polygon = drawer->lists.hides_polygon;
-    draw_lists_free(&drawer->lists);
-    drawer->lists = (draw_lists){0};
-    mesh_free(&drawer->geometry);
-    bool done =
-        mesh_create(&drawer->geometry, drawer->scene, drawer->tree, coat,
-                    drawer->table.row_of_polygon, &drawer->shader.frame, error) &&
-        (draw_lists_create(&drawer->lists, &drawer->geometry, drawer->scene, drawer->tree) ||
-         FAIL_MEMORY(error));
-    draw_lists_hide(&drawer->lists, hides_polygon);
-    return done;
+    gpu_lists_clear(&drawer->lists);
+    gpu_mesh_free(&drawer->geometry);
+    drawer->is_painted = coat != NULL;
+    mesh_options options = {drawer->shader.frame, coat,
+                            .row_of_polygon = drawer->table.row_of_polygon};
+    if (!frame_builder_set_mesh(&drawer->builder, &options, error)) {
+        return false;
+    }
+    gpu_mesh_create(&drawer->geometry, &drawer->builder.mesh);
+    return true;
 }
 
-bool renderer_set_cast(renderer *drawer, const clv_scene *cast, const bool *hides_polygon,
-                       clv_error *error)
+bool renderer_set_movers(renderer *drawer, const clv_scene *moving, const bool *hides_polygon,
+                         clv_error *error)
 {
-    const clv_scene *moving = cast ? cast : drawer->scene;
-    draw_lists_hide(&drawer->lists, hides_polygon);
-    slot_finder_free(&drawer->slots);
-    drawer->slots = (slot_finder){0};
-    return (prepare_slots(drawer, moving) || FAIL_MEMORY(error)) &&
-           moving_set_cast(&drawer->moving, moving, error);
+    gpu_lists_clear(&drawer->lists);
+    return frame_builder_set_movers(&drawer->builder, moving ? moving : drawer->scene,
+                                    hides_polygon, error);
 }
 
 const bool *renderer_hidden_polygons(const renderer *drawer)
 {
-    return drawer->lists.hides_polygon;
+    return drawer->builder.from.hides_polygon;
 }
 
 bool renderer_is_animated(const renderer *drawer)
 {
-    return drawer->moving.is_animated || drawer->guests.are_animated;
+    return drawer->is_animated || drawer->guests.are_animated;
 }
 
 const pose_set *renderer_poses(const renderer *drawer)
 {
-    return &drawer->moving.poses;
+    return &drawer->builder.poses;
 }
 
 void renderer_resume(const renderer *drawer)

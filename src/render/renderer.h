@@ -2,7 +2,7 @@
 #ifndef RENDER_RENDERER_H
 #define RENDER_RENDERER_H
 
-#include "render/frame.h"
+#include "render/guests.h"
 
 #include <cleave/order.h>
 
@@ -10,7 +10,8 @@ typedef struct renderer renderer;
 struct paint_coat;
 struct pose_set;
 
-// Both must outlive it. Without a tree, only the modes that use none can be drawn.
+// The scene and the tree must outlive the renderer. Without a tree, only the modes that use none
+// can be drawn.
 renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_error *error);
 void renderer_destroy(renderer *drawer);
 
@@ -18,30 +19,24 @@ void renderer_destroy(renderer *drawer);
 renderer *renderer_create_guest(renderer *host, const clv_scene *scene, const clv_tree *tree,
                                 clv_error *error);
 
-// What draws the guests after each of the host's frames, and is destroyed with the host.
-typedef struct renderer_guests {
-    bool (*draw)(void *context, const frame_settings *settings, const clv_view *view,
-                 frame_stats *stats, clv_error *error);
-    void (*destroy)(void *context);
-    void *context;
-    bool are_animated;
-} renderer_guests;
-
 void renderer_set_guests(renderer *host, renderer_guests guests);
 
 // An estimate of its memory, here and in the driver, without the picture's.
 size_t renderer_bytes(const renderer *drawer);
 
-// Replaces the surfaces with the paint's parts or, with NULL, brings them back. If this fails, the
-// renderer can only be destroyed.
+// Draws the coat's flat-coloured fragments in place of the surfaces; NULL undoes it. If this fails,
+// the renderer can only be destroyed.
 bool renderer_set_paint(renderer *drawer, const struct paint_coat *coat, clv_error *error);
 
-// Draws the movers and sprites of `cast`, which has the scene's materials, in place of the scene's
-// own, and leaves out the polygons that are flagged. Both must last until they are replaced, and
-// NULL for both undoes it. If this fails, the renderer can only be destroyed.
-bool renderer_set_cast(renderer *drawer, const clv_scene *cast, const bool *hides_polygon,
-                       clv_error *error);
+// Draws the movers and billboards of `moving`, which has the scene's materials, in place of the
+// scene's own, and leaves out the polygons that are flagged. Both must last until they are
+// replaced, and NULL for both undoes it. If this fails, the renderer can only be destroyed.
+bool renderer_set_movers(renderer *drawer, const clv_scene *moving, const bool *hides_polygon,
+                         clv_error *error);
 const bool *renderer_hidden_polygons(const renderer *drawer);
+
+// Call this when the scene's baked light has been stored again. False when out of memory.
+bool renderer_take_light(renderer *drawer);
 
 // Draws off screen. The GPU may still be at work when this returns.
 bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats *stats,

@@ -1,30 +1,35 @@
 #include "render/surface_shader.h"
 
-#include <cglm/cglm.h>
+#include "render/projection.h"
+
 #include <stdio.h>
 
+DECLARE_EMBEDDED(shading_rules_h);
 DECLARE_EMBEDDED(surface_glsl);
 DECLARE_EMBEDDED(surface_vert);
 DECLARE_EMBEDDED(surface_frag);
-DECLARE_EMBEDDED(outline_frag);
+DECLARE_EMBEDDED(wireframe_frag);
 DECLARE_EMBEDDED(terrain_vert);
 DECLARE_EMBEDDED(terrain_frag);
 
-// Rasterisers snap corners to 1/256 of a pixel, which moves a plane's depth by about as much of its
-// slope. A layer is lifted by the slope over this many pixels, and by the tolerance twice.
+// A polygon that lies on others is lifted towards the eye, once for each layer below it, so that it
+// wins the depth test. Rasterisers snap corners to 1/256 of a pixel, which moves a plane's depth by
+// about as much of its slope. So the lift is the slope over this many pixels, and this many
+// tolerances more, since each of two coplanar polygons may be one tolerance off their plane.
 #define LAYER_PIXELS (1.0 / 64)
+#define LAYER_TOLERANCES 2
+
+// The slope is infinite when a plane is seen edge on. So the eye counts as at least this share of
+// the near distance above the plane or, in an orthographic view, as at this sine to it.
+#define LEAST_EYE_HEIGHT 0.01
 
 #define BIT(name) (1U << FEATURE_##name)
 #define FEATURE_NAME(name) #name,
 
 // The features for which the shaders need more of a row than its colour, rules and texture.
-#define EFFECTIVE_FEATURES (~(BIT(TEXTURED) | BIT(LAYERED) | BIT(CUT_OUT)))
+#define EFFECT_FEATURES (~(BIT(TEXTURED) | BIT(LAYERED) | BIT(CUT_OUT)))
 #define IMAGE_FEATURES                                                                             \
     (BIT(TEXTURED) | BIT(DISSOLVES) | BIT(LIGHTMAPPED) | BIT(GLOWS) | BIT(REFLECTS))
-
-enum {
-    DEFINES_SIZE = 4096 // holds every feature's line, and surface.glsl
-};
 
 static void delete_program(void *program)
 {
@@ -49,9 +54,9 @@ static GLuint program_for(surface_shader *shader, bool for_terrain, surface_pass
         return *known;
     }
     GLuint program = gl_program(for_terrain ? EMBEDDED(terrain_vert) : EMBEDDED(surface_vert),
-                                pass == PASS_OUTLINE ? EMBEDDED(outline_frag)
-                                : for_terrain        ? EMBEDDED(terrain_frag)
-                                                     : EMBEDDED(surface_frag),
+                                pass == PASS_WIREFRAME ? EMBEDDED(wireframe_frag)
+                                : for_terrain          ? EMBEDDED(terrain_frag)
+                                                       : EMBEDDED(surface_frag),
                                 defines, error);
     if (program) {
         g_hash_table_insert(shader->linked, g_steal_pointer(&key),
@@ -60,36 +65,46 @@ static GLuint program_for(surface_shader *shader, bool for_terrain, surface_pass
     return program;
 }
 
+// The text that comes before every shader's own.
+static GString *preamble_of(const surface_shader *shader, surface_pass pass)
+{
+    GString *text = g_string_new_len((const char *)shading_rules_h, shading_rules_h_len);
+    g_string_append(text, shader->inspecting);
+    return g_string_append(text, pass == PASS_PEELING ? "#define PEELING\n" : "");
+}
+
 static GLuint compile(surface_shader *shader, surface_pass pass, clv_error *error)
 {
     const surface_table *table = shader->table;
     static const char *const names[] = {SURFACE_FEATURES(FEATURE_NAME)};
-    char defines[DEFINES_SIZE];
-    int used = snprintf(defines, sizeof defines, "#define ROWS_A_LINE %d\n%s%s%s%s",
-                        SURFACE_ROWS_A_LINE, shader->inspecting,
-                        table->features & EFFECTIVE_FEATURES ? "#define EFFECTIVE\n" : "",
-                        table->features & IMAGE_FEATURES ? "#define IMAGES\n" : "",
-                        pass == PASS_PEELING ? "#define PEELING\n" : "");
+    g_autoptr(GString) defines = preamble_of(shader, pass);
+    g_string_append_printf(defines, "#define ROWS_PER_LINE %d\n%s%s", SURFACE_ROWS_PER_LINE,
+                           table->features & EFFECT_FEATURES ? "#define HAS_EFFECTS\n" : "",
+                           table->features & IMAGE_FEATURES ? "#define IMAGES\n" : "");
     for (unsigned i = 0; i < FEATURE_COUNT; i++) {
         if (surface_table_has(table, i)) {
-            used += snprintf(defines + used, sizeof defines - (size_t)used, "#define %s %u\n",
-                             names[i], 1U << i);
+            g_string_append_printf(defines, "#define %s %u\n", names[i], 1U << i);
         }
     }
-    snprintf(defines + used, sizeof defines - (size_t)used, "%.*s", (int)surface_glsl_len,
-             (const char *)surface_glsl);
-    return program_for(shader, false, pass, defines, error);
+    g_string_append_len(defines, (const char *)surface_glsl, surface_glsl_len);
+    return program_for(shader, false, pass, defines->str, error);
 }
 
 static GLuint compile_for_terrain(surface_shader *shader, surface_pass pass, clv_error *error)
 {
-    const terrain *ground = shader->ground;
-    char defines[DEFINES_SIZE];
-    snprintf(defines, sizeof defines, "#define LAST_LEVEL %d\n%s%s%s%s", ilogb(ground->tile_pixels),
-             shader->inspecting, ground->tiles ? "" : "#define SOFT_BORDERS\n",
-             terrain_has_holes(ground) ? "#define HOLES\n" : "",
-             pass == PASS_PEELING ? "#define PEELING\n" : "");
-    return program_for(shader, true, pass, defines, error);
+    // One program draws every terrain, so it has what any of them needs.
+    bool has_soft_borders = false, has_holes = false;
+    for (size_t i = 0; i < shader->source->terrains.count; i++) {
+        has_soft_borders |= !shader->source->terrains.items[i].tiles;
+        has_holes |= terrain_has_holes(&shader->source->terrains.items[i]);
+    }
+    g_autoptr(GString) defines = preamble_of(shader, pass);
+    g_string_append(defines, has_soft_borders ? "#define SOFT_BORDERS\n" : "");
+    g_string_append(defines, shader->source->terrain_lightmaps.count > 0
+                                 ? "#define BAKED " G_STRINGIFY(LIGHTMAP_GAIN) "\n"
+                                 : "");
+    g_string_append(defines, has_holes ? "#define HOLES\n" : "");
+    return program_for(shader, true, pass, defines->str, error);
 }
 
 static void set_vec3(GLuint program, const char *name, clv_vec3 value)
@@ -101,35 +116,20 @@ static void set_vec3(GLuint program, const char *name, clv_vec3 value)
 static void set_projection(const surface_shader *shader, GLuint program, const float shift[2])
 {
     const frame_settings *settings = shader->settings;
-    const camera *lens = &settings->camera;
+    const clv_camera *camera = &settings->camera;
     double scale = shader->frame.scale;
-    float near = (float)(shader->depths.near * scale), far = (float)(shader->depths.far * scale);
-    float width = (float)settings->width, height = (float)settings->height;
-    float half_height = (float)(camera_half_height(lens) * (lens->parallel ? scale : 1));
-
-    mat4 projection, turn, to_clip;
-    if (lens->parallel) {
-        float half_width = half_height * (float)camera_stretch(lens) * width / height;
-        glm_ortho(-half_width, half_width, -half_height, half_height, near, far, projection);
-    } else {
-        glm_perspective((float)radians(lens->fov), width / height, near, far, projection);
-    }
-    camera_axes axes = camera_axes_of(lens);
-    vec3 forward, up;
-    vec3_to_floats(axes.forward, forward);
-    vec3_to_floats(axes.up, up);
-    glm_look((vec3){0}, forward, up, turn);
-    glm_translate_make(to_clip, (vec3){2 * shift[0] / width, 2 * shift[1] / height, 0});
-    glm_mat4_mul(to_clip, projection, to_clip);
-    glm_mat4_mul(to_clip, turn, to_clip);
-    glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, to_clip[0]);
-    glUniform4f(glGetUniformLocation(program, "to_viewer"), -forward[0], -forward[1], -forward[2],
-                lens->parallel);
+    projection seen =
+        projection_of(camera, settings->width, settings->height, shader->depths, scale, shift);
+    camera_axes axes = camera_axes_of(camera);
+    glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, seen.to_clip[0]);
+    glUniform4f(glGetUniformLocation(program, "to_viewer"), (float)-axes.forward.x,
+                (float)-axes.forward.y, (float)-axes.forward.z, camera->orthographic);
     glUniform2fv(glGetUniformLocation(program, "picture_shift"), 1, shift);
-    set_vec3(program, "eye", local_point(&shader->frame, lens->eye));
+    set_vec3(program, "eye", local_point(&shader->frame, camera->eye));
     set_vec3(program, "view_right", axes.right);
     set_vec3(program, "view_up", axes.up);
-    glUniform1i(glGetUniformLocation(program, "from_above"), lens->parallel && lens->lift == 0);
+    glUniform1i(glGetUniformLocation(program, "from_above"),
+                camera->orthographic && camera->lift == 0);
     glUniform1f(glGetUniformLocation(program, "scene_units"), (float)(1 / scale));
     clv_plane section = settings->inspection.section;
     glUniform4f(glGetUniformLocation(program, "section"), (float)-section.normal.x,
@@ -137,15 +137,18 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
                 (float)(-plane_distance(section, shader->frame.origin) * scale));
 
     // The modes without the tree show what a depth buffer alone makes of coplanar faces.
-    double clip_per_depth =
-        mode_uses_tree(settings->mode) ? fabsf(projection[lens->parallel ? 2 : 3][2]) : 0;
+    double clip_per_depth = mode_uses_tree(settings->mode)
+                                ? fabsf(seen.view_to_clip[camera->orthographic ? 2 : 3][2])
+                                : 0;
+    float half_height = (float)(camera_half_height(camera) * (camera->orthographic ? scale : 1));
+    float near = (float)(shader->depths.near * scale);
     set_vec3(program, "layer_lift",
-             (clv_vec3){clip_per_depth * LAYER_PIXELS * 2 * half_height / height,
-                        clip_per_depth * 2 * shader->tolerance * scale,
-                        lens->parallel ? 0.01 : 0.01 * near});
+             (clv_vec3){clip_per_depth * LAYER_PIXELS * 2 * half_height / settings->height,
+                        clip_per_depth * LAYER_TOLERANCES * shader->tolerance * scale,
+                        LEAST_EYE_HEIGHT * (camera->orthographic ? 1 : near)});
 }
 
-static void set_look(GLuint program, const frame_settings *settings)
+static void set_lighting(GLuint program, const frame_settings *settings)
 {
     set_vec3(program, "sky_direction", frame_light_of(settings).sky);
     set_vec3(program, "sun_direction", frame_light_of(settings).sun);
@@ -173,17 +176,19 @@ static bool prepare_for_terrain(surface_shader *shader, surface_pass pass, const
     }
     glUseProgram(program);
     set_projection(shader, program, shift);
-    set_look(program, shader->settings);
+    set_lighting(program, shader->settings);
     terrain_light shown = shader->settings->unlit ? LIGHT_NEITHER : shader->settings->terrain_light;
     glUniform2f(glGetUniformLocation(program, "lights_shown"),
                 shown == LIGHT_BOTH || shown == LIGHT_PRIMARY,
                 shown == LIGHT_BOTH || shown == LIGHT_SECONDARY);
+    glUniform1i(glGetUniformLocation(program, "atlas"), UNIT_ATLAS);
     glUniform1i(glGetUniformLocation(program, "page"), UNIT_TERRAIN_PAGE);
-    glUniform1i(glGetUniformLocation(program, "cells"), UNIT_TERRAIN_CELLS);
+    glUniform1i(glGetUniformLocation(program, "atlas_tiles"), UNIT_TERRAIN_ATLAS);
     return true;
 }
 
-// Ordinary frames pay nothing for what only an inspection needs.
+// Chooses the programs again when the inspection changes. Its features are compiled in only while
+// they are on, so that ordinary frames pay nothing for them.
 static void follow_inspection(surface_shader *shader)
 {
     const frame_inspection *asked = &shader->settings->inspection;
@@ -193,8 +198,14 @@ static void follow_inspection(surface_shader *shader)
              asked->has_section ? "#define SECTION\n" : "",
              asked->colors == COLOR_BY_MATERIAL   ? ""
              : asked->colors == COLOR_BY_OVERDRAW ? "#define OVERDRAW\n"
-             : asked->colors == COLOR_BY_SIDE     ? "#define PAINTED 0.6\n"
+             : asked->colors >= COLOR_BY_SIDE     ? "#define PAINTED 0.6\n"
                                                   : "#define PAINTED 0.0\n");
+    g_strlcat(macros, shader->settings->light_alone ? "#define LIGHT_ALONE\n" : "", sizeof macros);
+    if (shader->settings->gamma > 0 && shader->settings->gamma != 1) {
+        size_t used = strlen(macros);
+        snprintf(macros + used, sizeof macros - used, "#define GAMMA (%d.0 / 1000.0)\n",
+                 (int)round(1000 * shader->settings->gamma));
+    }
     if (strcmp(macros, shader->inspecting) != 0) {
         memset(shader->programs, 0, sizeof shader->programs);
         memset(shader->terrain_programs, 0, sizeof shader->terrain_programs);
@@ -211,13 +222,16 @@ bool surface_shader_use(surface_shader *shader, surface_pass pass, const float s
         shader->programs[pass] = compile(shader, pass, error);
     }
     GLuint program = shader->programs[pass];
-    if (!program || (shader->ground && !prepare_for_terrain(shader, pass, shift, error))) {
+    if (!program ||
+        (shader->source->terrains.count > 0 && !prepare_for_terrain(shader, pass, shift, error))) {
         return false;
     }
     shader->pass = pass;
     surface_shader_switch(shader, false);
     set_projection(shader, program, shift);
-    set_look(program, shader->settings);
+    set_lighting(program, shader->settings);
+    glUniform1i(glGetUniformLocation(program, "material_count"),
+                (GLint)shader->source->materials.count);
     bind_texture(program, "surfaces", UNIT_SURFACES, GL_TEXTURE_2D, shader->table->texture);
     bind_texture(program, "atlas", UNIT_ATLAS, GL_TEXTURE_2D_ARRAY, shader->table->images.texture);
     glActiveTexture(GL_TEXTURE0 + UNIT_SCRATCH);

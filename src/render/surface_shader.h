@@ -2,8 +2,9 @@
 #ifndef RENDER_SURFACE_SHADER_H
 #define RENDER_SURFACE_SHADER_H
 
-#include "render/frame.h"
 #include "render/surfaces.h"
+#include "source/lightmaps.h"
+#include "view/frame.h"
 
 #include <glib.h>
 
@@ -12,14 +13,14 @@ enum {
     UNIT_SURFACES,
     UNIT_ATLAS,
     UNIT_TERRAIN_PAGE,
-    UNIT_TERRAIN_CELLS,
+    UNIT_TERRAIN_ATLAS,
     UNIT_FACTORS,
 };
 
 typedef enum surface_pass {
     PASS_PLAIN,
     PASS_PEELING, // keeps only what is nearer than the depth texture on UNIT_SCRATCH
-    PASS_OUTLINE,
+    PASS_WIREFRAME,
     PASS_COUNT,
 } surface_pass;
 
@@ -28,9 +29,9 @@ typedef struct surface_shader {
     const surface_table *table;
     local_frame frame;
     double tolerance;
-    const terrain *ground; // or NULL
+    const clv_source *source;
     GLuint programs[PASS_COUNT], terrain_programs[PASS_COUNT];
-    char inspecting[128]; // the macros that they were compiled with, for the frame's inspection
+    char inspecting[192]; // the macros that they were compiled with, for the frame's inspection
     GHashTable *linked;   // owns the programs, by their source; several shaders may share it
 
     // Of the frame being drawn.

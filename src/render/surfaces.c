@@ -1,7 +1,6 @@
 #include "render/surfaces.h"
 
-#include "query/layers.h"
-#include "scene/motion.h"
+#include "view/coplanar.h"
 
 // Larger pages would waste more where the last is nearly empty. This holds an image of 4096 whole.
 enum {
@@ -24,13 +23,14 @@ typedef struct row_image {
     float page, wrap[2], last_level;
 } row_image;
 
-// Texels, which the shaders read by the numbers in surface.glsl.
+// A row of the table. Each four floats are a texel, which the shaders read by its number in
+// surface.glsl.
 typedef struct surface_row {
     float color[4];
     float cutoff, blend, unlit, layer;
     float plane[4];
     float scroll[2], features, lightmap_gain;
-    float reflectivity, sky_repeats, spare[2];
+    float reflectivity, sky_repeats, sky_rows, lightmap_back;
     row_image images[SLOT_COUNT];
 } surface_row;
 
@@ -38,34 +38,39 @@ typedef struct animated_row {
     uint32_t row, material;
 } animated_row;
 
-static bool is_cube(const material *look)
+static bool is_cube(const clv_material *material)
 {
-    return look->sky && look->sky_shape == SKY_BOX && look->frame_count == SLOT_COUNT;
+    return material->sky && material->sky_shape == CLV_SKY_BOX &&
+           material->frame_count == SLOT_COUNT;
 }
 
-static unsigned features_of(const material *look)
+static unsigned features_of(const clv_material *material)
 {
-    bool tests = material_tests_alpha(look);
+    bool tests = material_tests_alpha(material);
     const bool has[FEATURE_COUNT] = {
-        [FEATURE_TEXTURED] = look->texture != NO_INDEX,
+        [FEATURE_TEXTURED] = material->texture != NO_INDEX,
         [FEATURE_CUT_OUT] = tests,
-        [FEATURE_KEEPS_LESS] = look->test == ALPHA_LESS,
-        [FEATURE_KEEPS_EQUAL] = look->test == ALPHA_EQUAL,
-        [FEATURE_DISSOLVES] = tests && look->dissolved != NO_INDEX,
-        [FEATURE_MULTIPLIES] = look->blend == BLEND_MULTIPLY,
-        [FEATURE_NEAREST] = look->nearest,
-        [FEATURE_SCROLLS] = material_scrolls(look),
-        [FEATURE_OVERHEAD] = look->overhead,
-        [FEATURE_FRONT_ONLY] = material_is_translucent(look) && !material_shows_back(look),
-        [FEATURE_LIGHTMAPPED] = !look->sky && look->lightmap != NO_INDEX,
-        [FEATURE_SECTOR_LIT] = !look->sky && look->sector_light,
-        [FEATURE_OVERBRIGHT] = look->overbright && !look->sky && look->lightmap == NO_INDEX,
-        [FEATURE_GLOWS] = !look->sky && look->glow != NO_INDEX,
-        [FEATURE_SPHERE_MAPPED] = look->sphere_mapped,
-        [FEATURE_REFLECTS] = !look->sky && look->reflection != NO_INDEX,
-        [FEATURE_DOME] = look->sky && look->sky_shape != SKY_PANORAMA && !is_cube(look),
-        [FEATURE_PANORAMA] = look->sky && look->sky_shape == SKY_PANORAMA,
-        [FEATURE_CUBE] = is_cube(look),
+        [FEATURE_KEEPS_LESS] = material->test == CLV_ALPHA_LESS,
+        [FEATURE_KEEPS_EQUAL] = material->test == CLV_ALPHA_EQUAL,
+        [FEATURE_DISSOLVES] = tests && material->dissolved != NO_INDEX,
+        [FEATURE_MULTIPLIES] = material->blend == CLV_BLEND_MULTIPLY,
+        [FEATURE_NEAREST] = material->nearest,
+        [FEATURE_SCROLLS] = material_scrolls(material) || material->uv_offset[0] != 0 ||
+                            material->uv_offset[1] != 0,
+        [FEATURE_OVERHEAD] = material->overhead,
+        [FEATURE_FRONT_ONLY] = material_is_translucent(material) && !material_shows_back(material),
+        [FEATURE_LIGHTMAPPED] = !material->sky && material->lightmap != NO_INDEX,
+        [FEATURE_BACK_LIT] = material->lightmap_back != 0,
+        [FEATURE_SECTOR_LIT] = !material->sky && material->sector_light,
+        [FEATURE_OVERBRIGHT] =
+            material->overbright && !material->sky && material->lightmap == NO_INDEX,
+        [FEATURE_GLOWS] = !material->sky && material->glow != NO_INDEX,
+        [FEATURE_SPHERE_MAPPED] = material->sphere_mapped,
+        [FEATURE_REFLECTS] = !material->sky && material->reflection != NO_INDEX,
+        [FEATURE_DOME] =
+            material->sky && material->sky_shape != CLV_SKY_PANORAMA && !is_cube(material),
+        [FEATURE_PANORAMA] = material->sky && material->sky_shape == CLV_SKY_PANORAMA,
+        [FEATURE_CUBE] = is_cube(material),
     };
     unsigned bits = 0;
     for (unsigned i = 0; i < FEATURE_COUNT; i++) {
@@ -75,31 +80,33 @@ static unsigned features_of(const material *look)
 }
 
 // Whether a texel's alpha says how much of its colour shows.
-static bool weighs_by_alpha(const material *look)
+static bool weighs_by_alpha(const clv_material *material)
 {
-    if (look->test != ALPHA_GREATER || look->dissolved != NO_INDEX) {
+    if (material->test != CLV_ALPHA_GREATER || material->dissolved != NO_INDEX) {
         return false;
     }
-    return look->blend == BLEND_OPAQUE ? look->cutoff > 0 : look->blend != BLEND_PREMULTIPLIED;
+    return material->blend == CLV_BLEND_OPAQUE ? material->cutoff > 0
+                                               : material->blend != CLV_BLEND_PREMULTIPLIED;
 }
 
-static bool list_uses(const clv_scene *scene, const material *look, atlas_use_array *uses)
+static bool list_uses(const clv_scene *scene, const clv_material *material, atlas_use_array *uses)
 {
-    atlas_use own = {look->texture, {look->wrap[0], look->wrap[1]}, weighs_by_alpha(look), true};
-    if (is_cube(look) || (look->sky && look->sky_shape == SKY_PANORAMA)) {
-        own.wrap[0] = is_cube(look) ? WRAP_CLAMP : WRAP_REPEAT;
-        own.wrap[1] = is_cube(look) ? WRAP_CLAMP : WRAP_MIRROR;
+    atlas_use own = {
+        material->texture, {material->wrap[0], material->wrap[1]}, weighs_by_alpha(material), true};
+    if (is_cube(material) || (material->sky && material->sky_shape == CLV_SKY_PANORAMA)) {
+        own.wrap[0] = is_cube(material) ? CLV_WRAP_CLAMP : CLV_WRAP_REPEAT;
+        own.wrap[1] = is_cube(material) ? CLV_WRAP_CLAMP : CLV_WRAP_MIRROR;
     }
     atlas_use named[NAMED_SLOTS] = {
         [SLOT_TEXTURE] = own,
-        [SLOT_LIGHTMAP] = {look->lightmap, {WRAP_CLAMP, WRAP_CLAMP}, false, false},
-        [SLOT_GLOW] = {look->glow, {own.wrap[0], own.wrap[1]}, true, true},
-        [SLOT_REFLECTION] = {look->reflection, {WRAP_CLAMP, WRAP_CLAMP}, false, true},
-        [SLOT_DISSOLVED] = {look->dissolved, {own.wrap[0], own.wrap[1]}, false, true},
+        [SLOT_LIGHTMAP] = {material->lightmap, {CLV_WRAP_CLAMP, CLV_WRAP_CLAMP}, false, false},
+        [SLOT_GLOW] = {material->glow, {own.wrap[0], own.wrap[1]}, true, true},
+        [SLOT_REFLECTION] = {material->reflection, {CLV_WRAP_CLAMP, CLV_WRAP_CLAMP}, false, true},
+        [SLOT_DISSOLVED] = {material->dissolved, {own.wrap[0], own.wrap[1]}, false, true},
     };
     bool done = ARRAY_APPEND(*uses, named, COUNT_OF(named));
-    for (uint32_t i = 0; done && i < look->frame_count; i++) {
-        own.image = scene->frames.items[look->first_frame + i];
+    for (uint32_t i = 0; done && i < material->frame_count; i++) {
+        own.image = scene->source->frames.items[material->first_frame + i];
         done = ARRAY_PUSH(*uses, own);
     }
     return done;
@@ -110,9 +117,9 @@ static bool pack_images(surface_table *table, clv_error *error)
     const clv_scene *scene = table->scene;
     atlas_use_array uses = {0};
     bool done = true;
-    for (size_t i = 0; done && i < scene->materials.count; i++) {
+    for (size_t i = 0; done && i < scene->source->materials.count; i++) {
         done = ARRAY_PUSH(table->first_use, (uint32_t)uses.count) &&
-               list_uses(scene, &scene->materials.items[i], &uses);
+               list_uses(scene, &scene->source->materials.items[i], &uses);
     }
     done = (done || FAIL_MEMORY(error)) &&
            atlas_create(&table->images, scene, &uses,
@@ -144,20 +151,24 @@ static row_image image_at(atlas_place place)
 
 static surface_row row_for(const surface_table *table, uint32_t material_index)
 {
-    const material *look = &table->scene->materials.items[material_index];
+    const clv_material *material = &table->scene->source->materials.items[material_index];
     surface_row row = {
-        .color = {look->color[0], look->color[1], look->color[2], look->opacity},
-        .cutoff = look->cutoff,
-        .blend = (float)look->blend,
-        .unlit = look->sky || look->unlit || look->sector_light || look->lightmap != NO_INDEX,
-        .features = (float)features_of(look),
-        .lightmap_gain = look->lightmap_gain,
-        .reflectivity = look->reflectivity,
-        .sky_repeats = look->sky_repeats,
+        .color = {material->color[0], material->color[1], material->color[2], material->opacity},
+        .cutoff = material->cutoff,
+        .blend = (float)material->blend,
+        .unlit = material->sky || material->unlit || material->sector_light ||
+                 material->lightmap != NO_INDEX,
+        .features = (float)features_of(material),
+        .lightmap_gain = material->lightmap_gain,
+        .reflectivity = material->reflectivity,
+        .sky_repeats = material->sky_repeats,
+        .sky_rows = material->sky_rows,
+        .lightmap_back = material->lightmap_back,
+        .scroll = {material->uv_offset[0], material->uv_offset[1]},
     };
-    for (uint32_t slot = 0; slot < (is_cube(look) ? SLOT_COUNT : NAMED_SLOTS); slot++) {
-        row.images[slot] =
-            image_at(place_of(table, material_index, is_cube(look) ? NAMED_SLOTS + slot : slot));
+    for (uint32_t slot = 0; slot < (is_cube(material) ? SLOT_COUNT : NAMED_SLOTS); slot++) {
+        row.images[slot] = image_at(
+            place_of(table, material_index, is_cube(material) ? NAMED_SLOTS + slot : slot));
     }
     return row;
 }
@@ -167,13 +178,27 @@ static bool add_row(surface_table *table, surface_row row, uint32_t material_ind
     table->features |= (unsigned)row.features;
     animated_row entry = {(uint32_t)table->rows.count, material_index};
     return ARRAY_PUSH(table->rows, row) &&
-           (!material_is_animated(&table->scene->materials.items[material_index]) ||
+           (!material_is_animated(&table->scene->source->materials.items[material_index]) ||
             ARRAY_PUSH(table->animated, entry));
+}
+
+// The atmospheres' rows follow the materials', and use only their first two texels.
+static bool add_atmosphere_rows(surface_table *table)
+{
+    const clv_source *source = table->scene->source;
+    bool done = true;
+    for (size_t i = 0; done && i < source->atmospheres.count; i++) {
+        surface_row row = {0};
+        memcpy(&row, &source->atmospheres.items[i], sizeof(atmosphere));
+        table->features |= 1U << FEATURE_ATMOSPHERES;
+        done = ARRAY_PUSH(table->rows, row);
+    }
+    return done;
 }
 
 static bool add_layered_rows(surface_table *table, const clv_tree *tree, const local_frame *frame)
 {
-    size_t count = tree->scene->polygons.count;
+    size_t count = tree->scene->mesh.polygons.count;
     uint8_t *layers = ALLOCATE(uint8_t, count);
     bool done = layers && tree_find_layers(tree, layers);
     for (size_t i = 0; done && i < count; i++) {
@@ -194,12 +219,12 @@ static bool add_layered_rows(surface_table *table, const clv_tree *tree, const l
     return done;
 }
 
-#define LINE_TEXELS (SURFACE_ROWS_A_LINE * sizeof(surface_row) / sizeof(float[4]))
+#define LINE_TEXELS (SURFACE_ROWS_PER_LINE * sizeof(surface_row) / sizeof(float[4]))
 
 static bool upload_rows(surface_table *table)
 {
-    size_t lines = (table->rows.count + SURFACE_ROWS_A_LINE - 1) / SURFACE_ROWS_A_LINE;
-    while (table->rows.count < lines * SURFACE_ROWS_A_LINE) {
+    size_t lines = (table->rows.count + SURFACE_ROWS_PER_LINE - 1) / SURFACE_ROWS_PER_LINE;
+    while (table->rows.count < lines * SURFACE_ROWS_PER_LINE) {
         if (!ARRAY_PUSH(table->rows, (surface_row){.layer = 0})) {
             return false;
         }
@@ -220,18 +245,18 @@ bool surface_table_create(surface_table *table, const clv_scene *scene, const cl
     if (!pack_images(table, error)) {
         return false;
     }
-    table->row_of_polygon = ALLOCATE(uint32_t, scene->polygons.count);
+    table->row_of_polygon = ALLOCATE(uint32_t, scene->mesh.polygons.count);
     bool done = table->row_of_polygon != NULL;
-    for (uint32_t i = 0; done && i < scene->materials.count; i++) {
+    for (uint32_t i = 0; done && i < scene->source->materials.count; i++) {
         done = add_row(table, row_for(table, i), i);
     }
-    for (size_t i = 0; done && i < scene->polygons.count; i++) {
-        table->row_of_polygon[i] = scene->polygons.items[i].material;
+    for (size_t i = 0; done && i < scene->mesh.polygons.count; i++) {
+        table->row_of_polygon[i] = scene->mesh.polygons.items[i].material;
     }
-    if (!done || (tree && !add_layered_rows(table, tree, frame))) {
+    if (!done || !add_atmosphere_rows(table) || (tree && !add_layered_rows(table, tree, frame))) {
         return FAIL_MEMORY(error);
     }
-    size_t most = SURFACE_ROWS_A_LINE * (size_t)gl_limit(GL_MAX_TEXTURE_SIZE);
+    size_t most = SURFACE_ROWS_PER_LINE * (size_t)gl_limit(GL_MAX_TEXTURE_SIZE);
     if (table->rows.count > most) {
         return FAIL(error, CLV_ERROR_LIMIT,
                     "the level has %zu materials and faces that lie on others, and the driver "
@@ -243,18 +268,14 @@ bool surface_table_create(surface_table *table, const clv_scene *scene, const cl
 
 static void animate_row(surface_table *table, animated_row entry, double time)
 {
-    const material *look = &table->scene->materials.items[entry.material];
+    const clv_material *material = &table->scene->source->materials.items[entry.material];
     surface_row *row = &table->rows.items[entry.row];
     for (size_t i = 0; i < 2; i++) {
-        // Whole repeats, of a mirrored texture too, are dropped so that floats suffice.
-        double shift = look->scroll[i] * time;
-        row->scroll[i] = (float)(look->wrap[i] == WRAP_CLAMP ? shift : fmod(shift, 2));
+        row->scroll[i] = material->uv_offset[i] + material_scroll_at(material, i, time);
     }
-    row->cutoff = (float)(look->cutoff + (look->last_cutoff - look->cutoff) *
-                                             there_and_back(time, look->cutoff_seconds));
-    if (material_has_frames(look)) {
-        double shown = fmod(floor(time / look->frame_seconds), look->frame_count);
-        uint32_t slot = NAMED_SLOTS + (uint32_t)(shown < 0 ? shown + look->frame_count : shown);
+    row->cutoff = material_cutoff_at(material, time);
+    if (material_has_frames(material)) {
+        uint32_t slot = NAMED_SLOTS + material_frame_at(material, time);
         row->images[SLOT_TEXTURE] = image_at(place_of(table, entry.material, slot));
     }
 }
@@ -268,11 +289,11 @@ void surface_table_animate(surface_table *table, double time)
     for (size_t i = 0; i < count; i++) {
         animate_row(table, table->animated.items[i], time);
     }
-    size_t first = table->animated.items[0].row / SURFACE_ROWS_A_LINE;
-    size_t last = table->animated.items[count - 1].row / SURFACE_ROWS_A_LINE;
+    size_t first = table->animated.items[0].row / SURFACE_ROWS_PER_LINE;
+    size_t last = table->animated.items[count - 1].row / SURFACE_ROWS_PER_LINE;
     glBindTexture(GL_TEXTURE_2D, table->texture);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)first, LINE_TEXELS, (GLsizei)(last - first + 1),
-                    GL_RGBA, GL_FLOAT, table->rows.items + first * SURFACE_ROWS_A_LINE);
+                    GL_RGBA, GL_FLOAT, table->rows.items + first * SURFACE_ROWS_PER_LINE);
 }
 
 void surface_table_free(surface_table *table)

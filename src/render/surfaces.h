@@ -5,12 +5,12 @@
 #ifndef RENDER_SURFACES_H
 #define RENDER_SURFACES_H
 
-#include "bsp/tree.h"
+#include "draw/local_frame.h"
+#include "level/tree.h"
 #include "render/atlas.h"
-#include "render/local_frame.h"
 
 // A line of the table's texture stays within the 1024 texels that OpenGL 3.3 promises.
-#define SURFACE_ROWS_A_LINE 60
+#define SURFACE_ROWS_PER_LINE 60
 
 // What a row may need of the shaders. Each is a macro there, defined only if some row needs it.
 #define SURFACE_FEATURES(X)                                                                        \
@@ -26,7 +26,9 @@
     X(OVERHEAD)                                                                                    \
     X(FRONT_ONLY)                                                                                  \
     X(LIGHTMAPPED)                                                                                 \
-    X(SECTOR_LIT) X(OVERBRIGHT) X(GLOWS) X(SPHERE_MAPPED) X(REFLECTS) X(DOME) X(PANORAMA) X(CUBE)
+    X(SECTOR_LIT)                                                                                  \
+    X(OVERBRIGHT)                                                                                  \
+    X(GLOWS) X(SPHERE_MAPPED) X(REFLECTS) X(DOME) X(PANORAMA) X(CUBE) X(ATMOSPHERES) X(BACK_LIT)
 
 #define FEATURE_ITEM(name) FEATURE_##name,
 typedef enum surface_feature {

@@ -3,23 +3,19 @@
 #include "base/hash.h"
 #include "inspect/paint.h"
 
-// A cell of the mesh is from half of this to all of it, unless it is a single tile. Pictures larger
-// than this many rows have larger cells in proportion, so that the triangles stay bounded.
-#define LARGEST_CELL_PIXELS 6.0
-#define MOST_DETAILED_HEIGHT 2160.0
-
 typedef struct terrain_vertex {
     float position[3];
     float place[3]; // see terrain.vert
 } terrain_vertex;
 
 typedef struct slotted_triangle {
-    uint32_t slot, turn;
+    uint32_t slot, sequence;
     uint32_t corners[3];
 } slotted_triangle;
 
 // A patch on its way into the mesh.
 typedef struct meshed_patch {
+    terrain_pages *pages;
     const terrain_page *page;
     uint32_t first_vertex;
     clv_vec3 nodes[PATCH_NODES];
@@ -30,25 +26,41 @@ typedef struct meshed_patch {
 bool terrain_mesh_create(terrain_mesh *made, const clv_scene *scene, const local_frame *frame,
                          clv_error *error)
 {
-    *made = (terrain_mesh){.frame = *frame};
+    *made = (terrain_mesh){.source = scene->source,
+                           .pages = ALLOCATE(terrain_pages, scene->source->terrains.count),
+                           .frame = *frame};
     glGenVertexArrays(1, &made->vertex_array);
     glBindVertexArray(made->vertex_array);
     glGenBuffers(1, &made->vertex_buffer);
     glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
     glGenBuffers(1, &made->index_buffer);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, made->index_buffer);
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(terrain_vertex),
-                          gl_offset(offsetof(terrain_vertex, position)));
-    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(terrain_vertex),
-                          gl_offset(offsetof(terrain_vertex, place)));
-    glEnableVertexAttribArray(0);
-    glEnableVertexAttribArray(1);
-    return terrain_pages_create(&made->pages, scene, error);
+    GL_ATTRIBUTE(0, 3, GL_FLOAT, terrain_vertex, position);
+    GL_ATTRIBUTE(1, 3, GL_FLOAT, terrain_vertex, place);
+    bool done = made->pages || FAIL_MEMORY(error);
+    while (done && made->terrain_count < made->source->terrains.count) {
+        size_t i = made->terrain_count++;
+        done = terrain_pages_create(&made->pages[i], made->source, &made->source->terrains.items[i],
+                                    error);
+    }
+    return done;
+}
+
+size_t terrain_mesh_bytes(const terrain_mesh *made)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < made->terrain_count; i++) {
+        bytes += terrain_pages_bytes(&made->pages[i]);
+    }
+    return bytes;
 }
 
 void terrain_mesh_free(terrain_mesh *made)
 {
-    terrain_pages_free(&made->pages);
+    for (size_t i = 0; i < made->terrain_count; i++) {
+        terrain_pages_free(&made->pages[i]);
+    }
+    free(made->pages);
     glDeleteVertexArrays(1, &made->vertex_array);
     glDeleteBuffers(1, &made->vertex_buffer);
     glDeleteBuffers(1, &made->index_buffer);
@@ -59,9 +71,10 @@ void terrain_mesh_free(terrain_mesh *made)
     ARRAY_FREE(made->slotted);
 }
 
-static bool add_vertex(terrain_mesh *made, const terrain_page *page, clv_vec3 point)
+static bool add_vertex(terrain_mesh *made, const meshed_patch *meshed, clv_vec3 point)
 {
-    grid_point at = terrain_grid_point(made->pages.ground, point);
+    const terrain_page *page = meshed->page;
+    grid_point at = terrain_grid_point(meshed->pages->ground, point);
     terrain_vertex added = {.place = {(float)((at.column - page->block.column) / page->step),
                                       (float)((at.row - page->block.row) / page->step),
                                       (float)page->step}};
@@ -69,21 +82,22 @@ static bool add_vertex(terrain_mesh *made, const terrain_page *page, clv_vec3 po
     return ARRAY_PUSH(made->vertices, added);
 }
 
-// A patch is the terrain's fragment, and its quadtree stands for the tree.
-static uint32_t color_of_run(const terrain_mesh *made, terrain_block block)
+// The inspector's colours treat a patch as a fragment, and its quadtree as the tree.
+static uint32_t color_of_run(const terrain_mesh *made, const meshed_patch *meshed)
 {
+    terrain_block block = meshed->page->block;
     uint64_t name = hash_mix((uint64_t)block.row << 32 | block.column, hash_mix(0, block.level));
     return made->colors == COLOR_BY_FRAGMENT ? color_of_number((uint32_t)name)
            : made->colors == COLOR_BY_DEPTH
-               ? color_of_share(1 - block.level / greater(made->pages.ground->top_level, 1))
+               ? color_of_share(1 - block.level / greater(meshed->pages->ground->top_level, 1))
                : NEUTRAL_COLOR;
 }
 
-// The indices are added next.
+// Starts a run and reserves room for its indices, which the caller then adds.
 static bool open_run(terrain_mesh *made, const meshed_patch *meshed, uint32_t slot, size_t count)
 {
-    terrain_run run = {slot, (uint32_t)made->indices.count, (uint32_t)count, meshed->page->texture,
-                       color_of_run(made, meshed->page->block)};
+    terrain_run run = {slot,          (uint32_t)made->indices.count, (uint32_t)count,
+                       meshed->pages, meshed->page->texture,         color_of_run(made, meshed)};
     return ARRAY_PUSH(made->runs, run) && ARRAY_RESERVE(made->indices, made->indices.count + count);
 }
 
@@ -122,23 +136,24 @@ static bool slot_triangle(terrain_mesh *made, const meshed_patch *meshed, const 
         slotted_part part = finder->parts.items[i];
         uint32_t hub = (uint32_t)made->vertices.count;
         for (uint32_t k = 0; done && k < part.point_count; k++) {
-            done = add_vertex(made, meshed->page, finder->points.items[part.first_point + k]) &&
+            done = add_vertex(made, meshed, finder->points.items[part.first_point + k]) &&
                    (k < 2 || add_slotted(made, part.slot, hub, hub + k - 1, hub + k));
         }
     }
     return done;
 }
 
-static int by_slot_then(uint32_t slot, uint32_t other_slot, uint32_t turn, uint32_t other_turn)
+static int by_slot_then(uint32_t slot, uint32_t other_slot, uint32_t sequence,
+                        uint32_t other_sequence)
 {
     return slot != other_slot ? (slot > other_slot) - (slot < other_slot)
-                              : (turn > other_turn) - (turn < other_turn);
+                              : (sequence > other_sequence) - (sequence < other_sequence);
 }
 
 static int compare_triangles(const void *a, const void *b)
 {
     const slotted_triangle *first = a, *second = b;
-    return by_slot_then(first->slot, second->slot, first->turn, second->turn);
+    return by_slot_then(first->slot, second->slot, first->sequence, second->sequence);
 }
 
 static int compare_runs(const void *a, const void *b)
@@ -147,6 +162,8 @@ static int compare_runs(const void *a, const void *b)
     return by_slot_then(first->slot, second->slot, first->first, second->first);
 }
 
+// For a patch that spans several slots: cuts each triangle into its slots, and makes a run of each
+// slot's triangles in their back-to-front order.
 static bool add_by_triangle(terrain_mesh *made, const meshed_patch *meshed, slot_finder *finder)
 {
     made->slotted.count = 0;
@@ -171,9 +188,10 @@ static bool add_by_triangle(terrain_mesh *made, const meshed_patch *meshed, slot
 static bool add_patch(terrain_mesh *made, const terrain_patch *patch, const clv_view *view,
                       slot_finder *finder)
 {
-    const terrain *ground = made->pages.ground;
     meshed_patch meshed;
-    meshed.page = terrain_page_of(&made->pages, patch);
+    meshed.pages = &made->pages[patch->terrain];
+    meshed.page = terrain_page_of(meshed.pages, patch);
+    const terrain *ground = meshed.pages->ground;
     meshed.first_vertex = (uint32_t)made->vertices.count;
     if (!meshed.page) {
         return false;
@@ -187,7 +205,7 @@ static bool add_patch(terrain_mesh *made, const terrain_patch *patch, const clv_
         for (uint32_t x = 0; x <= patch->columns; x++, i++) {
             meshed.nodes[i] = terrain_point(ground, patch_row(ground, patch, y),
                                             patch_column(ground, patch, x), heights[i]);
-            if (!add_vertex(made, meshed.page, meshed.nodes[i])) {
+            if (!add_vertex(made, &meshed, meshed.nodes[i])) {
                 return false;
             }
         }
@@ -197,25 +215,15 @@ static bool add_patch(terrain_mesh *made, const terrain_patch *patch, const clv_
                             : add_whole(made, &meshed, slot, !finder);
 }
 
-static double largest_cell(const frame_settings *settings)
-{
-    const camera *lens = &settings->camera;
-    return LARGEST_CELL_PIXELS * 2 * camera_half_height(lens) * camera_stretch(lens) /
-           lesser(settings->height, MOST_DETAILED_HEIGHT);
-}
-
 bool terrain_mesh_fill(terrain_mesh *made, const frame_settings *settings, const clv_view *view,
                        slot_finder *finder, clv_error *error)
 {
-    terrain_pages_trim(&made->pages);
+    for (size_t i = 0; i < made->terrain_count; i++) {
+        terrain_pages_trim(&made->pages[i]);
+    }
     made->runs.count = made->indices.count = made->vertices.count = 0;
-    clv_plane sides[4];
-    frame_frustum(settings, sides);
     made->colors = settings->inspection.colors;
-    terrain_view seen = {{view->eye, view->parallel, sides, COUNT_OF(sides)},
-                         largest_cell(settings),
-                         settings->no_cull};
-    bool done = terrain_select_patches(made->pages.ground, &seen, &made->patches);
+    bool done = terrain_patches_of_frame(made->source, settings, view, &made->patches);
     for (size_t i = 0; done && i < made->patches.count; i++) {
         done = add_patch(made, &made->patches.items[i], view, finder);
     }
@@ -234,19 +242,35 @@ bool terrain_mesh_fill(terrain_mesh *made, const frame_settings *settings, const
     return true;
 }
 
+static void set_lightmap(const terrain_mesh *made, const terrain_lightmap *light)
+{
+    atlas_place place = surface_table_lightmap(made->table, light->material);
+    float rows[4];
+    for (int k = 0; k < 2; k++) {
+        rows[k] = (float)(light->scale[k] / made->frame.scale);
+        rows[2 + k] = (float)(light->scale[k] * vec3_along(made->frame.origin, k) +
+                              light->offset[k] + (k == 0 ? place.x : place.y));
+    }
+    glVertexAttrib4fv(4, rows);
+    glVertexAttrib1f(5, (float)place.page);
+}
+
 void terrain_mesh_draw(const terrain_mesh *made, const terrain_run *run, frame_stats *stats)
 {
-    glActiveTexture(GL_TEXTURE0 + UNIT_TERRAIN_CELLS);
-    glBindTexture(GL_TEXTURE_2D_ARRAY, made->pages.cells);
+    glActiveTexture(GL_TEXTURE0 + UNIT_TERRAIN_ATLAS);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, run->pages->atlas_tiles);
     glActiveTexture(GL_TEXTURE0 + UNIT_TERRAIN_PAGE);
     glBindTexture(GL_TEXTURE_2D, run->page);
     glActiveTexture(GL_TEXTURE0 + UNIT_SCRATCH);
     glBindVertexArray(made->vertex_array);
     glVertexAttrib4Nub(2, (GLubyte)(run->color >> 16), (GLubyte)(run->color >> 8),
                        (GLubyte)run->color, 0);
-    glDrawElements(GL_TRIANGLES, (GLsizei)run->count, GL_UNSIGNED_INT,
-                   gl_offset(run->first * sizeof(uint32_t)));
-    stats->draw_calls++;
+    const terrain *ground = run->pages->ground;
+    glVertexAttrib1f(3, ground->tiles ? -1 : (float)ilogb(ground->tile_pixels));
+    if (made->source->terrain_lightmaps.count > 0) {
+        set_lightmap(made, &made->source->terrain_lightmaps.items[run->pages - made->pages]);
+    }
+    stats->draw_calls += gl_draw_indices(GL_TRIANGLES, run->first, run->first + run->count);
     stats->fragments_drawn += run->count / 3;
 }
 

@@ -1,36 +1,36 @@
 #include "render/terrain_pages.h"
 
+#include "draw/terrain_colors.h"
 #include "render/atlas.h"
-#include "scene/terrain_ground.h"
 
 enum {
-    TEXELS_A_CELL = 4,
-    PAGE_SIDE = TEXELS_A_CELL * PATCH_CELLS + 1,
+    TEXELS_PER_QUAD = 4,
+    PAGE_SIDE = TEXELS_PER_QUAD * PATCH_QUADS + 1,
     TEXEL_BYTES = 8,
     MOST_PAGES_KEPT = 512, // about 70 MB
 };
 
-// Numbers the cells that some tile shows. Returns how many there are.
-static int assign_layers(terrain_pages *pages, uint32_t cell_count)
+// Gives a texture layer to each atlas tile that the terrain uses. Returns how many there are.
+static int assign_layers(terrain_pages *pages, uint32_t tile_count)
 {
     const terrain *ground = pages->ground;
-    uint16_t *layers = pages->layer_of_cell;
+    uint16_t *layers = pages->layer_of_tile;
     for (size_t i = 0; ground->tiles && i < (size_t)ground->rows * ground->columns; i++) {
         layers[ground->tiles[i]] = true;
     }
     uint16_t count = 0;
-    for (uint32_t cell = 0; cell < TILE_HOLE; cell++) {
-        layers[cell] = cell < cell_count && (layers[cell] || !ground->tiles) ? count++ : TILE_HOLE;
+    for (uint32_t tile = 0; tile < TILE_HOLE; tile++) {
+        layers[tile] = tile < tile_count && (layers[tile] || !ground->tiles) ? count++ : TILE_HOLE;
     }
     return count;
 }
 
-// `levels` has room for two cells.
-static void upload_cell(const image *picture, int side, uint32_t cell, int layer, uint8_t *levels)
+// `levels` has room for two atlas tiles.
+static void upload_tile(const image *picture, int side, uint32_t tile, int layer, uint8_t *levels)
 {
     size_t across = (size_t)(picture->width / side), line = 4 * (size_t)side;
     const uint8_t *corner =
-        picture->pixels + cell / across * line * (size_t)picture->width + cell % across * line;
+        picture->pixels + tile / across * line * (size_t)picture->width + tile % across * line;
     for (size_t y = 0; y < (size_t)side; y++) {
         memcpy(levels + y * line, corner + 4 * y * (size_t)picture->width, line);
     }
@@ -44,10 +44,10 @@ static void upload_cell(const image *picture, int side, uint32_t cell, int layer
     }
 }
 
-static bool upload_cells(terrain_pages *pages, const clv_scene *scene, clv_error *error)
+static bool upload_tiles(terrain_pages *pages, const clv_source *source, clv_error *error)
 {
     int side = pages->ground->tile_pixels;
-    int count = assign_layers(pages, terrain_cell_count(scene, pages->ground));
+    int count = assign_layers(pages, terrain_atlas_count(source, pages->ground));
     if (count > gl_limit(GL_MAX_ARRAY_TEXTURE_LAYERS) || side > gl_limit(GL_MAX_TEXTURE_SIZE)) {
         return FAIL(error, CLV_ERROR_LIMIT,
                     "the terrain shows %d different tiles of %d pixels, and the driver holds at "
@@ -55,7 +55,7 @@ static bool upload_cells(terrain_pages *pages, const clv_scene *scene, clv_error
                     count, side, gl_limit(GL_MAX_ARRAY_TEXTURE_LAYERS),
                     gl_limit(GL_MAX_TEXTURE_SIZE));
     }
-    pages->cells = gl_texture(GL_TEXTURE_2D_ARRAY, GL_LINEAR);
+    pages->atlas_tiles = gl_texture(GL_TEXTURE_2D_ARRAY, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     for (int level = 0; side >> level > 0; level++) {
         glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, side >> level, side >> level, count, 0,
@@ -63,29 +63,29 @@ static bool upload_cells(terrain_pages *pages, const clv_scene *scene, clv_error
     }
     uint8_t *levels = malloc(8 * (size_t)side * (size_t)side);
     bool done = (levels || FAIL_MEMORY(error)) && gl_check("making room for the tiles", error);
-    for (uint32_t cell = 0; done && cell < TILE_HOLE; cell++) {
-        if (pages->layer_of_cell[cell] != TILE_HOLE) {
-            upload_cell(&scene->images.items[pages->ground->atlas], side, cell,
-                        pages->layer_of_cell[cell], levels);
+    for (uint32_t tile = 0; done && tile < TILE_HOLE; tile++) {
+        if (pages->layer_of_tile[tile] != TILE_HOLE) {
+            upload_tile(&source->images.items[pages->ground->atlas], side, tile,
+                        pages->layer_of_tile[tile], levels);
         }
     }
     free(levels);
     return done;
 }
 
-bool terrain_pages_create(terrain_pages *pages, const clv_scene *scene, clv_error *error)
+bool terrain_pages_create(terrain_pages *pages, const clv_source *source, const terrain *ground,
+                          clv_error *error)
 {
-    *pages = (terrain_pages){.ground = scene->ground,
-                             .layer_of_cell = ALLOCATE(uint16_t, TILE_HOLE + 1),
+    *pages = (terrain_pages){.ground = ground,
+                             .layer_of_tile = ALLOCATE(uint16_t, TILE_HOLE + 1),
                              .texels = ALLOCATE(float, 2 * PAGE_SIDE * PAGE_SIDE)};
-    bool done = pages->layer_of_cell && pages->texels;
-    unsigned top = scene->ground->top_level;
+    bool done = pages->layer_of_tile && pages->texels;
+    unsigned top = ground->top_level;
     for (unsigned level = top < PATCH_LEVEL ? top : PATCH_LEVEL; done && level <= top; level++) {
-        pages->by_block[level] =
-            ALLOCATE(terrain_page *, terrain_block_count(scene->ground, level));
+        pages->by_block[level] = ALLOCATE(terrain_page *, terrain_block_count(ground, level));
         done = pages->by_block[level] != NULL;
     }
-    return done ? upload_cells(pages, scene, error) : FAIL_MEMORY(error);
+    return done ? upload_tiles(pages, source, error) : FAIL_MEMORY(error);
 }
 
 static terrain_page **entry_of(const terrain_pages *pages, terrain_block block)
@@ -109,8 +109,8 @@ void terrain_pages_free(terrain_pages *pages)
         free(pages->by_block[level]);
     }
     ARRAY_FREE(pages->held);
-    glDeleteTextures(1, &pages->cells);
-    free(pages->layer_of_cell);
+    glDeleteTextures(1, &pages->atlas_tiles);
+    free(pages->layer_of_tile);
     free(pages->texels);
     *pages = (terrain_pages){0};
 }
@@ -144,10 +144,10 @@ static void fill_texture(terrain_pages *pages, terrain_page *page)
         uint32_t row = terrain_row_after(ground, page->block.row, y * page->step);
         for (uint32_t x = 0; x <= page->columns; x++) {
             uint32_t column = terrain_column_after(ground, page->block.column, x * page->step);
-            uint16_t cell = terrain_tile(ground, row - (row == ground->rows),
-                                         column - (column == ground->columns), page->step);
-            *texel++ = (float)(terrain_fall(ground, row, column, page->step) / ground->light_range);
-            *texel++ = cell == TILE_HOLE ? -1 : (float)pages->layer_of_cell[cell];
+            uint16_t tile = terrain_tile_at_node(ground, row, column, page->step);
+            *texel++ =
+                (float)(terrain_south_drop(ground, row, column, page->step) / ground->light_range);
+            *texel++ = tile == TILE_HOLE ? -1 : (float)pages->layer_of_tile[tile];
         }
     }
     page->texture = gl_texture(GL_TEXTURE_2D, GL_NEAREST);
@@ -164,7 +164,7 @@ static terrain_page *make_page(terrain_pages *pages, const terrain_patch *patch)
         return NULL;
     }
     page->block = patch->block;
-    page->step = patch->step > TEXELS_A_CELL ? patch->step / TEXELS_A_CELL : 1;
+    page->step = patch->step > TEXELS_PER_QUAD ? patch->step / TEXELS_PER_QUAD : 1;
     page->rows = (patch_row(ground, patch, patch->rows) - patch->block.row - 1) / page->step + 1;
     page->columns =
         (patch_column(ground, patch, patch->columns) - patch->block.column - 1) / page->step + 1;

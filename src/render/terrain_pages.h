@@ -1,12 +1,13 @@
 // What the GPU holds of a terrain: its atlas, and a page for each patch in use.
 //
-// Pages are made when first seen and dropped when many are out of sight, so neither memory nor
+// A page holds a patch's heights, and a texture of its light and tile numbers. Pages are streamed:
+// they are made when first seen and dropped when many are out of sight, so neither memory nor
 // texture size grows with the terrain.
 #ifndef RENDER_TERRAIN_PAGES_H
 #define RENDER_TERRAIN_PAGES_H
 
-#include "query/terrain_patches.h"
 #include "render/gl.h"
+#include "view/terrain_lod.h"
 
 typedef struct terrain_page {
     terrain_block block;
@@ -19,15 +20,16 @@ typedef struct terrain_page {
 
 typedef struct terrain_pages {
     const terrain *ground;
-    GLuint cells;
-    uint16_t *layer_of_cell;
+    GLuint atlas_tiles;
+    uint16_t *layer_of_tile;
     terrain_page **by_block[TERRAIN_LEVELS];
     ARRAY(terrain_page *) held;
     float *texels; // room to fill one page
 } terrain_pages;
 
 // The pages are to be freed even if this fails.
-bool terrain_pages_create(terrain_pages *pages, const clv_scene *scene, clv_error *error);
+bool terrain_pages_create(terrain_pages *pages, const clv_source *source, const terrain *ground,
+                          clv_error *error);
 void terrain_pages_free(terrain_pages *pages);
 
 size_t terrain_pages_bytes(const terrain_pages *pages);

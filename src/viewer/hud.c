@@ -6,27 +6,13 @@
 #include "viewer/walking.h"
 
 #include <glib.h>
-#include <stdio.h>
 
 #define LINE_HEIGHT 17.0F // in pixels, before the screen's scale
-#define NOTICE_SECONDS 3.0
-#define NOTICE_LETTERS_A_SECOND 20.0
-
-void hud_notify(viewer *view, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(view->notice, sizeof view->notice, format, arguments);
-    va_end(arguments);
-    view->notice_ends =
-        glfwGetTime() + NOTICE_SECONDS + (double)strlen(view->notice) / NOTICE_LETTERS_A_SECOND;
-    view->needs_show = true;
-}
 
 void hud_set_title(viewer *view)
 {
     g_autofree char *name = g_filename_display_basename(view->shown->path);
-    const char *map_name = view->shown->scene->map_name;
+    const char *map_name = view->shown->level.scene->source->map_name;
     g_autofree char *map = g_utf8_make_valid(map_name ? map_name : "", -1);
     loading_status status = loading_status_of(view);
     const char *state = status.doing        ? "loading - "
@@ -36,7 +22,7 @@ void hud_set_title(viewer *view)
     g_autofree char *title = g_strdup_printf("%s%s%s - %s - %sCleave", name, *map ? ": " : "", map,
                                              draw_mode_names[view->frame.mode], state);
     if (g_strcmp0(title, view->title) != 0) {
-        glfwSetWindowTitle(view->window, title);
+        libglfw.glfwSetWindowTitle(view->window, title);
         SWAP(char *, title, view->title);
     }
 }
@@ -50,7 +36,7 @@ static bool draw_panel(viewer *view, image panel, int x, int y, clv_error *error
     return done;
 }
 
-// In the room below `top`.
+// Draws the help in the room below `top`.
 static bool draw_help(viewer *view, const char *help, int line_height, int top, clv_error *error)
 {
     help_layout fitted =
@@ -66,7 +52,7 @@ static bool draw_help(viewer *view, const char *help, int line_height, int top, 
 static char *status_text(const viewer *view)
 {
     static const char *const meanings[MODE_COUNT] = {
-        [MODE_HYBRID] = "tree and depth buffer",      [MODE_BSP] = "tree alone",
+        [MODE_HYBRID] = "tree and depth buffer",      [MODE_BSP] = "painter's algorithm alone",
         [MODE_ZBUFFER] = "depth buffer alone",        [MODE_NONE] = "no tree, no depth buffer",
         [MODE_PEEL] = "depth peeling, the reference",
     };
@@ -91,8 +77,8 @@ static image progress_panel(viewer *view, const loading_status *status, int line
     return panel;
 }
 
-// One above another from the bottom left.
-static bool draw_news(viewer *view, int line_height, int gap, clv_error *error)
+// Stacks the notice, the error and the progress bar upwards from the bottom left.
+static bool draw_messages(viewer *view, int line_height, int gap, clv_error *error)
 {
     loading_status status = loading_status_of(view);
     int width = view->frame.width - 2 * gap;
@@ -121,7 +107,7 @@ static bool draw_news(viewer *view, int line_height, int gap, clv_error *error)
 bool hud_draw(viewer *view, const char *help, clv_error *error)
 {
     float scale;
-    glfwGetWindowContentScale(view->window, NULL, &scale);
+    libglfw.glfwGetWindowContentScale(view->window, NULL, &scale);
     int line_height = (int)lroundf(LINE_HEIGHT * scale), gap = line_height / 2;
     g_autofree char *text = status_text(view);
     image status = text_panel(&view->font, text, line_height, view->frame.width - 2 * gap);
@@ -129,5 +115,5 @@ bool hud_draw(viewer *view, const char *help, clv_error *error)
     return draw_panel(view, status, gap, status_bottom, error) &&
            inspector_show(view, line_height, view->frame.height - status_bottom, error) &&
            (!view->shows_help || draw_help(view, help, line_height, status_bottom - gap, error)) &&
-           draw_news(view, line_height, gap, error);
+           draw_messages(view, line_height, gap, error);
 }

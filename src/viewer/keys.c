@@ -1,30 +1,14 @@
 #include "viewer/keys.h"
 
-#include "viewer/hud.h"
+#include "formats/common/png.h"
+#include "viewer/inspector/actions.h"
 #include "viewer/inspector/inspector.h"
-#include "viewer/loading.h"
 #include "viewer/maps.h"
+#include "viewer/notice.h"
+#include "viewer/settings.h"
 #include "viewer/view_options.h"
-#include "viewer/walking.h"
-#include "write/png.h"
 
 #include <glib.h>
-
-#define RADII_A_SECOND 0.3
-
-void viewer_reset_camera(viewer *view)
-{
-    const clv_scene *scene = view->shown->scene;
-    camera_request request = view->options->camera;
-    request.view = view->projection;
-    request.has_target &= view->projection == view->options->camera.view;
-    view->frame.camera =
-        camera_resolve(scene, &request, (double)view->frame.width / view->frame.height);
-    // A landscape says nothing about the size of the building that the view starts in.
-    view->speed = RADII_A_SECOND * (scene->ground && scene->start.given
-                                        ? 2 * vec3_distance(scene->start.eye, scene->start.target)
-                                        : viewer_scene_radius(view));
-}
 
 static void toggle_oblique(viewer *view, G_GNUC_UNUSED int argument)
 {
@@ -32,7 +16,7 @@ static void toggle_oblique(viewer *view, G_GNUC_UNUSED int argument)
     view->projection = view->projection != VIEW_OBLIQUE ? VIEW_OBLIQUE
                        : asked == VIEW_OBLIQUE          ? VIEW_PERSPECTIVE
                                                         : asked;
-    SWAP(camera, view->frame.camera, view->other_camera);
+    SWAP(clv_camera, view->frame.camera, view->other_camera);
     if (!view->has_other_camera) {
         viewer_reset_camera(view);
     }
@@ -42,25 +26,7 @@ static void toggle_oblique(viewer *view, G_GNUC_UNUSED int argument)
 static void choose_terrain_light(viewer *view, int shown)
 {
     view->frame.terrain_light = (terrain_light)shown;
-    hud_notify(view, "terrain light: %s", terrain_light_names[shown]);
-}
-
-void viewer_settle_mode(viewer *view)
-{
-    bool lacks_tree = mode_uses_tree(view->wanted_mode) && !view->shown->tree;
-    view->frame.mode = lacks_tree ? MODE_ZBUFFER : view->wanted_mode;
-}
-
-void viewer_set_mode(viewer *view, draw_mode mode)
-{
-    const char *why_no_tree = loading_status_of(view).why_no_tree;
-    if (mode_uses_tree(mode) && why_no_tree) {
-        hud_notify(view, "No tree: %s. The Z-buffer mode (3) and depth peeling (4) need none.",
-                   why_no_tree);
-    }
-    view->mode_before_peeling = mode == MODE_PEEL ? view->mode_before_peeling : mode;
-    view->wanted_mode = mode;
-    viewer_settle_mode(view);
+    viewer_notify(view, "terrain light: %s", terrain_light_names[shown]);
 }
 
 static void choose_mode(viewer *view, int mode)
@@ -103,12 +69,12 @@ static void take_screenshot(viewer *view, G_GNUC_UNUSED int argument)
 
     // Keys that came just before this one have not been drawn yet.
     clv_error error;
-    uint8_t *pixels = inspector_draw(view, &error) ? renderer_read(view->drawer, &error) : NULL;
+    uint8_t *pixels = inspector_draw(view, &error) ? renderer_read(view->renderer, &error) : NULL;
     if (pixels && write_png(name, view->frame.width, view->frame.height, pixels, &error)) {
         g_autofree char *path = g_canonicalize_filename(name, NULL);
-        hud_notify(view, "saved %s", path);
+        viewer_notify(view, "saved %s", path);
     } else {
-        hud_notify(view, "%s", error.message);
+        viewer_notify(view, "%s", error.message);
     }
     view->options->report(view->notice);
     free(pixels);
@@ -116,7 +82,7 @@ static void take_screenshot(viewer *view, G_GNUC_UNUSED int argument)
 
 static void quit(viewer *view, G_GNUC_UNUSED int argument)
 {
-    glfwSetWindowShouldClose(view->window, GLFW_TRUE);
+    libglfw.glfwSetWindowShouldClose(view->window, GLFW_TRUE);
 }
 
 typedef struct binding {
@@ -129,16 +95,17 @@ typedef struct binding {
 #define FLAG(field) toggle_flag, offsetof(viewer, field)
 
 static const binding bindings[] = {
-    {GLFW_KEY_B, toggle_tree_or_depth, GLFW_KEY_B, "B", "tree ordering on or off"},
+    {GLFW_KEY_B, toggle_tree_or_depth, GLFW_KEY_B, "B",
+     "BSP order (painter's algorithm) on or off"},
     {GLFW_KEY_Z, toggle_tree_or_depth, GLFW_KEY_Z, "Z", "depth buffer on or off"},
     {GLFW_KEY_1, choose_mode, MODE_HYBRID, "1 2 3 4", "hybrid, bsp, zbuffer, peel"},
     {GLFW_KEY_2, choose_mode, MODE_BSP, NULL, NULL},
     {GLFW_KEY_3, choose_mode, MODE_ZBUFFER, NULL, NULL},
     {GLFW_KEY_4, choose_mode, MODE_PEEL, NULL, NULL},
-    {GLFW_KEY_P, toggle_peeling, 0, "P", "to the peeling reference and back"},
-    {GLFW_KEY_C, FLAG(frame.no_cull), "C", "culling on or off"},
+    {GLFW_KEY_P, toggle_peeling, 0, "P", "to depth peeling, the reference, and back"},
+    {GLFW_KEY_C, FLAG(frame.no_cull), "C", "frustum and occlusion culling on or off"},
     {GLFW_KEY_X, FLAG(frame.xray), "X", "X-ray"},
-    {GLFW_KEY_L, FLAG(frame.outlines), "L", "fragment outlines"},
+    {GLFW_KEY_L, FLAG(frame.wireframe), "L", "wireframe of the fragments"},
     {GLFW_KEY_V, split_toggle, 0, "V", "split view beside the Z-buffer mode"},
     {GLFW_KEY_R, scrubber_cycle, 0, "R", "scrubber: back to front, front to back, off"},
     {GLFW_KEY_K, section_cycle, 0, "K", "section across each axis in turn"},
@@ -150,16 +117,19 @@ static const binding bindings[] = {
     {GLFW_KEY_F, frozen_toggle, 0, "F", "freeze the frustum, to fly out of it"},
     {GLFW_KEY_U, colors_cycle, 0, "U", "colour by fragment, cell, depth, overdraw"},
     {GLFW_KEY_I, portals_toggle, 0, "I", "portals, and the eye's cell"},
+    {GLFW_KEY_9, pvs_toggle, 0, "9", "colour what the eye's cell may see (PVS)"},
+    {GLFW_KEY_0, FLAG(frame.light_alone), "0", "the light alone, on white surfaces"},
     {GLFW_KEY_M, minimap_toggle, 0, "M", "minimap: click to go, drag a trial wall"},
     {GLFW_KEY_BACKSPACE, trials_remove_wall, 0, "Backspace", "take the last trial wall away"},
     {GLFW_KEY_Y, trials_change_splitter, 0, "Y", "compile with the next splitter rule"},
-    {GLFW_KEY_T, diagram_toggle, 0, "T", "tree inspector"},
+    {GLFW_KEY_T, diagram_toggle, 0, "T", "BSP tree inspector"},
     {GLFW_KEY_UP, diagram_step, TO_PARENT, "Arrows", "its parent, front, back, or the eye's side"},
     {GLFW_KEY_LEFT, diagram_step, TO_FRONT, NULL, NULL},
     {GLFW_KEY_RIGHT, diagram_step, TO_BACK, NULL, NULL},
     {GLFW_KEY_DOWN, diagram_step, TO_EYE_SIDE, NULL, NULL},
     {GLFW_KEY_J, leak_visit, 0, "J", "fly to the hole of a leak"},
-    {GLFW_KEY_N, FLAG(frame.paused), "N, Pause", "stop or start what moves"},
+    {GLFW_KEY_TAB, way_cycle, 0, "Tab", "a way between two clicks: on foot, flying, off"},
+    {GLFW_KEY_N, FLAG(frame.paused), "N, Pause", "pause or resume the animation"},
     {GLFW_KEY_PAUSE, FLAG(frame.paused), NULL, NULL},
     {GLFW_KEY_O, toggle_oblique, 0, "O", "to the oblique view and back"},
     {GLFW_KEY_5, choose_terrain_light, LIGHT_BOTH, "5 6 7 8",
@@ -173,7 +143,7 @@ static const binding bindings[] = {
     {GLFW_KEY_D, NULL, MOVE_RIGHT, NULL, NULL},
     {GLFW_KEY_E, NULL, MOVE_UP, "E Q", "up, down"},
     {GLFW_KEY_Q, NULL, MOVE_DOWN, NULL, NULL},
-    {GLFW_KEY_G, walking_toggle, 0, "G", "walk or fly"},
+    {GLFW_KEY_G, FLAG(walk.is_wanted), "G", "walk or fly"},
     {GLFW_KEY_SPACE, NULL, MOVE_JUMP, "Space", "jump, or swim up"},
     {GLFW_KEY_PAGE_UP, viewer_change_map, -1, "Page Up/Down", "previous and next map"},
     {GLFW_KEY_PAGE_DOWN, viewer_change_map, 1, NULL, NULL},
@@ -205,7 +175,7 @@ static const binding *bound_by_position(int key, bool letters)
 static int printed_letter(int key)
 {
     // GLFW takes it as an error to ask for the name of a key that the keyboard lacks.
-    const char *name = glfwGetKeyScancode(key) >= 0 ? glfwGetKeyName(key, 0) : NULL;
+    const char *name = libglfw.glfwGetKeyScancode(key) >= 0 ? libglfw.glfwGetKeyName(key, 0) : NULL;
     return name && g_ascii_isalpha(name[0]) && !name[1] ? g_ascii_toupper(name[0]) : 0;
 }
 
@@ -257,7 +227,7 @@ char *keys_help(void)
             g_string_append_printf(help, "%-12s  %s\n", bindings[i].label, bindings[i].help);
         }
     }
-    g_string_append(help, "Click         a surface's source, and why it was cut\n"
+    g_string_append(help, "Click         where a surface came from, and why it was split\n"
                           "Left drag     orbit, or look while walking\n"
                           "Right drag    look\n"
                           "Middle drag   pan\n"

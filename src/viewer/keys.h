@@ -13,10 +13,4 @@ void keys_repeat(viewer *view, int key);
 // Free it with g_free.
 char *keys_help(void);
 
-void viewer_reset_camera(viewer *view);
-
-// The Z-buffer mode stands in for one that needs a tree while there is none.
-void viewer_set_mode(viewer *view, draw_mode mode);
-void viewer_settle_mode(viewer *view);
-
 #endif

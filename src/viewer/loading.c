@@ -1,12 +1,13 @@
 #include "viewer/loading.h"
 
-#include "read/files.h"
-#include "render/world_view.h"
-#include "viewer/hud.h"
-#include "viewer/keys.h"
+#include "formats/common/files.h"
+#include "platform/watch.h"
+#include "viewer/baking.h"
+#include "viewer/notice.h"
+#include "viewer/settings.h"
 #include "viewer/shown.h"
 #include "viewer/task.h"
-#include "viewer/watch.h"
+#include "viewer/world_view.h"
 
 // Work that ends within this is waited for, so that a small level comes in one step.
 #define PATIENCE_SECONDS 0.1
@@ -18,16 +19,19 @@ typedef enum purpose {
     FOR_RECOMPILING,
 } purpose;
 
-// One reading of a file, and then its compiling. The worker writes `made`, `is_read` and `error`.
+// One reading of a file, and then its compiling. The worker writes `made`, `is_read` and `error`,
+// and prepares `light`.
 typedef struct load {
     task worker;
     purpose reason;
     char *path, *map, *news;
     read_options reading;
     clv_tree_options compiling;
+    clv_light_effort light_effort;
+    baking light;
     GArray *wall_corners;
     watcher *files;
-    level made;
+    document made;
     bool is_read;
     clv_error error;
 } load;
@@ -47,6 +51,7 @@ static load *load_create(const viewer *view, purpose reason, const char *path, c
                   .map = g_strdup(map),
                   .reading = view->options->reading,
                   .compiling = view->options->compiling,
+                  .light_effort = view->options->light,
                   .wall_corners = g_array_new(false, false, sizeof(clv_vec3))};
     job->reading.map = job->map;
     job->compiling.progress = task_progress;
@@ -58,6 +63,7 @@ static load *load_create(const viewer *view, purpose reason, const char *path, c
 static void load_destroy(load *job)
 {
     if (job) {
+        baking_free(&job->light);
         watcher_destroy(job->files);
         g_array_unref(job->wall_corners);
         g_free(job->path);
@@ -67,20 +73,22 @@ static void load_destroy(load *job)
     }
 }
 
-static void read_and_carve(void *context)
+static void read_and_compile_surfaces(void *context)
 {
     load *job = context;
     files_observe(watcher_add, job->files);
-    job->is_read = level_read(&job->made, job->path, &job->reading, &job->error) &&
-                   level_add_walls(&job->made, (const void *)job->wall_corners->data,
-                                   job->wall_corners->len / 4, &job->error) &&
-                   level_carve(&job->made, &job->compiling, &job->error);
+    job->is_read =
+        document_open(&job->made, job->path, &job->reading, &job->error) &&
+        document_add_walls(&job->made, (const void *)job->wall_corners->data,
+                           job->wall_corners->len / 4, &job->error) &&
+        document_need_surfaces(&job->made, &job->compiling, &job->error) &&
+        baking_prepare(&job->light, &job->made, job->light_effort, &job->compiling, &job->error);
 }
 
 static void compile(void *context)
 {
     load *job = context;
-    level_compile(&job->made, &job->compiling, &job->error);
+    document_need_tree(&job->made, &job->compiling, &job->error);
 }
 
 static void request(viewer *view, load *job)
@@ -92,8 +100,8 @@ static void request(viewer *view, load *job)
         loads->waiting = job;
     } else {
         loads->coming = job;
-        job->files = watcher_create();
-        task_start(&job->worker, read_and_carve, job);
+        job->files = watcher_create(libglfw.glfwPostEmptyEvent);
+        task_start(&job->worker, read_and_compile_surfaces, job);
     }
     view->needs_show = true;
 }
@@ -131,49 +139,51 @@ static void reload(viewer *view)
     request(view, job);
 }
 
-static void tell_of_tree(viewer *view)
+static void report_tree(viewer *view)
 {
     const load *job = view->loads->shown;
-    const clv_tree *tree = view->shown->tree;
+    const clv_tree *tree = view->shown->level.tree;
     if (!tree) {
+        view->why_no_tree = job->error.message;
         view->options->report(job->error.message);
         view->options->report("showing it in the Z-buffer mode instead");
         viewer_set_mode(view, view->wanted_mode);
     } else if (job->reason != FOR_OPENING) {
-        hud_notify(view, "%s: %zu fragments, depth %zu, %.3g s",
-                   job->reason == FOR_RELOADING ? "reloaded" : "recompiled",
-                   clv_tree_fragment_count(tree), clv_tree_depth(tree),
-                   view->shown->compile_seconds);
+        viewer_notify(view, "%s: %zu fragments, depth %zu, %.3g s",
+                      job->reason == FOR_RELOADING ? "reloaded" : "recompiled",
+                      clv_tree_fragment_count(tree), clv_tree_depth(tree),
+                      view->shown->compile_seconds);
     }
 }
 
 static void take_tree(viewer *view)
 {
     load *job = view->loads->shown;
-    const level *made = &job->made;
-    renderer *drawer = made->tree ? renderer_create(made->scene, made->tree, &job->error) : NULL;
+    const document *made = &job->made;
+    renderer *drawer =
+        made->level.tree ? renderer_create(made->level.scene, made->level.tree, &job->error) : NULL;
     if (drawer) {
         shown_add_tree(view, made, drawer);
     } else {
-        clv_tree_destroy(made->tree);
+        clv_tree_destroy(made->level.tree);
     }
-    tell_of_tree(view);
+    report_tree(view);
 }
 
-static void tell_of_level(viewer *view)
+static void report_level(viewer *view)
 {
     const load *job = view->loads->shown;
     if (job->reason != FOR_RECOMPILING) {
-        view->options->report_warnings(view->shown->scene, 0);
+        view->options->report_warnings(&view->shown->level.warnings, 0);
     }
     if (!job->worker.thread) {
-        tell_of_tree(view);
+        report_tree(view);
     }
     if (job->news) {
-        hud_notify(view, "%s", job->news);
+        viewer_notify(view, "%s", job->news);
     }
     if (!job->files) {
-        hud_notify(view, "saves will not be noticed: raise fs.inotify.max_user_instances");
+        viewer_notify(view, "saves will not be noticed: " WATCHER_REMEDY);
     }
 }
 
@@ -183,7 +193,7 @@ static void forget_shown(loader *loads)
     load *job = g_steal_pointer(&loads->shown);
     if (job && job->worker.thread) {
         task_stop(&job->worker);
-        clv_tree_destroy(job->made.tree);
+        clv_tree_destroy(job->made.level.tree);
     }
     load_destroy(job);
 }
@@ -191,16 +201,18 @@ static void forget_shown(loader *loads)
 static bool show(viewer *view, load *job)
 {
     loader *loads = view->loads;
-    level next = job->made;
-    if (!next.tree) {
+    document next = job->made;
+    baking_start(&job->light, job->reason == FOR_OPENING ? NULL : &loads->shown->light);
+    if (!next.level.tree) {
         task_start(&job->worker, compile, job);
         next = task_wait(&job->worker, PATIENCE_SECONDS) ? job->made : next;
     }
     clv_error error = {0};
-    renderer *drawer =
-        renderer_with_world(renderer_create(next.scene, next.tree, &error), next.world, PACE_LIVE);
+    renderer *drawer = renderer_with_world(
+        renderer_create(next.level.scene, next.level.tree, &error), next.world, STREAM_LIVE);
     if (!drawer) {
         task_stop(&job->worker);
+        baking_free(&job->light);
         job->error = error;
         error_prefix(&job->error, "%s: ", job->path);
         return false;
@@ -211,9 +223,10 @@ static bool show(viewer *view, load *job)
     }
     forget_shown(loads);
     loads->shown = job;
+    view->why_no_tree = NULL;
     loads->problem.code = CLV_OK;
     shown_replace(view, next, drawer, job->reason != FOR_OPENING);
-    tell_of_level(view);
+    report_level(view);
     return true;
 }
 
@@ -221,9 +234,10 @@ static void refuse(viewer *view, load *job)
 {
     view->options->report(job->error.message);
     if (job->reason == FOR_OPENING) {
-        hud_notify(view, "%s", job->error.message);
+        viewer_notify(view, "%s", job->error.message);
     } else {
-        // Only a file that the reader reached can mend it.
+        // The files that the failed reading reached are watched, since only a change to one can
+        // mend it.
         SWAP(watcher *, view->loads->shown->files, job->files);
         view->loads->problem = job->error;
     }
@@ -244,7 +258,7 @@ static bool take_level(viewer *view, clv_error *error)
         *error = job->error;
         goes_on = false;
     }
-    level_close(&job->made);
+    document_close(&job->made);
     load_destroy(job);
     return goes_on;
 }
@@ -258,6 +272,9 @@ bool loading_update(viewer *view, clv_error *error)
     }
     if (loads->shown && loads->shown->worker.thread && task_wait(&loads->shown->worker, 0)) {
         take_tree(view);
+    }
+    if (loads->shown) {
+        baking_update(&loads->shown->light, view, loads->shown->reason == FOR_RELOADING);
     }
     if (loads->shown && !loads->coming && watcher_seconds_left(loads->shown->files) <= 0) {
         reload(view);
@@ -281,13 +298,16 @@ loading_status loading_status_of(const viewer *view)
     const loader *loads = view->loads;
     const load *shown = loads->shown, *coming = loads->coming;
     const load *busy = coming ? coming : shown && shown->worker.thread ? shown : NULL;
-    bool has_failed = shown && !shown->worker.thread && !view->shown->tree;
-    loading_status status = {.problem = loads->problem.code ? loads->problem.message : NULL,
-                             .why_no_tree = has_failed ? shown->error.message : NULL};
+    loading_status status = {.problem = loads->problem.code ? loads->problem.message : NULL};
     if (busy) {
         status.share_done = busy->worker.share_done;
-        status.doing = !coming ? "compiling" : status.share_done > 0 ? "carving" : "reading";
+        status.doing = !coming ? "compiling" : status.share_done > 0 ? "running CSG on" : "reading";
         status.path = busy->path;
+        status.is_compiling = true;
+    } else if (shown && shown->light.worker.thread) {
+        status.share_done = shown->light.worker.share_done;
+        status.doing = "lighting";
+        status.path = shown->path;
     }
     return status;
 }
@@ -298,15 +318,16 @@ bool loading_stop(viewer *view)
     load *busy[] = {loads->coming, loads->shown};
     bool had_tree = !loads->shown || !loads->shown->worker.thread;
     for (size_t i = 0; i < COUNT_OF(busy); i++) {
-        if (busy[i] && !task_stop_within(&busy[i]->worker, PATIENCE_SECONDS)) {
+        if (busy[i] && !(task_stop_within(&busy[i]->worker, PATIENCE_SECONDS) &&
+                         task_stop_within(&busy[i]->light.worker, PATIENCE_SECONDS))) {
             return false;
         }
     }
     if (!had_tree) {
-        clv_tree_destroy(loads->shown->made.tree);
+        clv_tree_destroy(loads->shown->made.level.tree);
     }
     if (loads->coming) {
-        level_close(&loads->coming->made);
+        document_close(&loads->coming->made);
     }
     shown_close(view);
     load_destroy(loads->shown);

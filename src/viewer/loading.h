@@ -29,11 +29,11 @@ bool loading_update(viewer *view, clv_error *error);
 double loading_seconds_left(const viewer *view);
 
 typedef struct loading_status {
-    const char *doing;       // "reading", "carving", "compiling", or NULL
-    const char *path;        // of the file that this is done to
-    double share_done;       // 0 while reading
-    const char *problem;     // why the last save cannot be shown, or NULL
-    const char *why_no_tree; // NULL if there is one, or one is on its way
+    const char *doing;   // "reading", "running CSG on", "compiling", "lighting", or NULL
+    const char *path;    // of the file that this is done to
+    double share_done;   // 0 while reading
+    bool is_compiling;   // it is one of the first three
+    const char *problem; // why the last save cannot be shown, or NULL
 } loading_status;
 
 loading_status loading_status_of(const viewer *view);

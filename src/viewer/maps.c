@@ -1,7 +1,7 @@
 #include "viewer/maps.h"
 
-#include "viewer/hud.h"
 #include "viewer/loading.h"
+#include "viewer/notice.h"
 
 #include <glib.h>
 
@@ -11,10 +11,10 @@ void viewer_change_map(viewer *view, int step)
     g_auto(GStrv) names = read_map_names(view->shown->path, &error);
     int count = names ? (int)g_strv_length(names) : 0, at = 0;
     if (count < 2) {
-        hud_notify(view, "%s", names ? "the file holds no other map" : error.message);
+        viewer_notify(view, "%s", names ? "the file holds no other map" : error.message);
         return;
     }
-    while (at < count && g_strcmp0(names[at], view->shown->scene->map_name) != 0) {
+    while (at < count && g_strcmp0(names[at], view->shown->level.scene->source->map_name) != 0) {
         at++;
     }
     view->maps_skipped = (view->maps_skipped + step + count) % count;

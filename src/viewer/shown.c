@@ -1,27 +1,27 @@
 #include "viewer/shown.h"
 
 #include "viewer/inspector/inspector.h"
-#include "viewer/keys.h"
+#include "viewer/settings.h"
 #include "viewer/walking.h"
 
 // Before the scene or the tree changes.
 static void drop_level_state(viewer *view)
 {
-    inspector_forget_level(view);
-    renderer_destroy(view->drawer);
-    view->drawer = NULL;
+    inspector_forget_level(view->tools);
+    renderer_destroy(view->renderer);
+    view->renderer = NULL;
     walking_forget_level(view);
 }
 
 // After the scene or the tree has changed. There may be no tree.
 static void make_level_state(viewer *view, renderer *drawer)
 {
-    view->drawer = drawer;
+    view->renderer = drawer;
     view->needs_frame = true;
     viewer_settle_mode(view);
 }
 
-// On coming to another file or map, and not when the same one is made again.
+// Resets the view for another file or map. It is not called when the same one is reloaded.
 static void arrive(viewer *view)
 {
     view->maps_skipped = 0;
@@ -33,10 +33,10 @@ static void arrive(viewer *view)
 void shown_close(viewer *view)
 {
     drop_level_state(view);
-    level_close(view->shown);
+    document_close(view->shown);
 }
 
-void shown_replace(viewer *view, level next, renderer *drawer, bool keeps_camera)
+void shown_replace(viewer *view, document next, renderer *drawer, bool keeps_camera)
 {
     shown_close(view);
     *view->shown = next;
@@ -46,10 +46,10 @@ void shown_replace(viewer *view, level next, renderer *drawer, bool keeps_camera
     make_level_state(view, drawer);
 }
 
-void shown_add_tree(viewer *view, const level *compiled, renderer *drawer)
+void shown_add_tree(viewer *view, const document *compiled, renderer *drawer)
 {
     drop_level_state(view);
-    view->shown->tree = compiled->tree;
+    view->shown->level.tree = compiled->level.tree;
     view->shown->compile_seconds = compiled->compile_seconds;
     make_level_state(view, drawer);
 }

@@ -6,10 +6,10 @@
 #include "viewer/state.h"
 
 // Takes over the level, which may have no tree, and a renderer of it. The old level is closed.
-void shown_replace(viewer *view, level next, renderer *drawer, bool keeps_camera);
+void shown_replace(viewer *view, document next, renderer *drawer, bool keeps_camera);
 
 // Takes over the tree of `compiled`, a copy of the shown level, and a renderer that uses it.
-void shown_add_tree(viewer *view, const level *compiled, renderer *drawer);
+void shown_add_tree(viewer *view, const document *compiled, renderer *drawer);
 
 void shown_close(viewer *view);
 

@@ -4,11 +4,9 @@
 
 #include "render/overlay.h"
 #include "render/renderer.h"
+#include "viewer/glfw.h"
 #include "viewer/text.h"
 #include "viewer/viewer.h"
-
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 
 typedef enum motion {
     MOVE_FORWARD,
@@ -34,12 +32,13 @@ typedef struct inspector inspector;
 typedef struct loader loader;
 
 typedef struct viewer {
-    level *shown; // empty until the first has been read; see shown.h
+    document *shown;         // empty until the first has been read; see shown.h
+    const char *why_no_tree; // NULL if the shown level has a tree, or one is on its way
     loader *loads;
     int maps_skipped; // from the one shown to the last that failed to open
     viewer_options *options;
     GLFWwindow *window;
-    renderer *drawer;
+    renderer *renderer;
     inspector *tools;
     overlay panels;
     typeface font;
@@ -48,7 +47,7 @@ typedef struct viewer {
     draw_mode wanted_mode; // the frame's, unless that needs a tree and there is none
     draw_mode mode_before_peeling;
     view_kind projection;
-    camera other_camera; // the one that O returns to, if there is one
+    clv_camera other_camera; // the one that O returns to, if there is one
     bool has_other_camera;
     frame_stats stats;
     double frame_seconds;
@@ -69,13 +68,13 @@ typedef struct viewer {
 
 static inline bool viewer_has_shift_down(const viewer *view)
 {
-    return glfwGetKey(view->window, GLFW_KEY_LEFT_SHIFT) ||
-           glfwGetKey(view->window, GLFW_KEY_RIGHT_SHIFT);
+    return libglfw.glfwGetKey(view->window, GLFW_KEY_LEFT_SHIFT) ||
+           libglfw.glfwGetKey(view->window, GLFW_KEY_RIGHT_SHIFT);
 }
 
 static inline double viewer_scene_radius(const viewer *view)
 {
-    clv_box bounds = view->shown->scene->bounds;
+    clv_box bounds = view->shown->level.scene->bounds;
     return box_is_empty(bounds) ? 1 : box_radius(bounds);
 }
 

@@ -1,14 +1,13 @@
 #include "viewer/task.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
+#include "viewer/glfw.h"
 
 static void *run(void *context)
 {
     task *job = context;
     job->work(job->context);
     g_async_queue_push(job->ending, job);
-    glfwPostEmptyEvent();
+    libglfw.glfwPostEmptyEvent();
     return NULL;
 }
 

@@ -2,7 +2,7 @@
 #ifndef VIEWER_TEXT_H
 #define VIEWER_TEXT_H
 
-#include "scene/material.h"
+#include "source/material.h"
 
 #include <stb_truetype.h>
 

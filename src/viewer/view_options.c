@@ -1,10 +1,11 @@
 #include "viewer/view_options.h"
 
-#include "viewer/hud.h"
+#include "viewer/notice.h"
 
 #include <glib.h>
 
-// Of the distance that the camera looks across: below what a float on the GPU can tell.
+// Points are printed to this share of the distance that the camera looks across, which is finer
+// than a float on the GPU resolves.
 #define PRECISION 1e-8
 
 static void add_point(GString *text, const char *name, clv_vec3 point, double scale)
@@ -20,19 +21,22 @@ static void add_point(GString *text, const char *name, clv_vec3 point, double sc
 
 static void add_camera(GString *text, const viewer *view)
 {
-    const camera *lens = &view->frame.camera;
-    double scale = lesser(vec3_distance(lens->eye, lens->target), viewer_scene_radius(view));
+    const clv_camera *camera = &view->frame.camera;
+    double scale = lesser(vec3_distance(camera->eye, camera->target), viewer_scene_radius(view));
     if (view->projection == VIEW_OBLIQUE) {
-        g_string_append_printf(text, " --view oblique --lift %.9g --zoom %.9g", lens->lift,
+        g_string_append_printf(text, " --view oblique --lift %.9g --zoom %.9g", camera->lift,
                                view->frame.height /
-                                   (2 * camera_half_height(lens) * camera_stretch(lens)));
+                                   (2 * camera_half_height(camera) * camera_stretch(camera)));
     } else {
-        g_string_append(text, lens->parallel ? " --view parallel" : "");
-        add_point(text, "eye", lens->eye, scale);
+        g_string_append(text, camera->orthographic ? " --view orthographic" : "");
+        add_point(text, "eye", camera->eye, scale);
     }
-    add_point(text, "target", lens->target, scale);
-    add_point(text, "up", lens->up, 1);
-    g_string_append_printf(text, " --fov %.9g", lens->fov);
+    add_point(text, "target", camera->target, scale);
+    add_point(text, "up", camera->up, 1);
+    g_string_append_printf(text, " --fov %.9g", camera->fov);
+    if (camera->pixel_aspect > 0) {
+        g_string_append_printf(text, " --pixel-aspect %.9g", camera->pixel_aspect);
+    }
 }
 
 // Only what a key can change: the rest stands on the window's own command line.
@@ -40,10 +44,11 @@ static void add_settings(GString *text, const viewer *view)
 {
     const frame_settings *frame = &view->frame;
     g_string_append_printf(text, " --size %dx%d --mode %s%s%s", frame->width, frame->height,
-                           draw_mode_names[frame->mode], frame->outlines ? " --outlines" : "",
+                           draw_mode_names[frame->mode], frame->wireframe ? " --wireframe" : "",
                            frame->no_cull        ? " --no-cull"
                            : frame->no_occlusion ? " --no-occlusion"
                                                  : "");
+    g_string_append(text, frame->light_alone ? " --light-alone" : "");
     if (frame->xray) {
         g_string_append_printf(text, " --opacity %.9g", frame->xray_opacity);
     }
@@ -54,8 +59,8 @@ static void add_settings(GString *text, const viewer *view)
     if (frame->time != 0) {
         g_string_append_printf(text, " --time %.12g", frame->time);
     }
-    if (view->shown->scene->map_name) {
-        g_autofree char *quoted = g_shell_quote(view->shown->scene->map_name);
+    if (view->shown->level.scene->source->map_name) {
+        g_autofree char *quoted = g_shell_quote(view->shown->level.scene->source->map_name);
         g_string_append_printf(text, " --map %s", quoted);
     }
 }
@@ -67,6 +72,6 @@ void viewer_print_options(viewer *view, G_GNUC_UNUSED int unused)
     add_settings(text, view);
     g_autofree char *valid = g_utf8_make_valid(text->str + 1, -1);
     view->options->print(valid);
-    glfwSetClipboardString(NULL, valid);
-    hud_notify(view, "printed and copied: %s", valid);
+    libglfw.glfwSetClipboardString(NULL, valid);
+    viewer_notify(view, "printed and copied: %s", valid);
 }

@@ -2,8 +2,8 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
-#include "level/level.h"
-#include "render/frame.h"
+#include "document/document.h"
+#include "view/frame.h"
 
 typedef struct viewer_options {
     frame_settings frame; // its camera is ignored
@@ -12,9 +12,10 @@ typedef struct viewer_options {
     bool walks; // from the start
     read_options reading;
     clv_tree_options compiling;
+    clv_light_effort light;
     void (*print)(const char *line);  // given results
     void (*report)(const char *news); // told what the window also shows for a moment
-    void (*report_warnings)(const clv_scene *scene, size_t first);
+    void (*report_warnings)(const warning_list *warnings, size_t first);
     bool left_work_running; // set if a thread would not stop, so that the program must end at once
 } viewer_options;
 

@@ -1,8 +1,7 @@
 #include "viewer/walking.h"
 
-#include "viewer/hud.h"
 #include "viewer/inspector/inspector.h"
-#include "viewer/loading.h"
+#include "viewer/notice.h"
 #include "walk/walker.h"
 
 #include <glib.h>
@@ -12,10 +11,8 @@
 // After a frame that took longer, the walk falls behind the clock.
 #define LONGEST_FRAME_SECONDS 0.25
 
-void walking_toggle(viewer *view, G_GNUC_UNUSED int unused)
-{
-    view->walk.is_wanted = !view->walk.is_wanted;
-}
+// A direction within this sine of the vertical has no heading, and takes the camera's.
+#define VERTICAL_SINE 1e-6
 
 void walking_forget_level(viewer *view)
 {
@@ -24,18 +21,18 @@ void walking_forget_level(viewer *view)
 
 bool walking_needs_cells(const viewer *view)
 {
-    return view->walk.is_wanted && stage_needs_cells(view->shown->scene);
+    return view->walk.is_wanted && walk_world_needs_cells(view->shown->level.scene);
 }
 
 static void move_camera(viewer *view, clv_vec3 eye)
 {
-    camera *lens = &view->frame.camera;
-    view->needs_frame |= !vec3_equal(eye, lens->eye);
-    lens->target = vec3_add(lens->target, vec3_sub(eye, lens->eye));
-    lens->eye = view->walk.shown_eye = eye;
+    clv_camera *camera = &view->frame.camera;
+    view->needs_frame |= !vec3_equal(eye, camera->eye);
+    camera->target = vec3_add(camera->target, vec3_sub(eye, camera->eye));
+    camera->eye = view->walk.shown_eye = eye;
 }
 
-// The walker has been put somewhere, and has not walked there.
+// Moves the camera straight to a walker that has been placed or teleported.
 static void catch_up(viewer *view)
 {
     view->walk.last_eye = clv_walker_state(view->walk.walker).eye;
@@ -45,59 +42,61 @@ static void catch_up(viewer *view)
 static clv_vec3 level_heading(const viewer *view, clv_vec3 way)
 {
     const clv_walker *walker = view->walk.walker;
-    clv_vec3 heading = walker_level(walker, way);
-    return vec3_length(heading) > 1e-6 * vec3_length(way)
+    clv_vec3 heading = walker_horizontal(walker, way);
+    return vec3_length(heading) > VERTICAL_SINE * vec3_length(way)
                ? vec3_normalize(heading)
                : vec3_cross(walker->up, camera_axes_of(&view->frame.camera).right);
 }
 
 static void face(viewer *view, clv_vec3 way)
 {
-    camera *lens = &view->frame.camera;
-    lens->target =
-        vec3_add_scaled(lens->eye, level_heading(view, way), view->walk.walker->body.speed);
+    clv_camera *camera = &view->frame.camera;
+    camera->target =
+        vec3_add_scaled(camera->eye, level_heading(view, way), view->walk.walker->body.speed);
     view->needs_frame = true;
 }
 
 static void give_up(viewer *view, const char *reason)
 {
     view->walk.is_wanted = false;
-    hud_notify(view, "cannot walk: %s", reason);
+    viewer_notify(view, "cannot walk: %s", reason);
     view->options->report(view->notice);
 }
 
 static bool start(viewer *view, clv_error *error)
 {
-    const level *shown = view->shown;
-    const camera *lens = &view->frame.camera;
-    clv_walk_options options = {view->options->body, view->frame.time, lens->up};
+    const document *shown = view->shown;
+    const clv_camera *camera = &view->frame.camera;
+    clv_walk_options options = {view->options->body, view->frame.time, camera->up};
     clv_error refusal = {0};
     // Cells that a mesh has only been given for inspection must not change the walk.
     clv_walker *walker = clv_walker_create(
-        shown->tree, stage_needs_cells(shown->scene) ? shown->cells : NULL, &options, &refusal);
+        shown->level.tree, walk_world_needs_cells(shown->level.scene) ? shown->level.cells : NULL,
+        &options, &refusal);
     if (!walker) {
         give_up(view, refusal.message);
         return true;
     }
-    view->walk = (walk_state){.is_wanted = true, .walker = walker, .clock = glfwGetTime()};
-    bool stays = clv_walker_place(walker, lens->eye);
+    view->walk = (walk_state){.is_wanted = true, .walker = walker, .clock = libglfw.glfwGetTime()};
+    bool stays = clv_walker_place(walker, camera->eye);
     catch_up(view);
     if (!stays) {
-        const clv_scene *scene = shown->scene;
-        hud_notify(view, "no place to stand below the eye, so the walk starts here");
+        const clv_scene *scene = shown->level.scene;
+        viewer_notify(view, "no place to stand below the eye, so the walk starts here");
         face(view, vec3_sub(scene->start.given ? scene->start.target : box_centre(scene->bounds),
-                            lens->eye));
+                            camera->eye));
     }
     view->walk.first_eye = view->walk.last_eye;
     view->needs_frame = true;
     inspector_forget_pick(view);
-    return renderer_set_cast(view->drawer, walker->set.cast, walker->set.hides_polygon, error);
+    return renderer_set_movers(view->renderer, walker->world.moving, walker->world.hides_polygon,
+                               error);
 }
 
 static bool stop(viewer *view, clv_error *error)
 {
     inspector_forget_pick(view);
-    bool done = renderer_set_cast(view->drawer, NULL, NULL, error);
+    bool done = renderer_set_movers(view->renderer, NULL, NULL, error);
     clv_walker_destroy(g_steal_pointer(&view->walk.walker));
     view->needs_frame = true;
     return done;
@@ -122,7 +121,7 @@ static clv_walk_input input_of(const viewer *view)
         along[MOVE_JUMP] > 0, view->frame.paused};
 }
 
-static void tell(viewer *view, const clv_walk_event *event)
+static void handle_event(viewer *view, const clv_walk_event *event)
 {
     static const char *const verbs[] = {[CLV_WALK_ENTERED] = "entered",
                                         [CLV_WALK_LEFT] = "left",
@@ -135,7 +134,7 @@ static void tell(viewer *view, const clv_walk_event *event)
         }
     }
     if (*event->name) {
-        hud_notify(view, "%s %s", verbs[event->kind], event->name);
+        viewer_notify(view, "%s %s", verbs[event->kind], event->name);
         view->options->report(view->notice);
     }
 }
@@ -148,13 +147,13 @@ static void step(viewer *view)
     walk->last_eye = clv_walker_state(walk->walker).eye;
     clv_walk_events events = clv_walker_step(walk->walker, &input);
     for (size_t i = 0; i < events.count; i++) {
-        tell(view, &events.items[i]);
+        handle_event(view, &events.items[i]);
     }
     clv_walk_state state = clv_walker_state(walk->walker);
     view->needs_frame |= !state.is_still;
     if (state.is_lost &&
         (clv_walker_place(walk->walker, walk->first_eye) || walker_place_at_start(walk->walker))) {
-        hud_notify(view, "fell out of the level: back where the walk began");
+        viewer_notify(view, "fell out of the level: back where the walk began");
         view->options->report(view->notice);
         catch_up(view);
     }
@@ -166,11 +165,11 @@ static void advance(viewer *view)
     // Something else, such as a click in the minimap, has moved the camera.
     if (!vec3_equal(view->frame.camera.eye, walk->shown_eye)) {
         if (!clv_walker_place(walk->walker, view->frame.camera.eye)) {
-            hud_notify(view, "no room to stand there");
+            viewer_notify(view, "no room to stand there");
         }
         catch_up(view);
     }
-    double now = glfwGetTime();
+    double now = libglfw.glfwGetTime();
     // The time that the window has slept through is not walked.
     double owed = walk->walker->is_still ? 1.5 * CLV_WALK_STEP_SECONDS : LONGEST_FRAME_SECONDS;
     walk->clock = greater(walk->clock, now - owed);
@@ -178,7 +177,7 @@ static void advance(viewer *view)
         walk->clock += CLV_WALK_STEP_SECONDS;
         step(view);
     }
-    // Between the last two steps, so that motion is even at any rate of frames.
+    // The eye is interpolated between the last two steps, so that motion is even at any frame rate.
     clv_walk_state state = clv_walker_state(walk->walker);
     move_camera(view, state.is_still ? state.eye
                                      : vec3_lerp(walk->last_eye, state.eye,
@@ -188,17 +187,17 @@ static void advance(viewer *view)
 bool walking_update(viewer *view, clv_error *error)
 {
     walk_state *walk = &view->walk;
-    const char *obstacle = view->frame.camera.parallel ? "the view is not a perspective one"
-                           : view->shown->world        ? "this is a world; open one of its levels"
-                                                       : loading_status_of(view).why_no_tree;
+    const char *obstacle = view->frame.camera.orthographic ? "the view is not a perspective one"
+                           : view->shown->world ? "this is a world; open one of its levels"
+                                                : view->why_no_tree;
     if (walk->is_wanted && obstacle) {
         give_up(view, obstacle);
     }
     if (walk->walker && (!walk->is_wanted || walk->starts_again) && !stop(view, error)) {
         return false;
     }
-    if (walk->is_wanted && !walk->walker && view->shown->tree &&
-        (view->shown->cells || !walking_needs_cells(view)) && !start(view, error)) {
+    if (walk->is_wanted && !walk->walker && view->shown->level.tree &&
+        (view->shown->level.cells || !walking_needs_cells(view)) && !start(view, error)) {
         return false;
     }
     if (walk->walker) {

@@ -4,9 +4,6 @@
 
 #include "viewer/state.h"
 
-// For the key, which ignores the argument.
-void walking_toggle(viewer *view, int unused);
-
 // Once the renderer has gone, and before the level does. The walk goes on from the camera
 // afterwards.
 void walking_forget_level(viewer *view);

@@ -1,9 +1,11 @@
 // The window's life: events in, frames out, and sleep when nothing changes.
+#include "platform/memory.h"
 #include "viewer/hud.h"
 #include "viewer/inspector/inspector.h"
 #include "viewer/keys.h"
 #include "viewer/loading.h"
 #include "viewer/navigation.h"
+#include "viewer/notice.h"
 #include "viewer/shown.h"
 #include "viewer/walking.h"
 
@@ -13,36 +15,41 @@
 #define WHEEL_STEP 1.15
 #define SHORTEST_STEP_SECONDS (1.0 / 120)
 #define LONGEST_STEP_SECONDS 0.25
+#define SHORTEST_SLEEP_SECONDS 1e-3 // GLFW takes no negative timeout
+
+// The range of the flying speed, in radii of the scene a second.
+#define SLOWEST_RADII 1e-5
+#define FASTEST_RADII 100
 
 static void on_key(GLFWwindow *window, int key, G_GNUC_UNUSED int scancode, int action,
                    G_GNUC_UNUSED int modifiers)
 {
     if (action != GLFW_REPEAT) {
-        keys_handle(glfwGetWindowUserPointer(window), key, action == GLFW_PRESS);
+        keys_handle(libglfw.glfwGetWindowUserPointer(window), key, action == GLFW_PRESS);
     } else {
-        keys_repeat(glfwGetWindowUserPointer(window), key);
+        keys_repeat(libglfw.glfwGetWindowUserPointer(window), key);
     }
 }
 
 static void on_button(GLFWwindow *window, int button, int action, G_GNUC_UNUSED int modifiers)
 {
     if (button == GLFW_MOUSE_BUTTON_LEFT) {
-        inspector_press(glfwGetWindowUserPointer(window), action == GLFW_PRESS);
+        inspector_press(libglfw.glfwGetWindowUserPointer(window), action == GLFW_PRESS);
     }
 }
 
 static bool is_down(GLFWwindow *window, int button)
 {
-    return glfwGetMouseButton(window, button) == GLFW_PRESS;
+    return libglfw.glfwGetMouseButton(window, button) == GLFW_PRESS;
 }
 
 static void on_cursor(GLFWwindow *window, double x, double y)
 {
-    viewer *view = glfwGetWindowUserPointer(window);
+    viewer *view = libglfw.glfwGetWindowUserPointer(window);
     double right = x - view->cursor[0], down = y - view->cursor[1];
     view->cursor[0] = x;
     view->cursor[1] = y;
-    void (*navigate)(camera *, double, double) =
+    void (*navigate)(clv_camera *, double, double) =
         is_down(window, GLFW_MOUSE_BUTTON_LEFT)     ? navigate_orbit
         : is_down(window, GLFW_MOUSE_BUTTON_RIGHT)  ? navigate_look
         : is_down(window, GLFW_MOUSE_BUTTON_MIDDLE) ? navigate_pan
@@ -53,7 +60,7 @@ static void on_cursor(GLFWwindow *window, double x, double y)
                                                     : navigate;
         // The pointer moves in the window's units, which on a dense screen are not pixels.
         int height;
-        glfwGetWindowSize(window, NULL, &height);
+        libglfw.glfwGetWindowSize(window, NULL, &height);
         navigate(&view->frame.camera, right / MAX(height, 1), down / MAX(height, 1));
         view->needs_frame = true;
     }
@@ -61,7 +68,7 @@ static void on_cursor(GLFWwindow *window, double x, double y)
 
 static void on_wheel(GLFWwindow *window, G_GNUC_UNUSED double sideways, double steps)
 {
-    viewer *view = glfwGetWindowUserPointer(window);
+    viewer *view = libglfw.glfwGetWindowUserPointer(window);
     double radius = viewer_scene_radius(view);
     if (!view->shows_help && inspector_wheel(view, steps)) {
         return;
@@ -71,11 +78,12 @@ static void on_wheel(GLFWwindow *window, G_GNUC_UNUSED double sideways, double s
             CLAMP(view->help_page + (steps < 0) - (steps > 0), 0, view->help_page_count - 1);
         view->needs_show = true;
     } else if (view->walk.walker) {
-        hud_notify(view, "Shift runs, and --body speed=N sets the pace");
+        viewer_notify(view, "Shift runs, and --body speed=N sets the pace");
     } else if (view->projection != VIEW_OBLIQUE &&
                (view->held || is_down(window, GLFW_MOUSE_BUTTON_RIGHT))) {
-        view->speed = clamp(view->speed * pow(WHEEL_STEP, steps), 1e-5 * radius, 100 * radius);
-        hud_notify(view, "speed %.3g units a second", view->speed);
+        view->speed = clamp(view->speed * pow(WHEEL_STEP, steps), SLOWEST_RADII * radius,
+                            FASTEST_RADII * radius);
+        viewer_notify(view, "speed %.3g units a second", view->speed);
     } else {
         navigate_zoom(&view->frame.camera, pow(WHEEL_STEP, -steps), radius);
         view->needs_frame = true;
@@ -85,7 +93,7 @@ static void on_wheel(GLFWwindow *window, G_GNUC_UNUSED double sideways, double s
 static void on_resize(GLFWwindow *window, int width, int height)
 {
     // A minimised window may have no size. The last one then stands.
-    viewer *view = glfwGetWindowUserPointer(window);
+    viewer *view = libglfw.glfwGetWindowUserPointer(window);
     if (width > 0 && height > 0) {
         view->frame.width = width;
         view->frame.height = height;
@@ -95,7 +103,7 @@ static void on_resize(GLFWwindow *window, int width, int height)
 
 static void on_damage(GLFWwindow *window)
 {
-    viewer *view = glfwGetWindowUserPointer(window);
+    viewer *view = libglfw.glfwGetWindowUserPointer(window);
     view->needs_show = true;
 }
 
@@ -107,7 +115,7 @@ static void on_rescale(GLFWwindow *window, G_GNUC_UNUSED float x, G_GNUC_UNUSED 
 static void on_drop(GLFWwindow *window, int count, const char **paths)
 {
     if (count > 0) {
-        loading_open(glfwGetWindowUserPointer(window), paths[0], NULL, NULL);
+        loading_open(libglfw.glfwGetWindowUserPointer(window), paths[0], NULL, NULL);
     }
 }
 
@@ -131,28 +139,28 @@ static void fly(viewer *view, double seconds)
 static bool paint(viewer *view, const char *help, clv_error *error)
 {
     if (view->needs_frame) {
-        double start = glfwGetTime();
+        double start = libglfw.glfwGetTime();
         if (!inspector_draw(view, error)) {
             return false;
         }
         renderer_finish();
-        view->frame_seconds = glfwGetTime() - start;
-        if (view->stats.pieces_left_out > 0) {
-            hud_notify(view, "%zu far levels are left out; --memory makes room for more",
-                       view->stats.pieces_left_out);
+        view->frame_seconds = libglfw.glfwGetTime() - start;
+        if (view->stats.placements_left_out > 0) {
+            viewer_notify(view, "%zu far levels are left out; --memory makes room for more",
+                          view->stats.placements_left_out);
         }
     }
     view->needs_frame = view->stats.is_unfinished;
     view->needs_show = false;
-    renderer_show(view->drawer);
+    renderer_show(view->renderer);
     bool done = hud_draw(view, help, error);
-    glfwSwapBuffers(view->window);
+    libglfw.glfwSwapBuffers(view->window);
     return done;
 }
 
 static bool is_playing(const viewer *view)
 {
-    return !view->frame.paused && renderer_is_animated(view->drawer);
+    return !view->frame.paused && renderer_is_animated(view->renderer);
 }
 
 static bool is_flying(const viewer *view)
@@ -163,16 +171,16 @@ static bool is_flying(const viewer *view)
 static void wait_for_change(viewer *view, bool is_visible)
 {
     double seconds = lesser(lesser(loading_seconds_left(view), inspector_seconds_left(view)),
-                            view->notice[0] ? view->notice_ends - glfwGetTime() : INFINITY);
+                            view->notice[0] ? view->notice_ends - libglfw.glfwGetTime() : INFINITY);
     seconds = lesser(seconds, walking_seconds_left(view));
     if ((is_flying(view) || view->needs_frame || is_playing(view)) && is_visible) {
-        glfwPollEvents();
+        libglfw.glfwPollEvents();
     } else if (isfinite(seconds)) {
-        glfwWaitEventsTimeout(greater(seconds, 1e-3));
+        libglfw.glfwWaitEventsTimeout(greater(seconds, SHORTEST_SLEEP_SECONDS));
     } else {
-        glfwWaitEvents();
+        libglfw.glfwWaitEvents();
     }
-    if (view->notice[0] && glfwGetTime() >= view->notice_ends) {
+    if (view->notice[0] && libglfw.glfwGetTime() >= view->notice_ends) {
         view->notice[0] = '\0';
         view->needs_show = true;
     }
@@ -181,7 +189,7 @@ static void wait_for_change(viewer *view, bool is_visible)
 static bool run(viewer *view, clv_error *error)
 {
     g_autofree char *help = keys_help();
-    while (!glfwWindowShouldClose(view->window)) {
+    while (!libglfw.glfwWindowShouldClose(view->window)) {
         if (!loading_update(view, error)) {
             return false;
         }
@@ -190,19 +198,19 @@ static bool run(viewer *view, clv_error *error)
             return false;
         }
         hud_set_title(view);
-        double start = glfwGetTime();
-        bool is_visible = !glfwGetWindowAttrib(view->window, GLFW_ICONIFIED),
+        double start = libglfw.glfwGetTime();
+        bool is_visible = !libglfw.glfwGetWindowAttrib(view->window, GLFW_ICONIFIED),
              was_flying = is_flying(view), was_playing = is_visible && is_playing(view);
         if (is_visible && (view->needs_frame || view->needs_show) && !paint(view, help, error)) {
             return false;
         }
         wait_for_change(view, is_visible);
         if (was_playing) {
-            view->frame.time += lesser(glfwGetTime() - start, LONGEST_STEP_SECONDS);
+            view->frame.time += lesser(libglfw.glfwGetTime() - start, LONGEST_STEP_SECONDS);
             view->needs_frame = true;
         }
         if (!view->walk.walker && (view->held || view->tapped)) {
-            fly(view, was_flying ? lesser(glfwGetTime() - start, LONGEST_STEP_SECONDS)
+            fly(view, was_flying ? lesser(libglfw.glfwGetTime() - start, LONGEST_STEP_SECONDS)
                                  : SHORTEST_STEP_SECONDS);
         }
     }
@@ -212,64 +220,65 @@ static bool run(viewer *view, clv_error *error)
 static bool fail_with_glfw(const char *what, const char *remedy, clv_error *error)
 {
     const char *cause = NULL;
-    glfwGetError(&cause);
+    libglfw.glfwGetError(&cause);
     return FAIL(error, CLV_ERROR_GRAPHICS, "%s (%s); %s", what, cause ? cause : "no reason given",
                 remedy);
 }
 
 static bool open_window(viewer *view, clv_error *error)
 {
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    glfwWindowHint(GLFW_DEPTH_BITS, 0);
-    glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    glfwWindowHint(GLFW_ALPHA_BITS, 0);
+    libglfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    libglfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    libglfw.glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    libglfw.glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    libglfw.glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    libglfw.glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    libglfw.glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    libglfw.glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    libglfw.glfwWindowHint(GLFW_ALPHA_BITS, 0);
     GLFWwindow *window =
-        glfwCreateWindow(view->frame.width, view->frame.height, "Cleave", NULL, NULL);
+        libglfw.glfwCreateWindow(view->frame.width, view->frame.height, "Cleave", NULL, NULL);
     if (!window) {
         return fail_with_glfw("cannot open a window with OpenGL 3.3",
                               "LIBGL_ALWAYS_SOFTWARE=1 draws without the GPU", error);
     }
     view->window = window;
-    glfwMakeContextCurrent(window);
-    glfwSwapInterval(1);
-    glfwSetWindowUserPointer(window, view);
-    glfwSetKeyCallback(window, on_key);
-    glfwSetCursorPosCallback(window, on_cursor);
-    glfwSetMouseButtonCallback(window, on_button);
-    glfwSetScrollCallback(window, on_wheel);
-    glfwSetFramebufferSizeCallback(window, on_resize);
-    glfwSetWindowRefreshCallback(window, on_damage);
-    glfwSetWindowContentScaleCallback(window, on_rescale);
-    glfwSetDropCallback(window, on_drop);
-    glfwGetCursorPos(window, &view->cursor[0], &view->cursor[1]);
+    libglfw.glfwMakeContextCurrent(window);
+    libglfw.glfwSwapInterval(1);
+    libglfw.glfwSetWindowUserPointer(window, view);
+    libglfw.glfwSetKeyCallback(window, on_key);
+    libglfw.glfwSetCursorPosCallback(window, on_cursor);
+    libglfw.glfwSetMouseButtonCallback(window, on_button);
+    libglfw.glfwSetScrollCallback(window, on_wheel);
+    libglfw.glfwSetFramebufferSizeCallback(window, on_resize);
+    libglfw.glfwSetWindowRefreshCallback(window, on_damage);
+    libglfw.glfwSetWindowContentScaleCallback(window, on_rescale);
+    libglfw.glfwSetDropCallback(window, on_drop);
+    libglfw.glfwGetCursorPos(window, &view->cursor[0], &view->cursor[1]);
     int width, height;
-    glfwGetFramebufferSize(window, &width, &height);
+    libglfw.glfwGetFramebufferSize(window, &width, &height);
     on_resize(window, width, height);
-    return gl_load(glfwGetProcAddress, error);
+    return gl_load(libglfw.glfwGetProcAddress, error);
 }
 
 static bool show_empty_level(viewer *view, const char *path, clv_error *error)
 {
-    level empty = {.path = path, .scene = clv_scene_create()};
-    renderer *drawer = (empty.scene || FAIL_MEMORY(error)) && clv_scene_finish(empty.scene, error)
-                           ? renderer_create(empty.scene, NULL, error)
-                           : NULL;
+    document empty = {.path = path, .level.scene = clv_scene_create()};
+    renderer *drawer =
+        (empty.level.scene || FAIL_MEMORY(error)) && clv_scene_finish(empty.level.scene, error)
+            ? renderer_create(empty.level.scene, NULL, error)
+            : NULL;
     if (drawer) {
         shown_replace(view, empty, drawer, false);
     } else {
-        level_close(&empty);
+        document_close(&empty);
     }
     return drawer != NULL;
 }
 
 bool viewer_run(const char *path, viewer_options *options, clv_error *error)
 {
-    level shown = {0};
+    document shown = {0};
     viewer view = {.shown = &shown,
                    .options = options,
                    .frame = options->frame,
@@ -281,27 +290,30 @@ bool viewer_run(const char *path, viewer_options *options, clv_error *error)
     if (!typeface_open(&view.font)) {
         return FAIL(error, CLV_ERROR_FORMAT, "the font that was built in is not TrueType");
     }
-    if (!glfwInit()) {
+    if (!libglfw_load(error)) {
+        return false;
+    }
+    if (!libglfw.glfwInit()) {
         return fail_with_glfw("no display for a window",
                               "`cleave render FILE -o OUT.png` needs none", error);
     }
     view.tools = inspector_create();
     loading_start(&view, path);
     bool done = open_window(&view, error) && loading_wait(&view, error) &&
-                (shown.scene || show_empty_level(&view, path, error));
+                (shown.level.scene || show_empty_level(&view, path, error));
     if (done) {
         hud_set_title(&view);
-        glfwShowWindow(view.window);
+        libglfw.glfwShowWindow(view.window);
         done = run(&view, error);
-        glfwHideWindow(view.window);
+        libglfw.glfwHideWindow(view.window);
         overlay_free(&view.panels);
     }
     g_free(view.title);
     options->left_work_running = !loading_stop(&view);
     if (!options->left_work_running) {
         inspector_destroy(view.tools);
-        gl_before_unloading();
-        glfwTerminate();
+        memory_check_leaks();
+        libglfw.glfwTerminate();
     }
     return done;
 }

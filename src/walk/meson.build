@@ -1,2 +1,11 @@
-core_sources += files('body.c', 'machines.c', 'placing.c', 'sector_parts.c', 'stage.c')
-core_sources += files('stride.c', 'triggers.c', 'unseen.c', 'walker.c')
+core_sources += files(
+  'body.c',
+  'clip_brushes.c',
+  'machines.c',
+  'moving_sectors.c',
+  'spawn.c',
+  'stride.c',
+  'triggers.c',
+  'walk_world.c',
+  'walker.c',
+)

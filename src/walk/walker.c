@@ -1,10 +1,8 @@
-// The walker's life, and its step as a list of parts.
+// Creates and destroys a walker, reports its state, and runs the parts of each step in order.
 #include "walk/walker.h"
 
-#include "bsp/tree.h"
-
-// The gap that the box keeps from every surface, as a share of its height. It is the body's and not
-// the scene's, which on a wide landscape is as much as a step.
+// The box keeps this gap from every surface, as a share of its height. The gap is the walk world's
+// tolerance. The scene's own would not do, since on a wide terrain it is as high as a step.
 #define GAP_OF_HEIGHT (1.0 / 4096)
 
 // The box is smaller by this many gaps all round, so that it passes an opening of just its size.
@@ -13,24 +11,33 @@
 // The share of its lag that the eye makes up in a second.
 #define EYE_RECOVERY 14.0
 
+// This is taken off the slope limit's cosine, so that a slope of exactly the limit can be stood on
+// whatever the rounding.
+#define COSINE_ROUNDING 1e-9
+
+// The eye may lag by this share of its distance to the top or the bottom of the box.
+#define MOST_LAG_SHARE 0.75
+
+// A body that has fallen this many of its heights below the level is lost.
+#define LOST_HEIGHTS 4
+
 static bool prepare(clv_walker *walker, const clv_tree *tree, const clv_cells *cells,
                     clv_error *error)
 {
-    const clv_scene *level = tree->scene;
+    const clv_scene *scene = tree->scene;
     const clv_body *body = &walker->body;
     double gap = GAP_OF_HEIGHT * body->height, half_width = body->width / 2 - SLIMMING_GAPS * gap;
     walker->half_size = vec3_add_scaled((clv_vec3){half_width, half_width, half_width},
                                         vec3_abs(walker->up), (body->height - body->width) / 2);
-    // A slope of just the limit is stood on, whatever the rounding.
-    walker->least_ground_cosine = cos(radians(body->slope)) - 1e-9;
-    if (!stage_create(&walker->set, tree, cells, gap, error)) {
+    walker->least_ground_cosine = cos(radians(body->slope)) - COSINE_ROUNDING;
+    if (!walk_world_create(&walker->world, tree, cells, gap, error)) {
         return false;
     }
-    size_t trigger_count = level->machinery.triggers.count;
-    walker->movers = HEAP_NEW(level->heap, mover_state, walker->set.cast->movers.count);
-    walker->touches = HEAP_NEW(level->heap, bool, trigger_count);
-    walker->is_live = HEAP_NEW(level->heap, bool, level->machinery.machines.count);
-    walker->events = HEAP_NEW(level->heap, clv_walk_event, trigger_count + 1);
+    size_t trigger_count = scene->source->machinery.triggers.count;
+    walker->movers = HEAP_NEW(scene->heap, mover_state, walker->world.moving->source->movers.count);
+    walker->touches = HEAP_NEW(scene->heap, bool, trigger_count);
+    walker->is_live = HEAP_NEW(scene->heap, bool, scene->source->machinery.machines.count);
+    walker->events = HEAP_NEW(scene->heap, clv_walk_event, trigger_count + 1);
     return (walker->movers && walker->touches && walker->is_live && walker->events) ||
            FAIL_MEMORY(error);
 }
@@ -39,19 +46,19 @@ clv_walker *clv_walker_create(const clv_tree *tree, const clv_cells *cells,
                               const clv_walk_options *options, clv_error *error)
 {
     clv_walk_options given = options ? *options : (clv_walk_options){.time = 0};
-    const clv_scene *level = tree->scene;
-    if (!body_resolve(&given.body, level, error) ||
-        !(cells || !stage_needs_cells(level) ||
+    const clv_scene *scene = tree->scene;
+    if (!body_resolve(&given.body, scene, error) ||
+        !(cells || !walk_world_needs_cells(scene) ||
           FAIL(error, CLV_ERROR_ARGUMENT, "a level of brushes or sectors needs its cells"))) {
         return NULL;
     }
-    clv_walker *walker = HEAP_NEW(level->heap, clv_walker, 1);
+    clv_walker *walker = HEAP_NEW(scene->heap, clv_walker, 1);
     if (!walker) {
         (void)FAIL_MEMORY(error);
         return NULL;
     }
     walker->body = given.body;
-    int axis = vec3_is_zero(given.up) ? level->up_axis : vec3_main_axis(given.up);
+    int axis = vec3_is_zero(given.up) ? scene->source->up_axis : vec3_main_axis(given.up);
     walker->up = vec3_scale(vec3_axis(axis), vec3_along(given.up, axis) < 0 ? -1 : 1);
     if (prepare(walker, tree, cells, error)) {
         walker_start_movers(walker, given.time);
@@ -70,12 +77,12 @@ void clv_walker_destroy(clv_walker *walker)
     if (!walker) {
         return;
     }
-    const clv_allocator *heap = walker->set.level->heap;
+    const clv_allocator *heap = walker->world.scene->heap;
     heap_free(heap, walker->movers);
     heap_free(heap, walker->touches);
     heap_free(heap, walker->is_live);
     heap_free(heap, walker->events);
-    stage_free(&walker->set);
+    walk_world_free(&walker->world);
     heap_free(heap, walker);
 }
 
@@ -87,25 +94,26 @@ clv_body clv_walker_body(const clv_walker *walker)
 clv_walk_state clv_walker_state(const clv_walker *walker)
 {
     const clv_body *body = &walker->body;
-    clv_vec3 feet = vec3_add_scaled(walker->centre, walker->up, -walker_waist(walker));
+    clv_vec3 feet = vec3_add_scaled(walker->centre, walker->up, -walker_centre_height(walker));
     double depth = -walker_altitude(walker, feet);
     return (clv_walk_state){.feet = feet,
                             .eye = vec3_add_scaled(feet, walker->up, body->eye + walker->eye_lag),
                             .velocity = walker->velocity,
                             .on_ground = walker->on_ground,
                             .is_swimming = walker->is_swimming,
-                            .is_lost = depth > 4 * body->height && !walker->on_ground &&
+                            .is_lost = depth > LOST_HEIGHTS * body->height && !walker->on_ground &&
                                        !walker->is_swimming,
                             .is_still = walker->is_still};
 }
 
-// The eye stays well inside the box, and so never sees through a ceiling.
+// The eye lags behind a step up or down, and catches up smoothly. It stays well inside the box, and
+// so never sees through a ceiling.
 static void settle_eye(clv_walker *walker)
 {
     const clv_body *body = &walker->body;
     double lag = clamp(walker->eye_lag * (1 - EYE_RECOVERY * CLV_WALK_STEP_SECONDS),
-                       -0.75 * body->eye, 0.75 * (body->height - body->eye));
-    walker->eye_lag = fabs(lag) > walker->set.tolerance ? lag : 0;
+                       -MOST_LAG_SHARE * body->eye, MOST_LAG_SHARE * (body->height - body->eye));
+    walker->eye_lag = fabs(lag) > walker->world.tolerance ? lag : 0;
 }
 
 clv_walk_events clv_walker_step(clv_walker *walker, const clv_walk_input *input)
@@ -116,9 +124,9 @@ clv_walk_events clv_walker_step(clv_walker *walker, const clv_walk_input *input)
     walker_move(walker, input);
     settle_eye(walker);
     walker_meet_triggers(walker, before);
-    walker->is_still = !movers_run && walker->event_count == 0 && walker->eye_lag == 0 &&
-                       (walker->on_ground || walker->is_swimming) &&
-                       vec3_is_zero(walker->velocity) &&
-                       vec3_distance(before, walker->centre) < walker->set.tolerance / 64;
+    walker->is_still =
+        !movers_run && walker->event_count == 0 && walker->eye_lag == 0 &&
+        (walker->on_ground || walker->is_swimming) && vec3_is_zero(walker->velocity) &&
+        vec3_distance(before, walker->centre) < LEAST_MOVE_GAPS * walker->world.tolerance;
     return (clv_walk_events){walker->events, walker->event_count};
 }

@@ -5,7 +5,10 @@
 #ifndef WALK_WALKER_H
 #define WALK_WALKER_H
 
-#include "walk/stage.h"
+#include "walk/walk_world.h"
+
+// A move shorter than this share of the gap round the box is only rounding.
+#define LEAST_MOVE_GAPS (1.0 / 64)
 
 typedef enum machine_phase {
     PHASE_HOME,
@@ -14,7 +17,7 @@ typedef enum machine_phase {
     PHASE_RETURNING,
 } machine_phase;
 
-// Of one of the stage's movers.
+// The state of one of the walk world's movers.
 typedef struct mover_state {
     const machine *driver; // or NULL
     double clock;          // of its own course, which waits while the walker is in the way
@@ -24,7 +27,7 @@ typedef struct mover_state {
 } mover_state;
 
 struct clv_walker {
-    stage set;
+    walk_world world;
     clv_body body;
     clv_vec3 up, half_size;
     double least_ground_cosine; // between up and the normal of what can be stood on
@@ -42,12 +45,14 @@ struct clv_walker {
     size_t event_count;
 };
 
+// Returns a vector's component along the walker's up direction.
 static inline double walker_rise(const clv_walker *walker, clv_vec3 offset)
 {
     return vec3_dot(walker->up, offset);
 }
 
-static inline clv_vec3 walker_level(const clv_walker *walker, clv_vec3 offset)
+// Returns a vector's horizontal part.
+static inline clv_vec3 walker_horizontal(const clv_walker *walker, clv_vec3 offset)
 {
     return vec3_add_scaled(offset, walker->up, -walker_rise(walker, offset));
 }
@@ -57,40 +62,50 @@ static inline double walker_half_height(const clv_walker *walker)
     return fabs(walker_rise(walker, walker->half_size));
 }
 
-// How far a point is above the level's lowest.
+// Returns how far a point is above the bottom of the level's bounds.
 static inline double walker_altitude(const clv_walker *walker, clv_vec3 point)
 {
-    clv_box bounds = walker->set.level->bounds;
+    clv_box bounds = walker->world.scene->bounds;
     return walker_rise(walker, point) -
            lesser(walker_rise(walker, bounds.min), walker_rise(walker, bounds.max));
 }
 
-// From the ground that it stands on to the box's centre.
-static inline double walker_waist(const clv_walker *walker)
+// Returns the height of the box's centre above the ground that it stands on.
+static inline double walker_centre_height(const clv_walker *walker)
 {
-    return walker_half_height(walker) + walker->set.tolerance;
+    return walker_half_height(walker) + walker->world.tolerance;
 }
 
 static inline bool walker_fits(const clv_walker *walker, clv_vec3 centre)
 {
-    moving_box box = {walker->half_size, centre, centre};
-    return !contact_is_stuck(stage_sweep(&walker->set, box, NO_INDEX).met);
+    moving_box box = box_moving(walker->half_size, centre, centre);
+    return !contact_is_stuck(walk_world_sweep(&walker->world, box, NO_INDEX).met);
 }
 
-// Moves the box's start as far as it can go. It stays where it is if it is stuck.
-stage_hit walker_push(const clv_walker *walker, moving_box *box, clv_vec3 by, uint32_t ignored);
+// Sweeps the box along `by`, and moves its start to where it stops. A box that is stuck stays put.
+walk_hit walker_push(const clv_walker *walker, moving_box *box, clv_vec3 by, uint32_t ignored);
 
 bool walker_is_in_liquid(const clv_walker *walker, clv_vec3 centre);
 
-// Fills in what the caller and then the level leave at zero.
-bool body_resolve(clv_body *body, const clv_scene *level, clv_error *error);
+// Fills the body's zero fields from the level's own body, or else from a guess by the level's size.
+// It fails if the result is not a valid body.
+bool body_resolve(clv_body *body, const clv_scene *scene, clv_error *error);
 
 bool walker_place_at_start(clv_walker *walker);
 
-// To the nearest place that fits, at rest and in the air. False if there is none within reach.
-bool walker_appear(clv_walker *walker, clv_vec3 centre);
+// Puts the walker, at rest and in the air, at the nearest place to `centre` where it fits. Returns
+// false if there is none within the body's size.
+bool walker_teleport(clv_walker *walker, clv_vec3 centre);
 
+// Puts each mover where its clock and its machine's progress have it.
 void walker_start_movers(clv_walker *walker, double time);
+
+// Sends the doors and lifts home, and forgets the triggers that were touched.
+void walker_start_again(clv_walker *walker, double time);
+
+// Whether the box meets the trigger when its centre makes this move.
+bool walker_meets_trigger(const clv_walker *walker, const trigger *at, clv_vec3 from, clv_vec3 to,
+                          bool *from_right);
 
 // The parts of a step, in order. The first is true if any mover or its wait has changed.
 bool walker_run_movers(clv_walker *walker, bool holds_time);

@@ -1,5 +1,5 @@
 // Real compiled levels, from the corpus and from OpenArena.
-#include "level/level.h"
+#include "document/document.h"
 #include "support/check.h"
 #include "support/files.h"
 #include "support/program.h"
@@ -11,12 +11,13 @@
 
 #define LIBREQUAKE "quake-map/librequake/lq1"
 
-static level opened_level(const char *path, const char *map)
+static document opened_level(const char *path, const char *map)
 {
-    level opened;
-    require_ok(level_read(&opened, path, &(read_options){.map = map}, &error) &&
-               level_carve(&opened, NULL, &error) && level_need_cells(&opened, NULL, &error) &&
-               level_compile(&opened, NULL, &error));
+    document opened;
+    require_ok(document_open(&opened, path, &(read_options){.map = map}, &error) &&
+               document_need_surfaces(&opened, NULL, &error) &&
+               document_need_cells(&opened, NULL, &error) &&
+               document_need_tree(&opened, NULL, &error));
     return opened;
 }
 
@@ -34,14 +35,14 @@ static clv_vec3 point_in(clv_box box, GRand *random)
 
 // Returns how many of 20,000 points within the bounds of `a` are solid in just one. What `b` takes
 // for the outside is not compared: a compiler may fill it with solid, or leave a pocket empty.
-static size_t disagreements(const level *a, const level *b)
+static size_t disagreements(const document *a, const document *b)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     size_t count = 0, open = 0;
     for (size_t i = 0; i < 20000; i++) {
-        clv_vec3 point = point_in(a->scene->bounds, random);
-        clv_contents own = clv_cells_locate(a->cells, point).contents;
-        clv_contents other = clv_cells_locate(b->cells, point).contents;
+        clv_vec3 point = point_in(a->level.scene->bounds, random);
+        clv_contents own = clv_cells_locate(a->level.cells, point).contents;
+        clv_contents other = clv_cells_locate(b->level.cells, point).contents;
         count += other != CLV_CONTENTS_OUTSIDE &&
                  (own >= CLV_CONTENTS_SKY) != (other >= CLV_CONTENTS_SKY);
         open += own < CLV_CONTENTS_SKY;
@@ -66,8 +67,10 @@ TEST(every_corpus_level_passes_the_check_with_all_its_light)
                            "trenchbroom/hl"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         outcome run = succeeded(run_cleave("check", bsp_path(names[i])));
+        const char *left_out = strstr(run.err, "left out");
         require(!strstr(run.err, "light") && !strstr(run.err, ".lit") &&
-                    !strstr(run.err, "left out"),
+                    (!left_out ||
+                     strcmp(left_out, "left out the fog that the world's \"fog\" sets\n") == 0),
                 "%s", run.err);
     }
 }
@@ -76,15 +79,15 @@ TEST(one_scene_is_the_same_in_four_formats)
 {
     const char *names[] = {"qbsp-crate/example-bsp2", "qbsp-crate/example-halflife",
                            "qbsp-crate/example-quake2"};
-    level first = opened_level(bsp_path("qbsp-crate/example-bsp29"), NULL);
+    document first = opened_level(bsp_path("qbsp-crate/example-bsp29"), NULL);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        level other = opened_level(bsp_path(names[i]), NULL);
-        assert_true(vec3_equal(first.scene->bounds.min, other.scene->bounds.min));
-        assert_true(vec3_equal(first.scene->bounds.max, other.scene->bounds.max));
+        document other = opened_level(bsp_path(names[i]), NULL);
+        assert_true(vec3_equal(first.level.scene->bounds.min, other.level.scene->bounds.min));
+        assert_true(vec3_equal(first.level.scene->bounds.max, other.level.scene->bounds.max));
         assert_int_equal(disagreements(&first, &other), 0);
-        level_close(&other);
+        document_close(&other);
     }
-    level_close(&first);
+    document_close(&first);
 }
 
 TEST(a_level_and_its_source_agree_on_what_is_solid)
@@ -95,30 +98,32 @@ TEST(a_level_and_its_source_agree_on_what_is_solid)
                               {"librequake/e1m4", LIBREQUAKE "/maps/src/e1/e1m4.map"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         const char *source_file = corpus_path(pairs[i][1]);
-        level compiled = opened_level(bsp_path(pairs[i][0]), NULL);
-        level source = opened_level(source_file, NULL);
+        document compiled = opened_level(bsp_path(pairs[i][0]), NULL);
+        document source = opened_level(source_file, NULL);
         assert_int_equal(disagreements(&compiled, &source), 0);
-        level_close(&compiled);
-        level_close(&source);
+        document_close(&compiled);
+        document_close(&source);
     }
 }
 
 // The player starts in the open, and falls on to a floor.
 static void assert_has_room_and_a_floor(const char *path, const char *map)
 {
-    level opened = opened_level(path, map);
-    clv_vec3 eye = opened.scene->start.eye, below = {eye.x, eye.y, eye.z - 500};
-    assert_int_equal(clv_cells_locate(opened.cells, eye).contents, CLV_CONTENTS_EMPTY);
-    assert_int_equal(clv_cells_locate(opened.cells, (clv_vec3){0, 0, 1e5}).contents,
+    document opened = opened_level(path, map);
+    clv_vec3 eye = opened.level.scene->start.eye, below = {eye.x, eye.y, eye.z - 500};
+    assert_int_equal(clv_cells_locate(opened.level.cells, eye).contents, CLV_CONTENTS_EMPTY);
+    assert_int_equal(clv_cells_locate(opened.level.cells, (clv_vec3){0, 0, 1e5}).contents,
                      CLV_CONTENTS_OUTSIDE);
-    clv_hit floor = clv_tree_trace(opened.tree, eye, below);
-    clv_hit box = clv_tree_sweep(opened.tree, opened.cells, (clv_vec3){1, 1, 8}, eye, below);
+    clv_hit floor = clv_tree_trace(opened.level.tree, eye, below);
+    clv_hit box =
+        clv_tree_sweep(opened.level.tree, opened.level.cells, (clv_vec3){1, 1, 8}, eye, below);
     assert_true(floor.hit && box.hit && !box.stuck);
     assert_near(box.point.z, floor.point.z + 8, 0.1);
-    assert_true(box.polygon < scene_source_count(opened.scene));
+    assert_true(box.polygon < scene_input_count(opened.level.scene));
     floor.point.z -= 0.5;
-    assert_int_equal(clv_cells_locate(opened.cells, floor.point).contents, CLV_CONTENTS_SOLID);
-    level_close(&opened);
+    assert_int_equal(clv_cells_locate(opened.level.cells, floor.point).contents,
+                     CLV_CONTENTS_SOLID);
+    document_close(&opened);
 }
 
 TEST(locate_trace_and_sweep_agree_in_quake_and_quake_2)
@@ -140,13 +145,13 @@ TEST(all_50_openarena_maps_open)
     g_auto(GStrv) names = read_map_names(link, NULL);
     assert_int_equal(g_strv_length(names), 50);
     for (char **name = names; *name; name++) {
-        level opened;
-        require_ok(level_read(&opened, link, &(read_options){.map = *name}, &error));
-        const clv_scene *scene = opened.scene;
-        require(scene->polygons.count > 500 && scene->brushwork.brushes.count > 20 &&
-                    scene->start.given && scene->warnings.count <= 1,
+        document opened;
+        require_ok(document_open(&opened, link, &(read_options){.map = *name}, &error));
+        const clv_source *source = opened.source;
+        require(source->mesh.polygons.count > 500 && source->brushwork.brushes.count > 20 &&
+                    source->start.given && source->warnings.all.count <= 1,
                 "%s", *name);
-        level_close(&opened);
+        document_close(&opened);
     }
 }
 

@@ -1,8 +1,8 @@
-foreach name : ['info', 'limits', 'render', 'usage']
+foreach name : ['info', 'limits', 'render', 'start', 'usage']
   test_programs += {'cli/' + name: []}
 endforeach
 test_programs += {'cli/terrain': []}
-test_programs += {'cli/cells': [readers]}
-test_programs += {'cli/compiled': [level]}
+test_programs += {'cli/cells': [formats]}
+test_programs += {'cli/compiled': [document]}
 test_programs += {'cli/movers': []}
 test_programs += {'cli/progress': []}

@@ -1,14 +1,15 @@
 // Damaged files are refused with one message. Those with wrong values under right checksums are
 // refused too, or else are safe to use.
 #include "compiled/questions.h"
-#include "compiled/world.h"
-#include "level/level.h"
-#include "write/file.h"
-#include "write/model/model.h"
-#include "write/svg/svg.h"
+#include "document/document.h"
+#include "formats/clv/world.h"
+#include "formats/common/output_file.h"
+#include "formats/export/model.h"
+#include "formats/svg/svg.h"
+#include "store/checksum.h"
+#include "store/version1.h"
 
 #include <cleave/cleave.h>
-#include <xxhash.h>
 
 enum {
     CHANGES = 300 // to each sample
@@ -89,8 +90,8 @@ TEST(a_file_that_is_no_whole_level_gets_one_message)
     assert_refused(scratch_bytes("short.clv", copy.bytes, 1000), "has 1000 bytes, and should have");
     *(uint8_t *)records_of(&copy, SECTION_VERTICES) ^= 1;
     assert_refused(saved(&copy), "must be compiled again: the checksum of its vertices is wrong");
-    copy.header->version = 2;
-    assert_refused(resealed(copy), "of version 2, and needs a newer Cleave");
+    copy.header->version = 3;
+    assert_refused(resealed(copy), "of version 3, and needs a newer Cleave");
 }
 
 TEST(an_unknown_section_is_passed_over_unless_it_is_essential)
@@ -157,7 +158,7 @@ TEST(a_tree_that_the_queries_would_misread_is_refused)
         } else if (change == 2) {
             fork->child[BACK] = NO_INDEX;
         } else if (change == 3) {
-            fork->kind = NODE_CONVEX;
+            fork->kind = CLV_NODE_CONVEX;
         } else {
             fork->fragment_count++;
         }
@@ -170,7 +171,12 @@ static void change_a_value(file_copy *copy, uint64_t *seed)
 {
     static const double reals[] = {0, -1, 1e-300, 1e-9, 1e9, -1e29, 1e300, NAN, INFINITY};
     const section_entry *entry = &copy->entries[random_below(seed, (uint32_t)copy->entry_count)];
-    const section_layout *layout = &section_layouts[entry->kind];
+    section_layout layouts[SECTION_COUNT];
+    memcpy(layouts, section_layouts, sizeof layouts);
+    if (copy->header->version == 1) {
+        version1_change_layouts(layouts);
+    }
+    const section_layout *layout = &layouts[entry->kind];
     const record_field *field;
     do {
         field = &layout->fields[random_below(seed, (uint32_t)layout->field_count)];
@@ -182,7 +188,7 @@ static void change_a_value(file_copy *copy, uint64_t *seed)
     uint8_t *value = first + random_below(seed, (uint32_t)entry->count) * layout->size;
     uint32_t word = 0;
     memcpy(&word, value, MIN(size, 4));
-    const uint32_t words[] = {0, 1, word + 1, word - 1, word ^ CELL_BIT, NO_INDEX, 0x7f7fffff};
+    const uint32_t words[] = {0, 1, word + 1, word - 1, word ^ LEAF_BIT, NO_INDEX, 0x7f7fffff};
     const void *from = first + random_below(seed, (uint32_t)entry->count) * layout->size;
     if (entry->count == 1 || random_below(seed, 3) > 0) {
         from = is_real ? (const void *)&reals[random_below(seed, COUNT_OF(reals))]
@@ -195,10 +201,10 @@ static void ignore_cell(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint32_t inde
 {
 }
 
-static void walk_about(const level *opened)
+static void walk_about(const document *opened)
 {
-    clv_walker *walker = clv_walker_create(opened->tree, opened->cells, NULL, NULL);
-    const scene_start *start = &opened->scene->start;
+    clv_walker *walker = clv_walker_create(opened->level.tree, opened->level.cells, NULL, NULL);
+    const start_view *start = &opened->level.scene->start;
     clv_walk_input input = {.move = vec3_normalize(vec3_sub(start->target, start->eye))};
     for (int step = 0; walker && step < 150; step++) {
         clv_walker_step(walker, &input);
@@ -207,30 +213,31 @@ static void walk_about(const level *opened)
 }
 
 // Any of it may fail or be wrong, but all must return, and keep to their memory.
-static void use(const level *opened, clv_box bounds, uint64_t *seed)
+static void use(const document *opened, clv_box bounds, uint64_t *seed)
 {
     for (int i = 0; i < 20; i++) {
         clv_vec3 start = point_within(seed, bounds), end = point_within(seed, bounds);
-        clv_tree_trace(opened->tree, start, end);
-        clv_tree_sweep(opened->tree, opened->cells, (clv_vec3){0.1, 0.1, 0.1}, start, end);
-        clv_cells_locate(opened->cells, start);
+        clv_tree_trace(opened->level.tree, start, end);
+        clv_tree_sweep(opened->level.tree, opened->level.cells, (clv_vec3){0.1, 0.1, 0.1}, start,
+                       end);
+        clv_cells_locate(opened->level.cells, start);
     }
     clv_error error;
-    clv_cells_visit_box(opened->cells, bounds, ignore_cell, NULL, &error);
-    clv_tree_validate(opened->tree, &error);
-    clv_cells_validate(opened->cells, &error);
+    clv_cells_visit_box(opened->level.cells, bounds, ignore_cell, NULL, &error);
+    clv_tree_validate(opened->level.tree, &error);
+    clv_cells_validate(opened->level.cells, &error);
     walk_about(opened);
 
-    frame_settings frame = {.camera = camera_resolve(opened->scene, &(camera_request){0}, 1),
+    frame_settings frame = {.camera = camera_resolve(opened->level.scene, &(camera_request){0}, 1),
                             .width = 64,
                             .height = 64,
-                            .outlines = true,
+                            .wireframe = true,
                             .time = 1.3};
-    write_svg(scratch_path("view.svg"), "", opened->tree, &frame, &(frame_stats){0}, &error);
+    write_svg(scratch_path("view.svg"), "", opened->level.tree, &frame, &(frame_stats){0}, &error);
     remove(scratch_path("view.svg"));
     model made = {.turn = transform_identity(), .scale = 1, .is_gltf = true};
-    model_add_surfaces(&made, opened->scene, &(surface_options){.time = 1.3}, &error);
-    model_add_cells(&made, opened->cells, true, true, &error);
+    model_add_surfaces(&made, opened->level.scene, &(surface_options){.time = 1.3}, &error);
+    model_add_cells(&made, opened->level.cells, true, true, &error);
     model_free(&made);
 }
 
@@ -244,20 +251,53 @@ TEST(a_wrong_value_under_a_right_checksum_is_refused_or_harmless)
             file_copy copy = copy_of(path);
             clv_box bounds = ((const chunk_summary *)records_of(&copy, SECTION_CHUNKS))->bounds;
             change_a_value(&copy, &seed);
-            level opened;
+            document opened;
             clv_error error = {0};
-            if (level_read(&opened, resealed(copy), NULL, &error) &&
-                level_need_cells(&opened, NULL, &error)) {
+            if (document_open(&opened, resealed(copy), NULL, &error) &&
+                document_need_cells(&opened, NULL, &error)) {
                 use(&opened, bounds, &seed);
             } else {
                 assert_contains(error.message, "changed.clv: ");
                 refused++;
             }
-            level_close(&opened);
+            document_close(&opened);
         }
         printf("# %s: %zu of %d changes refused\n", sample_names[i], refused, CHANGES);
         assert_in_range(refused, CHANGES / 10, CHANGES * 9 / 10);
     }
+}
+
+// Version 1 has a loader of its own. The file is also turned, so that it is merged into another
+// level and compiled again.
+TEST(a_wrong_value_in_a_version_1_file_is_refused_or_harmless)
+{
+    const char *outer =
+        scratch_text("outer.level.json",
+                     "{\"cleave\": 1, \"objects\": [{\"file\": \"changed.clv\", \"rotate\": 30}]}");
+    size_t refused = 0;
+    for (uint64_t change = 0; change < CHANGES; change++) {
+        uint64_t seed = change;
+        file_copy copy = copy_of(source_path("tests/compiled/version1.clv"));
+        change_a_value(&copy, &seed);
+        clv_error error = {0};
+        world *whole = world_create(0);
+        bool done = world_open_file(whole, resealed(copy), &error) != NULL;
+        for (uint32_t i = 0; done && i < whole->chunks->len; i++) {
+            const chunk *part = world_load(whole, i, NEED_STORED, &error);
+            done = part != NULL;
+            if (done && i == change % whole->chunks->len) {
+                use(&(document){.level = part->level}, part->level.cells->bounds, &seed);
+            }
+        }
+        world_destroy(whole);
+        refused += !done;
+        if (done) {
+            document opened;
+            document_open(&opened, outer, NULL, &error);
+            document_close(&opened);
+        }
+    }
+    assert_in_range(refused, CHANGES / 10, CHANGES * 9 / 10);
 }
 
 int main(void)
@@ -268,6 +308,7 @@ int main(void)
         cmocka_unit_test(a_flipped_bit_is_found_in_any_part_of_a_world),
         cmocka_unit_test(a_tree_that_the_queries_would_misread_is_refused),
         cmocka_unit_test(a_wrong_value_under_a_right_checksum_is_refused_or_harmless),
+        cmocka_unit_test(a_wrong_value_in_a_version_1_file_is_refused_or_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 // The format may not drift: from the structs, from its documentation, or from files once written.
 #include "compiled/questions.h"
-#include "compiled/world.h"
+#include "formats/clv/world.h"
 
 // tests/samples/world.level.json, as version 1 stored it. It is never to be written again.
 #define FIXTURE "tests/compiled/version1.clv"
@@ -58,7 +58,7 @@ static void assert_is_covered(section_kind kind, section_holder holder, uint8_t 
                layout->holder == holder ? layout->array_size : 0);
     }
     for (size_t i = 0; i < size; i++) {
-        require(bytes[i] == 0, "src/compiled/records.c lacks the member at byte %zu of the %s", i,
+        require(bytes[i] == 0, "src/store/records.c lacks the member at byte %zu of the %s", i,
                 kind < SECTION_COUNT ? section_layouts[kind].name : "tree");
     }
 }
@@ -73,35 +73,48 @@ static void assert_is_covered(section_kind kind, section_holder holder, uint8_t 
     } while (0)
 #define PLAIN(kind, type) COVERED(kind, HELD_APART, type, )
 #define WORKED_OUT(member) memset(&item.member, 0, sizeof item.member)
+#define IN_SOURCE WORKED_OUT
 
 // gcc 12 misses padding in and after long arrays, which rules out metaballs, sectors and lines.
 TEST(every_member_of_a_stored_struct_is_accounted_for)
 {
-    COVERED(SCENE, HELD_BY_SCENE, clv_scene, WORKED_OUT(image_pixels));
+    COVERED(SCENE, HELD_BY_SOURCE, stored_source, );
+    COVERED(COUNT, HELD_BY_SCENE, clv_scene, item.heap = NULL,
+            item.source = item.own_source = item.lit_source = NULL, WORKED_OUT(is_open),
+            WORKED_OUT(owns_mesh), WORKED_OUT(layouts), IN_SOURCE(mesh), IN_SOURCE(is_mended),
+            IN_SOURCE(billboards), IN_SOURCE(start), IN_SOURCE(bounds), IN_SOURCE(tolerance),
+            IN_SOURCE(area));
     COVERED(MOVERS, HELD_BY_MOVER, mover, );
-    COVERED(PLAN, HELD_BY_PLAN, floor_plan, );
+    COVERED(PLAN, HELD_BY_PLAN, stored_plan, );
     COVERED(SPACE, HELD_BY_CELLS, clv_cells, );
     COVERED(COUNT, HELD_BY_TREE, clv_tree, item.scene = NULL, item.heap = NULL, WORKED_OUT(depth));
     PLAIN(CHUNKS, chunk_summary);
     PLAIN(PLACEMENTS, placement);
     PLAIN(VERTICES, vertex);
     PLAIN(POLYGONS, polygon);
-    PLAIN(MATERIALS, material);
+    PLAIN(MATERIALS, clv_material);
+    PLAIN(ATMOSPHERES, atmosphere);
+    PLAIN(SLAB_PAINTS, plan_texture);
     PLAIN(IMAGES, image);
     PLAIN(WARNINGS, warning);
     PLAIN(METABALLS, metaball);
     PLAIN(LIGHTS, point_light);
     PLAIN(LIT_PATCHES, lit_patch);
-    PLAIN(SPRITES, sprite);
-    PLAIN(SPRITE_VIEWS, sprite_view);
+    PLAIN(FLICKERS, layered_light);
+    PLAIN(TERRAIN_LIGHTMAPS, terrain_lightmap);
+    PLAIN(BILLBOARDS, billboard);
+    PLAIN(BILLBOARD_VIEWS, billboard_view);
     PLAIN(BRUSHES, brush);
     PLAIN(BRUSH_SIDES, brush_side);
-    PLAIN(OCCUPANTS, occupant);
-    PLAIN(OWNERS, surface_owner);
+    PLAIN(SEEDS, flood_seed);
+    PLAIN(ENTITIES, entity);
+    PLAIN(KEYS, clv_key);
+    PLAIN(PARTS, named_part);
+    PLAIN(INSTANCES, instance);
     PLAIN(MACHINES, machine);
     PLAIN(TRIGGERS, trigger);
     PLAIN(TERRAIN, terrain);
-    PLAIN(PLAN_LEAVES, plan_leaf);
+    PLAIN(SUBSECTORS, subsector);
     PLAIN(NODES, node);
     PLAIN(CELLS, cell);
 }
@@ -115,15 +128,16 @@ TEST(every_member_of_a_stored_struct_is_accounted_for)
 
 TEST(the_version_1_file_has_every_section_of_that_version)
 {
-    compiled_file *file;
-    require_ok(file = compiled_file_open(source_path(FIXTURE), &error));
+    mapped_file *mapped;
+    require_ok(mapped = mapped_file_open(source_path(FIXTURE), &error));
+    const compiled_file *file = &mapped->stored;
     assert_int_equal(file->header->version, 1);
     uint64_t kinds = 0;
     for (size_t i = 0; i < file->entry_count; i++) {
         kinds |= UINT64_C(1) << file_entry(file, i)->kind;
     }
     assert_int_equal(kinds, (UINT64_C(2) << SECTION_TRIGGERS) - 1);
-    compiled_file_close(file);
+    mapped_file_close(mapped);
 }
 
 TEST(the_version_1_file_still_looks_as_its_sources_do)

@@ -1,3 +1,3 @@
 foreach name : ['damage', 'format', 'same', 'world']
-  test_programs += {'compiled/' + name: [level, render, writers]}
+  test_programs += {'compiled/' + name: [viewer]}
 endforeach

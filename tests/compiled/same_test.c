@@ -5,8 +5,6 @@
 #include <cleave/walk.h>
 #include <unistd.h>
 
-#define FREEDOOM "/usr/share/games/doom/freedoom1.wad"
-
 static void assert_same_report(const char *command, const char *source, const char *compiled)
 {
     outcome runs[] = {run_cleave(command, source, "--json"),
@@ -38,12 +36,14 @@ static void assert_same_answers(const char *source, const char *compiled, clv_bo
 }
 
 // Sets off the way that the level's start looks, and later wanders. Returns the events met.
-static size_t assert_same_walk(const level *source, const level *compiled)
+static size_t assert_same_walk(const document *source, const document *compiled)
 {
     clv_walker *walkers[2];
-    require_ok((walkers[0] = clv_walker_create(source->tree, source->cells, NULL, &error)) &&
-               (walkers[1] = clv_walker_create(compiled->tree, compiled->cells, NULL, &error)));
-    clv_vec3 heading = vec3_sub(source->scene->start.target, source->scene->start.eye);
+    require_ok(
+        (walkers[0] = clv_walker_create(source->level.tree, source->level.cells, NULL, &error)) &&
+        (walkers[1] =
+             clv_walker_create(compiled->level.tree, compiled->level.cells, NULL, &error)));
+    clv_vec3 heading = vec3_sub(source->level.scene->start.target, source->level.scene->start.eye);
     uint64_t seed = 1;
     size_t events = 0;
     for (int step = 1; step <= 1500; step++) {
@@ -71,11 +71,12 @@ static size_t assert_same_level(const char *source)
     const char *compiled = compiled_copy(source);
     assert_same_picture(picture_of(source), picture_of(compiled));
     assert_same_report("info", source, compiled);
-    level both[] = {open_sound(source, (read_options){0}), open_sound(compiled, (read_options){0})};
-    assert_same_answers(source, compiled, both[0].scene->bounds);
+    document both[] = {open_sound(source, (read_options){0}),
+                       open_sound(compiled, (read_options){0})};
+    assert_same_answers(source, compiled, both[0].level.scene->bounds);
     size_t events = assert_same_walk(&both[0], &both[1]);
-    level_close(&both[0]);
-    level_close(&both[1]);
+    document_close(&both[0]);
+    document_close(&both[1]);
     return events;
 }
 
@@ -116,7 +117,7 @@ TEST(a_real_lightmapped_level_is_the_same)
 
 TEST(a_real_doom_map_is_the_same)
 {
-    assert_same_level(FREEDOOM);
+    assert_same_level(freedoom_path(1));
 }
 
 TEST(real_terrain_with_voids_is_the_same)
@@ -157,7 +158,7 @@ TEST(equal_input_gives_equal_bytes_on_any_number_of_threads)
     assert_bytes_are_fixed(sample_world());
     assert_bytes_are_fixed(scratch_text(
         "knot.level.json", "{\"cleave\": 1, \"objects\": [{\"knot\": {\"sides\": 10}}]}"));
-    assert_bytes_are_fixed(FREEDOOM);
+    assert_bytes_are_fixed(freedoom_path(1));
     assert_bytes_are_fixed(corpus_path("quake-bsp/qbsp-crate/example-quake2.bsp"));
 }
 

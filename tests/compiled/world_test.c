@@ -1,9 +1,9 @@
 // Compiled levels side by side, against the same levels as one scene; and the memory budget.
 #include "compiled/questions.h"
-#include "compiled/world_query.h"
 #include "doom/wads.h"
+#include "formats/clv/world_query.h"
 #include "render/headless.h"
-#include "render/world_view.h"
+#include "viewer/world_view.h"
 
 enum {
     SIDE = 3,
@@ -134,7 +134,7 @@ static size_t loaded_count(const world *whole)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < whole->chunks->len; i++) {
-        count += world_chunk(whole, i)->scene != NULL;
+        count += world_chunk(whole, i)->level.scene != NULL;
     }
     return count;
 }
@@ -151,7 +151,7 @@ static size_t bytes_held(const world *whole)
 TEST(questions_load_only_what_they_reach_and_keep_to_the_budget)
 {
     const char *path = compiled_copy(town_of_chunks());
-    level roomy = open_sound(path, (read_options){0});
+    document roomy = open_sound(path, (read_options){0});
     assert_int_equal(loaded_count(roomy.world), 0);
     clv_hit expected, found;
     require_ok(world_trace(roomy.world, 0, (clv_vec3){-9, 0, -0.5}, (clv_vec3){30, 0, -0.5}, &found,
@@ -160,7 +160,7 @@ TEST(questions_load_only_what_they_reach_and_keep_to_the_budget)
     assert_int_equal(loaded_count(roomy.world), 1);
 
     size_t budget = bytes_held(roomy.world) * 5 / 2;
-    level tight = open_sound(path, (read_options){.memory_budget = budget});
+    document tight = open_sound(path, (read_options){.memory_budget = budget});
     uint64_t seed = 1;
     for (int i = 0; i < 300; i++) {
         clv_vec3 start = point_within(&seed, TOWN), end = point_within(&seed, TOWN);
@@ -170,8 +170,8 @@ TEST(questions_load_only_what_they_reach_and_keep_to_the_budget)
         assert_in_range(loaded_count(tight.world), 0, 2);
     }
     assert_int_equal(loaded_count(roomy.world), PIECES);
-    level_close(&roomy);
-    level_close(&tight);
+    document_close(&roomy);
+    document_close(&tight);
 }
 
 typedef struct sight {
@@ -182,17 +182,18 @@ typedef struct sight {
 } sight;
 
 // Draws until no more is to come.
-static sight look_at(const char *path, size_t budget, world_pace pace, clv_vec3 target)
+static sight look_at(const char *path, size_t budget, streaming_mode streaming, clv_vec3 target)
 {
-    level opened = open_sound(path, (read_options){.memory_budget = budget});
+    document opened = open_sound(path, (read_options){.memory_budget = budget});
     frame_settings frame = {
         .camera = {.eye = {-9, -7, 7}, .target = target, .up = {0, 0, 1}, .fov = 60},
         .width = 96,
         .height = 60,
         .samples = 1};
     renderer *drawer;
-    require_ok(drawer = renderer_with_world(renderer_create(opened.scene, opened.tree, &error),
-                                            opened.world, pace));
+    require_ok(
+        drawer = renderer_with_world(renderer_create(opened.level.scene, opened.level.tree, &error),
+                                     opened.world, streaming));
     sight seen = {.stats.is_unfinished = true};
     for (int frames = 0; seen.stats.is_unfinished; frames++) {
         assert_in_range(frames, 0, PIECES);
@@ -206,11 +207,11 @@ static sight look_at(const char *path, size_t budget, world_pace pace, clv_vec3 
     free(pixels);
     seen.loaded = loaded_count(opened.world);
     for (uint32_t i = 0; i < PIECES; i++) {
-        seen.chunks |= world_chunk(opened.world, i)->scene ? 1U << i : 0;
+        seen.chunks |= world_chunk(opened.world, i)->level.scene ? 1U << i : 0;
     }
     seen.bytes = bytes_held(opened.world);
     renderer_destroy(drawer);
-    level_close(&opened);
+    document_close(&opened);
     return seen;
 }
 
@@ -220,18 +221,18 @@ TEST(a_picture_is_whole_under_any_budget_and_a_window_keeps_the_nearest)
     headless_context headless;
     require_ok(headless_open(&headless, &error));
     clv_vec3 middle = {10, 10, 0};
-    assert_int_equal(look_at(path, 0, PACE_COMPLETE, (clv_vec3){-30, -30, 7}).loaded, 0);
-    sight all = look_at(path, 0, PACE_COMPLETE, middle);
+    assert_int_equal(look_at(path, 0, STREAM_COMPLETE, (clv_vec3){-30, -30, 7}).loaded, 0);
+    sight all = look_at(path, 0, STREAM_COMPLETE, middle);
     assert_int_equal(all.loaded, PIECES);
-    assert_int_equal(look_at(path, 0, PACE_LIVE, middle).hash, all.hash);
+    assert_int_equal(look_at(path, 0, STREAM_LIVE, middle).hash, all.hash);
 
     size_t budget = all.bytes * 7 / (2 * (size_t)PIECES);
-    sight tight = look_at(path, budget, PACE_COMPLETE, middle);
+    sight tight = look_at(path, budget, STREAM_COMPLETE, middle);
     assert_int_equal(tight.hash, all.hash);
     assert_int_equal(tight.loaded, 3);
-    sight live = look_at(path, budget, PACE_LIVE, middle);
+    sight live = look_at(path, budget, STREAM_LIVE, middle);
     assert_int_equal(live.chunks, 1U | 1U << 1 | 1U << SIDE);
-    assert_int_equal(live.stats.pieces_left_out, PIECES - 3);
+    assert_int_equal(live.stats.placements_left_out, PIECES - 3);
     headless_close(&headless);
 }
 

@@ -31,7 +31,7 @@ static double distance_to_sector(const floor_plan *plan, uint32_t sector, clv_ve
 {
     double least = HUGE_VAL;
     for (uint32_t side = 0; side < 2 * plan->lines.count; side++) {
-        if (plan_side_of(plan, side)->sector == sector) {
+        if (plan_sidedef(plan, side)->sector == sector) {
             const plan_point *ends = plan->lines.items[side / 2].ends;
             clv_vec3 start = plan_at(ends[0], 0), run = vec3_sub(plan_at(ends[1], 0), start);
             double along = clamp(vec3_dot(vec3_sub(point, start), run) / vec3_dot(run, run), 0, 1);
@@ -47,7 +47,7 @@ static bool is_inside(const floor_plan *plan, uint32_t sector, clv_vec3 point)
     bool inside = false;
     for (uint32_t side = 0; side < 2 * plan->lines.count; side++) {
         plan_point a = plan->lines.items[side / 2].ends[0], b = plan->lines.items[side / 2].ends[1];
-        inside ^= plan_side_of(plan, side)->sector == sector &&
+        inside ^= plan_sidedef(plan, side)->sector == sector &&
                   (a.y > point.y) != (b.y > point.y) &&
                   a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y) > point.x;
     }
@@ -58,12 +58,12 @@ typedef struct tally {
     size_t maps, same, on_line, in_void, stored_wrong, unexplained;
 } tally;
 
-static void compare_things(const level *opened, const lump *map, tally *count)
+static void compare_things(const document *opened, const lump *map, tally *count)
 {
-    const floor_plan *plan = opened->scene->plan;
+    const floor_plan *plan = opened->level.scene->source->plans.items;
     for (size_t at = 0; at < map[1].bytes.size; at += 10) {
         clv_vec3 point = {i16_at(map[1].bytes.start + at), i16_at(map[1].bytes.start + at + 2), 0};
-        uint32_t own = clv_cells_locate(opened->cells, point).sector;
+        uint32_t own = clv_cells_locate(opened->level.cells, point).sector;
         uint32_t stored = stored_sector(map, point);
         if (own == stored) {
             count->same++;
@@ -92,10 +92,15 @@ TEST(every_freedoom_map_is_sound_and_agrees_with_its_nodes)
         require_ok(wad_read_directory(span_of(wad), &lumps, &error));
         for (size_t i = 0; i + 1 < lumps.count; i++) {
             if (strcmp(lumps.items[i + 1].name, "THINGS") == 0) {
-                level opened = open_sound(path, (read_options){.map = lumps.items[i].name});
-                assert_int_equal(opened.scene->missing_textures.count, 0);
+                document opened = open_sound(path, (read_options){.map = lumps.items[i].name});
+                assert_int_equal(opened.level.scene->source->missing_textures.count, 0);
+                for (size_t k = 0; k < opened.level.warnings.all.count; k++) {
+                    warning said = opened.level.warnings.all.items[k];
+                    require(said.code == WARNING_BAD_GEOMETRY, "%s: %s", lumps.items[i].name,
+                            said.message);
+                }
                 compare_things(&opened, &lumps.items[i], &count);
-                level_close(&opened);
+                document_close(&opened);
                 count.maps++;
             }
         }
@@ -120,9 +125,9 @@ TEST(community_maps_are_sound_and_stop_sweeps)
                                         "doom/helion/physics.wad",
                                         "doom/helion/sectorflood.wad"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        level opened = open_sound(corpus_path(names[i]), (read_options){0});
+        document opened = open_sound(corpus_path(names[i]), (read_options){0});
         assert_sweeps_stay_in_the_open(&opened);
-        level_close(&opened);
+        document_close(&opened);
     }
 }
 

@@ -12,24 +12,27 @@ typedef enum map_format {
     AS_UDMF,
 } map_format;
 
-// Both sides have the same textures and offsets. A sector of -1 means no side.
+// Both sides have the same textures and offsets. A sector of -1 means no side. A sector's tag is
+// its number plus 1.
 typedef struct drawn_line {
     int from[2], to[2], sectors[2];
     const char *step, *middle, *udmf;
-    int flags, special, arguments[2], offset[2];
+    int flags, special, arguments[5], offset[2];
 } drawn_line;
 
 typedef struct drawn_sector {
     int floor, ceiling;
-    const char *floor_flat, *ceiling_flat;
+    const char *floor_flat, *ceiling_flat, *udmf;
+    int light, special; // a light of 0 is 192
 } drawn_sector;
 
 typedef struct sketch {
     drawn_line lines[24];
     drawn_sector sectors[4];
     int line_count, sector_count;
-    int unused_sides; // before those of the lines
-    int things[4][4]; // x, y, angle and type
+    int unused_sides;      // before those of the lines
+    const char *side_udmf; // for every sidedef
+    int things[4][4];      // x, y, angle and type
 } sketch;
 
 typedef struct wad_file {
@@ -107,25 +110,30 @@ static inline GByteArray *sketch_as_text(const sketch *map)
             text,
             "vertex { x = %d.0; y = %d; } vertex{x=%d;y=%d;}\nlinedef { v1 = %d; v2 = %d; "
             "sidefront = %d; sideback = %d; dontpegtop = %s; dontpegbottom = %s; comment = "
-            "\"a \\\"}\"; %s }\n",
+            "\"a \\\"}\"; special = %d; arg0 = %d; arg1 = %d; arg2 = %d; arg3 = %d; arg4 = %d; %s "
+            "}\n",
             line->from[0], line->from[1], line->to[0], line->to[1], 2 * i, 2 * i + 1, 2 * i,
             line->sectors[1] < 0 ? -1 : 2 * i + 1, line->flags & 8 ? "true" : "false",
-            line->flags & 16 ? "TRUE" : "false", line->udmf ? line->udmf : "");
+            line->flags & 16 ? "TRUE" : "false", line->special, line->arguments[0],
+            line->arguments[1], line->arguments[2], line->arguments[3], line->arguments[4],
+            line->udmf ? line->udmf : "");
         for (int side = 0; side < 2; side++) {
             const char *step = line->step ? line->step : "-";
             g_string_append_printf(
                 text,
                 "sidedef { sector = %d; offsetx = %d; offsety = %d; texturetop = "
-                "\"%s\"; texturebottom = \"%s\"; texturemiddle = \"%s\"; }\n",
+                "\"%s\"; texturebottom = \"%s\"; texturemiddle = \"%s\"; %s }\n",
                 line->sectors[side], line->offset[0], line->offset[1], step, step,
-                line->middle ? line->middle : "-");
+                line->middle ? line->middle : "-", map->side_udmf ? map->side_udmf : "");
         }
     }
     for (const drawn_sector *at = map->sectors; at < map->sectors + map->sector_count; at++) {
-        g_string_append_printf(text,
-                               "sector { heightfloor = %d; heightceiling = %d; texturefloor = "
-                               "\"%s\"; textureceiling = \"%s\"; lightlevel = 192; }\n",
-                               at->floor, at->ceiling, at->floor_flat, at->ceiling_flat);
+        g_string_append_printf(
+            text,
+            "sector { heightfloor = %d; heightceiling = %d; texturefloor = "
+            "\"%s\"; textureceiling = \"%s\"; lightlevel = %d; id = %d; special = %d; %s }\n",
+            at->floor, at->ceiling, at->floor_flat, at->ceiling_flat, at->light ? at->light : 192,
+            (int)(at - map->sectors) + 1, at->special, at->udmf ? at->udmf : "");
     }
     for (const int(*thing)[4] = map->things; (*thing)[3]; thing++) {
         g_string_append_printf(
@@ -148,7 +156,7 @@ static inline void wad_add_lines(wad_file wad, const sketch *map, map_format for
         pack(vertices, "2222", line->from[0], line->from[1], line->to[0], line->to[1]);
         pack(lines, "222", 2 * i, 2 * i + 1, line->flags);
         pack(lines, format == AS_HEXEN ? "111111" : "22", line->special, line->arguments[0],
-             line->arguments[1], 0, 0, 0);
+             line->arguments[1], line->arguments[2], line->arguments[3], line->arguments[4]);
         for (int side = 0; side < 2; side++) {
             pack(lines, "2", line->sectors[side] < 0 ? -1 : map->unused_sides + 2 * i + side);
             pack(sides, "22nnn2", line->offset[0], line->offset[1], line->step, line->step,
@@ -179,8 +187,8 @@ static inline void wad_add_map(wad_file wad, const char *name, const sketch *map
     }
     for (const drawn_sector *at = map->sectors; at < map->sectors + map->sector_count; at++) {
         int tag = (int)(at - map->sectors) + 1;
-        pack(sectors, "22nn222", at->floor, at->ceiling, at->floor_flat, at->ceiling_flat, 192, 0,
-             tag);
+        pack(sectors, "22nn222", at->floor, at->ceiling, at->floor_flat, at->ceiling_flat,
+             at->light ? at->light : 192, at->special, tag);
     }
     wad_add(wad, "THINGS", things);
     wad_add_lines(wad, map, format);

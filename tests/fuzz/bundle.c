@@ -1,19 +1,29 @@
 #include "fuzz/bundle.h"
 
-#include "compiled/file.h"
-#include "read/archive/archive.h"
-#include "read/files.h"
+#include "formats/archive/archive.h"
+#include "formats/common/files.h"
+#include "store/file.h"
 
 const fuzz_kind fuzz_kinds[] = {
     {"level", ".json", ".json", false},
     {"obj", ".obj", ".obj .mtl", false},
+    {"gltf", ".gltf", ".gltf .bin", false},
+    {"glb", ".glb", ".glb", true},
+    {"ply", ".ply", ".ply", false},
+    {"off", ".off", ".off", false},
+    {"stl", ".stl", ".stl", false},
+    {"dxf", ".dxf", ".dxf", false},
+    {"3mf", ".model", ".model", false},
+    {"ifc", ".ifc", ".ifc", false},
     {"map", ".map", ".map", false},
     {"bsp", ".bsp", ".bsp .lit .ent", true},
     {"doom", ".wad", ".wad", true},
     {"udmf", ".udmf", ".udmf", false},
+    {"lump", ".lump", ".lump", false},
     {"archive", ".map .bsp " ARCHIVE_EXTENSIONS, ".wad .wal .pcx .lmp " ARCHIVE_EXTENSIONS, true},
     {"shader", ".map .bsp", ".shader", false},
     {"heightmap", HEIGHTMAP_EXTENSIONS, HEIGHTMAP_EXTENSIONS, false},
+    {"georeference", HEIGHTMAP_EXTENSIONS, ".tfw .prj .aux.xml", false},
     {"clv", COMPILED_EXTENSION, COMPILED_EXTENSION, true},
     {"geometry", ".shapes", ".shapes", false},
     {0},

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_BUNDLE_H
 #define TESTS_FUZZ_BUNDLE_H
 
-#include "read/quake/bytes.h"
+#include "formats/common/bytes.h"
 
 #define BUNDLE_MARK "\n@@@@ "
 #define BUNDLE_DATA "--data "

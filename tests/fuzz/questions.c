@@ -1,6 +1,6 @@
 #include "fuzz/questions.h"
 
-#include "compiled/world_query.h"
+#include "formats/clv/world_query.h"
 
 #include <cleave/order.h>
 #include <cleave/walk.h>
@@ -27,29 +27,30 @@ static void pose_movers(const clv_scene *scene)
     pose_set_free(&poses);
 }
 
-static void walk(const level *opened)
+static void walk(const document *opened)
 {
     clv_error ignored;
-    clv_walker *walker = clv_walker_create(opened->tree, opened->cells, NULL, &ignored);
+    clv_walker *walker = clv_walker_create(opened->level.tree, opened->level.cells, NULL, &ignored);
     for (int i = 0; walker && i < STEPS_WALKED; i++) {
         clv_walker_step(walker, &(clv_walk_input){.move = {1, 0, 0}});
     }
     clv_walker_destroy(walker);
 }
 
-void ask_questions(const level *opened)
+void ask_questions(const document *opened)
 {
-    clv_box bounds = clv_cells_bounds(opened->cells);
+    clv_box bounds = clv_cells_bounds(opened->level.cells);
     if (opened->world) {
         ask_world(opened->world, bounds.min, bounds.max);
         return;
     }
-    clv_order *order = clv_order_create(opened->tree);
+    clv_order *order = clv_order_create(opened->level.tree);
     clv_order_back_to_front(order, &(clv_view){.eye = bounds.min});
     clv_order_destroy(order);
-    clv_cells_locate(opened->cells, box_centre(bounds));
-    clv_tree_trace(opened->tree, bounds.max, bounds.min);
-    clv_tree_sweep(opened->tree, opened->cells, (clv_vec3){0.1, 0.1, 0.1}, bounds.max, bounds.min);
-    pose_movers(opened->scene);
+    clv_cells_locate(opened->level.cells, box_centre(bounds));
+    clv_tree_trace(opened->level.tree, bounds.max, bounds.min);
+    clv_tree_sweep(opened->level.tree, opened->level.cells, (clv_vec3){0.1, 0.1, 0.1}, bounds.max,
+                   bounds.min);
+    pose_movers(opened->level.scene);
     walk(opened);
 }

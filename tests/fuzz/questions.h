@@ -2,9 +2,9 @@
 #ifndef TESTS_FUZZ_QUESTIONS_H
 #define TESTS_FUZZ_QUESTIONS_H
 
-#include "level/level.h"
+#include "document/document.h"
 
 // The level has its tree and cells. The answers are not judged.
-void ask_questions(const level *opened);
+void ask_questions(const document *opened);
 
 #endif

@@ -1,7 +1,7 @@
 // Linked into tests, to save each fixture that they read or give to the program as a case for the
 // fuzzers, in $CLEAVE_FUZZ_SEEDS/KIND. Only files that the tests made themselves are saved.
+#include "formats/common/files.h"
 #include "fuzz/bundle.h"
-#include "read/files.h"
 #include "support/files.h"
 #include "support/program.h"
 
@@ -11,10 +11,10 @@
 #define MOST_SEEDS_OF_A_SIZE 3
 
 // The linker's --wrap chooses these names.
-clv_scene *real_read_scene(const char *path, const read_options *options,
-                           clv_error *error) __asm__("__real_read_scene");
-clv_scene *recording_read_scene(const char *path, const read_options *options,
-                                clv_error *error) __asm__("__wrap_read_scene");
+clv_source *real_read_source(const char *path, const read_options *options,
+                             clv_error *error) __asm__("__real_read_source");
+clv_source *recording_read_source(const char *path, const read_options *options,
+                                  clv_error *error) __asm__("__wrap_read_source");
 
 outcome real_run_program(const char *input,
                          const char *const *arguments) __asm__("__real_run_program");
@@ -71,12 +71,12 @@ static void save_compiled(const char *path)
     }
 }
 
-clv_scene *recording_read_scene(const char *path, const read_options *options, clv_error *error)
+clv_source *recording_read_source(const char *path, const read_options *options, clv_error *error)
 {
     g_autofree char *first = name_in_scratch(path);
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     files_observe(first ? note_path : NULL, paths);
-    clv_scene *scene = real_read_scene(path, options, error);
+    clv_source *source = real_read_source(path, options, error);
     files_observe(NULL, NULL);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     for (size_t i = 0; i < paths->len; i++) {
@@ -85,7 +85,7 @@ clv_scene *recording_read_scene(const char *path, const read_options *options, c
         if (contents && bytes->len + g_bytes_get_size(contents) <= LARGEST_SEED) {
             bundle_append(bytes, name, span_of(contents));
         } else if (i == 0) {
-            return scene;
+            return source;
         }
     }
     for (size_t i = 0; first && options && i < options->data_path_count; i++) {
@@ -94,20 +94,20 @@ clv_scene *recording_read_scene(const char *path, const read_options *options, c
         bundle_append(bytes, option, (byte_span){0});
     }
     if (bytes->len == 0 || is_like_earlier_seeds(bytes)) {
-        return scene;
+        return source;
     }
     save(bytes);
-    if (scene && scene->corners.count < LARGEST_SEED / sizeof(vertex)) {
+    if (source && source->mesh.corners.count < LARGEST_SEED / sizeof(vertex)) {
         save_compiled(path);
     }
-    return scene;
+    return source;
 }
 
 outcome recording_run_program(const char *input, const char *const *arguments)
 {
     if (arguments[0] && arguments[1]) {
         g_autofree char *path = g_canonicalize_filename(arguments[1], scratch_path("."));
-        clv_scene_destroy(recording_read_scene(path, NULL, &(clv_error){0}));
+        source_destroy(recording_read_source(path, NULL, &(clv_error){0}));
     }
     return real_run_program(input, arguments);
 }

@@ -1,6 +1,6 @@
 // The cases that the fuzzers start from or have found, without libFuzzer.
+#include "formats/common/files.h"
 #include "fuzz/trial.h"
-#include "read/files.h"
 #include "support/check.h"
 #include "support/files.h"
 

@@ -85,7 +85,7 @@ static bool add_brush(shaper *work, unsigned cuts)
     }
     brush solid = {.contents = code % 4 == 3 ? CLV_CONTENTS_WATER : CLV_CONTENTS_SOLID,
                    .role = (brush_role)(code / 4 % (BRUSH_CLIP + 1))};
-    return scene_add_brush(work->scene, solid, sides, count, work->error);
+    return source_add_brush(work->scene->own_source, solid, sides, count, work->error);
 }
 
 static bool add_shape(shaper *work, bool has_brushes)
@@ -93,8 +93,8 @@ static bool add_shape(shaper *work, bool has_brushes)
     unsigned code = take(work), size = code / 4;
     if (has_brushes) {
         return code % 4 == 3
-                   ? scene_add_occupant(work->scene, (occupant){"light", take_point(work), 1},
-                                        work->error)
+                   ? source_add_flood_seed(work->scene->own_source,
+                                           (flood_seed){"light", take_point(work), 1}, work->error)
                    : add_brush(work, size % 4);
     }
     return code % 4 == 0   ? add_face(work, 3)

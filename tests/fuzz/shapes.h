@@ -2,8 +2,8 @@
 #ifndef TESTS_FUZZ_SHAPES_H
 #define TESTS_FUZZ_SHAPES_H
 
-#include "read/quake/bytes.h"
-#include "scene/scene.h"
+#include "formats/common/bytes.h"
+#include "level/scene.h"
 
 #include <cleave/tree.h>
 

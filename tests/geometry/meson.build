@@ -1,1 +1,2 @@
 test_programs += {'geometry/polygon': []}
+test_programs += {'geometry/exact': [dependency('gmp')]}

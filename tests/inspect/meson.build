@@ -1,1 +1,1 @@
-test_programs += {'inspect/tree': [inspect, level]}
+test_programs += {'inspect/tree': [inspect, document]}

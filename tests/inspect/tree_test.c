@@ -1,10 +1,10 @@
 // What the inspector says of a tree, against the tree's own fragments and brute force.
+#include "document/document.h"
 #include "inspect/cuts.h"
 #include "inspect/nodes.h"
 #include "inspect/paint.h"
 #include "inspect/pick.h"
 #include "inspect/slice.h"
-#include "level/level.h"
 #include "support/brute_force.h"
 #include "support/check.h"
 #include "support/files.h"
@@ -15,13 +15,13 @@ static double area_of(winding shape)
     return vec3_length(polygon_area_vector(shape));
 }
 
-static level open_plan(void)
+static document open_plan(void)
 {
-    level opened;
+    document opened;
     require_ok(
-        level_read(&opened, source_path("data/plan.level.json"), &(read_options){0}, &error) &&
-        level_carve(&opened, NULL, &error) && level_compile(&opened, NULL, &error) &&
-        level_need_cells(&opened, NULL, &error));
+        document_open(&opened, source_path("data/plan.level.json"), &(read_options){0}, &error) &&
+        document_need_surfaces(&opened, NULL, &error) &&
+        document_need_tree(&opened, NULL, &error) && document_need_cells(&opened, NULL, &error));
     return opened;
 }
 
@@ -62,16 +62,17 @@ TEST(the_cuts_that_are_named_make_the_fragment_and_come_from_their_faces)
 
 TEST(a_plans_cuts_lie_along_the_lines_that_they_name)
 {
-    level opened = open_plan();
+    document opened = open_plan();
     cut_array cuts = {0};
     size_t count = 0;
-    for (uint32_t i = 0; i < opened.tree->fragments.count; i++) {
-        assert_true(fragment_cuts(opened.tree, i, &cuts));
+    for (uint32_t i = 0; i < opened.level.tree->fragments.count; i++) {
+        assert_true(fragment_cuts(opened.level.tree, i, &cuts));
         for (size_t k = 0; k < cuts.count; k++) {
             const cut *made = &cuts.items[k];
             assert_near(plane_distance(made->plane, made->ends[1]), 0, 1e-9);
-            if (made->plan_line != NO_INDEX) {
-                const plan_point *ends = opened.scene->plan->lines.items[made->plan_line].ends;
+            if (made->linedef != NO_INDEX) {
+                const plan_point *ends =
+                    opened.level.scene->source->plans.items->lines.items[made->linedef].ends;
                 assert_near(plan_distance(made->plane, ends[0]), 0, 1e-9);
                 assert_near(plan_distance(made->plane, ends[1]), 0, 1e-9);
                 count++;
@@ -80,7 +81,7 @@ TEST(a_plans_cuts_lie_along_the_lines_that_they_name)
     }
     assert_true(count > 10);
     ARRAY_FREE(cuts);
-    level_close(&opened);
+    document_close(&opened);
 }
 
 static void assert_region_holds(const polyhedron *region, winding shape)
@@ -106,7 +107,7 @@ TEST(a_nodes_region_holds_its_fragments_and_its_plane_parts_the_childrens)
             assert_region_holds(&region, tree_fragment_winding(tree, &tree->fragments.items[k]));
             assert_int_equal(node_of_fragment(tree, k), i);
         }
-        assert_int_equal(facet.count >= 3, at->kind == NODE_PLANE);
+        assert_int_equal(facet.count >= 3, at->kind == CLV_NODE_PLANE);
         assert_region_holds(&region, winding_of(facet));
         double rest = polyhedron_measure(&region).volume;
         uint32_t fragments = at->fragment_count;
@@ -146,8 +147,8 @@ TEST(a_pick_is_the_nearest_polygon_that_is_shown)
                 nearest = k;
             }
         }
-        pick found = pick_surface(tree, NULL,
-                                  &(sight){start, vec3_add(start, way), .hides_polygon = hidden});
+        pick found = pick_surface(
+            tree, NULL, &(pick_ray){start, vec3_add(start, way), .hides_polygon = hidden});
         assert_int_equal(found.kind == PICKED_FRAGMENT ? found.polygon : NO_INDEX, nearest);
         hits += nearest != NO_INDEX;
     }
@@ -157,9 +158,9 @@ TEST(a_pick_is_the_nearest_polygon_that_is_shown)
 
 TEST(a_section_of_the_plan_is_as_long_as_its_walls)
 {
-    level opened = open_plan();
+    document opened = open_plan();
     slice_lines lines = {0};
-    assert_true(slice_fragments(opened.tree, (clv_plane){{0, 0, 1}, 2}, &lines));
+    assert_true(slice_fragments(opened.level.tree, (clv_plane){{0, 0, 1}, 2}, &lines));
     double length = 0;
     for (size_t i = 0; i < lines.count; i++) {
         length += vec3_distance(lines.items[i].ends[0], lines.items[i].ends[1]);
@@ -167,29 +168,30 @@ TEST(a_section_of_the_plan_is_as_long_as_its_walls)
     // The hall, its pillar, the passage and the far room, less the openings between them.
     assert_near(length, (26 + 4 * sqrt(2)) + 2.4 + 8 + 20, 1e-6);
     ARRAY_FREE(lines);
-    level_close(&opened);
+    document_close(&opened);
 }
 
 TEST(colours_by_cell_cover_each_fragment_and_follow_the_cell_in_front)
 {
-    level opened = open_plan();
+    document opened = open_plan();
     paint_coat coat = {0};
-    assert_true(paint_by_cell(opened.tree, opened.cells, &coat));
+    assert_true(paint_by_cell(opened.level.tree, opened.level.cells, &coat));
     double area = 0;
     for (size_t i = 0; i < coat.parts.count; i++) {
         const painted_part *part = &coat.parts.items[i];
         winding shape = {coat.points.items + part->first_point, part->point_count};
         clv_location front = clv_cells_locate(
-            opened.cells, vec3_add_scaled(polygon_centre(shape),
-                                          opened.tree->planes.items[part->polygon].normal, 1e-3));
+            opened.level.cells,
+            vec3_add_scaled(polygon_centre(shape),
+                            opened.level.tree->planes.items[part->polygon].normal, 1e-3));
         if (front.contents == CLV_CONTENTS_EMPTY) {
             assert_int_equal(part->color, color_of_number(front.cell));
         }
         area += area_of(shape);
     }
-    assert_near(area, tree_fragment_area(opened.tree), 1e-6);
+    assert_near(area, tree_fragment_area(opened.level.tree), 1e-6);
     paint_free(&coat);
-    level_close(&opened);
+    document_close(&opened);
 }
 
 int main(void)

@@ -98,6 +98,60 @@ TEST(includes_run_one_way)
     g_strfreev(layers.names);
 }
 
+// A module is x.c and x.h as one, named by its path below src/. Gives what each includes.
+static GHashTable *read_modules(void)
+{
+    GHashTable *modules =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
+    g_autoptr(GPtrArray) files = sources_in("src");
+    for (guint i = 0; i < files->len; i++) {
+        const char *below = (char *)files->pdata[i] + strlen(source_path("src/"));
+        char *name = g_strndup(below, strlen(below) - 2);
+        g_autofree char *text = contents_of(files->pdata[i]);
+        g_auto(GStrv) included = find_all("^# *include \"([^\"]+)\\.h\"", text);
+        g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+        const char **earlier = g_hash_table_lookup(modules, name);
+        g_strv_builder_addv(all, earlier ? earlier : (const char *[]){NULL});
+        g_strv_builder_addv(all, (const char **)included);
+        g_hash_table_insert(modules, name, g_strv_builder_end(all));
+    }
+    return modules;
+}
+
+// The shortest circle of includes through a module, by a breadth-first search, or NULL.
+static char *circle_through(GHashTable *modules, const char *start)
+{
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    g_ptr_array_add(waiting, (char *)start);
+    for (guint i = 0; i < waiting->len; i++) {
+        const char *from = waiting->pdata[i];
+        const char *path = i == 0 ? start : g_hash_table_lookup(paths, from);
+        for (char **next = g_hash_table_lookup(modules, from); next && *next; next++) {
+            if (strcmp(*next, from) != 0 && !g_hash_table_contains(paths, *next)) {
+                g_hash_table_insert(paths, *next, g_strconcat(path, " > ", *next, NULL));
+                g_ptr_array_add(waiting, *next);
+            }
+        }
+    }
+    return g_strdup(g_hash_table_lookup(paths, start));
+}
+
+TEST(no_modules_include_each_other)
+{
+    g_autoptr(GHashTable) modules = read_modules();
+    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(modules, NULL);
+    for (const char **name = names; *name; name++) {
+        g_autofree char *circle = circle_through(modules, *name);
+        require(!circle, "these include each other: %s", circle);
+    }
+
+    // One more include, from the bottom layer to the top, closes a circle.
+    g_hash_table_insert(modules, g_strdup("base/error"), g_strsplit("render/canvas", " ", -1));
+    g_autofree char *planted = circle_through(modules, "base/error");
+    assert_contains(planted ? planted : "", "base/error > render/canvas > ");
+}
+
 static void forbid(const char *folder, const char *pattern, const char *rule)
 {
     g_autoptr(GPtrArray) files = sources_in(folder);
@@ -110,7 +164,7 @@ static void forbid(const char *folder, const char *pattern, const char *rule)
 
 TEST(public_headers_need_only_each_other_and_the_c_library)
 {
-    forbid("include", "^# *include (?!<(?:cleave/|std))(.*)", "it is not installed");
+    forbid("include", "^# *include (?!<(?:cleave/|std|string\\.h))(.*)", "it is not installed");
 }
 
 TEST(the_core_takes_memory_only_from_its_heap_and_never_prints)
@@ -132,12 +186,36 @@ TEST(the_core_takes_memory_only_from_its_heap_and_never_prints)
     }
 }
 
+TEST(calls_that_differ_between_systems_stay_in_platform)
+{
+    const char *pattern =
+        "(\\b(?:v?fork|exec[lv]\\w*|posix_spawn\\w*|waitpid|_exit|kill|raise|signal|sigaction|prctl"
+        "|[gs]etrlimit|getrusage|pipe2?|dup2|poll|eventfd|inotify_\\w+|mallopt|malloc_trim|madvise"
+        "|dlopen|mmap|sysconf|syscall|ioctl|fsync|isatty|tcgetpgrp|egl[A-Z]\\w*)\\("
+        "|\"/(?:proc|sys|dev)/|<(?:EGL/|linux/|sys/(?!stat|types)|malloc\\.h|poll\\.h|signal\\.h))";
+    layering layers = read_table();
+    for (char **name = layers.names; *name; name++) {
+        g_autofree char *folder = g_strconcat("src/", *name, NULL);
+        if (strcmp(*name, "platform") != 0) {
+            forbid(folder, pattern, "only src/platform may");
+        }
+    }
+    g_strfreev(layers.names);
+
+    // The pattern does find such calls where they are.
+    g_autofree char *text = contents_of(source_path("src/platform/child_process.c"));
+    g_auto(GStrv) found = find_all(pattern, text);
+    assert_true(g_strv_contains((const char *const *)found, "fork("));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(includes_run_one_way),
+        cmocka_unit_test(no_modules_include_each_other),
         cmocka_unit_test(public_headers_need_only_each_other_and_the_c_library),
         cmocka_unit_test(the_core_takes_memory_only_from_its_heap_and_never_prints),
+        cmocka_unit_test(calls_that_differ_between_systems_stay_in_platform),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,15 @@
 // Progress, cancellation, and sharing between threads. CI also runs this under ThreadSanitizer.
 #include "base/hash.h"
-#include "bsp/brushes/carve.h"
-#include "bsp/plan/plan.h"
+#include "compile/brushes/surfaces.h"
+#include "compile/plan/plan.h"
+#include "library/made.h"
 #include "library/workloads.h"
 #include "support/brushwork.h"
 #include "support/check.h"
+#include "support/samples.h"
 #include "support/scenes.h"
 
+#include <cleave/io.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -72,7 +75,7 @@ static bool carve_brushes(const clv_tree_options *options, uint64_t *mark, clv_e
         add_solid(scene, (clv_box){{i % 16, row, 0}, {i % 16 + 1, row + 1, 1 + i % 3}});
     }
     clv_cells *cells = clv_cells_build(finished(scene), NULL, error);
-    bool done = cells && scene_carve(scene, cells, options, error);
+    bool done = cells && scene_add_brush_surfaces(scene, cells, options, error);
     *mark = clv_scene_polygon_count(scene);
     clv_cells_destroy(cells);
     clv_scene_destroy(scene);
@@ -82,18 +85,32 @@ static bool carve_brushes(const clv_tree_options *options, uint64_t *mark, clv_e
 static bool raise_plan(const clv_tree_options *options, uint64_t *mark, clv_error *error)
 {
     clv_scene *scene = new_scene();
-    bool done = scene_add_plan(scene, error);
+    bool done = source_add_plan(scene->own_source, error);
     for (int i = 0; done && i < 256; i++) {
         int row = i / 16;
-        done = add_square_sector(scene->plan, (plan_point){3 * (i % 16), 3 * row}, 1, i);
+        done = add_square_sector(scene->source->plans.items, (plan_point){3 * (i % 16), 3 * row}, 1,
+                                 i);
     }
-    done = done && scene_raise_plan(finished(scene), options, error);
+    done = done && scene_add_plan_surfaces(finished(scene), options, error);
     *mark = clv_scene_polygon_count(scene);
     clv_scene_destroy(scene);
     return done;
 }
 
-static const builder builders[] = {build_tree, build_cells, carve_brushes, raise_plan};
+static bool compile_level(const clv_tree_options *options, uint64_t *mark, clv_error *error)
+{
+    clv_source *source = made_source(MADE_ROOM, NULL, error);
+    clv_compile_options own = {sizeof own, .tree = *options};
+    clv_level *level = clv_level_compile(source, &own, error);
+    bool done = level != NULL;
+    *mark = done ? clv_tree_hash(clv_level_tree(level)) : 0;
+    clv_level_destroy(level);
+    clv_source_destroy(source);
+    return done;
+}
+
+static const builder builders[] = {build_tree, build_cells, carve_brushes, raise_plan,
+                                   compile_level};
 
 TEST(progress_rises_to_one_and_changes_nothing)
 {
@@ -186,12 +203,62 @@ TEST(threads_that_share_a_level_get_the_answers_of_one)
     world_close(&alone.shared);
 }
 
+typedef struct user {
+    const clv_source *source, *cube;
+    const clv_level *level;
+    const char *path;
+    double result; // 0 after a failure
+} user;
+
+static void *use_all(void *context)
+{
+    user *own = context;
+    double result = 0;
+    clv_source *placer = made_source(MADE_YARD, NULL, NULL);
+    clv_level *compiled = clv_level_compile(own->source, NULL, NULL),
+              *opened = clv_level_open(own->path, NULL, NULL);
+    bool done = placer && compiled && opened && use_for_queries(opened, &result, NULL) &&
+                use_for_queries(own->level, &result, NULL) &&
+                use_for_drawing(own->level, own->cube, &result, NULL) &&
+                use_for_ways(own->level, &result, NULL) &&
+                use_for_storing(own->level, NULL, &result, NULL);
+    own->result = done ? result : 0;
+    clv_level_destroy(opened);
+    clv_level_destroy(compiled);
+    clv_source_destroy(placer);
+    return NULL;
+}
+
+TEST(threads_may_share_a_source_and_a_level_in_every_public_call)
+{
+    for (made_kind kind = 0; kind < MADE_COUNT; kind++) {
+        clv_source *source = made_source(kind, NULL, NULL), *cube = made_cube(NULL, NULL);
+        clv_level *level = clv_level_compile(source, NULL, NULL);
+        user alone = {source, cube, level, sample_path("steps.obj"), 0}, users[THREADS];
+        use_all(&alone);
+        assert_true(alone.result > 0);
+        pthread_t threads[THREADS];
+        for (size_t i = 0; i < THREADS; i++) {
+            users[i] = alone;
+            assert_int_equal(pthread_create(&threads[i], NULL, use_all, &users[i]), 0);
+        }
+        for (size_t i = 0; i < THREADS; i++) {
+            assert_int_equal(pthread_join(threads[i], NULL), 0);
+            assert_near(users[i].result, alone.result, 0);
+        }
+        clv_level_destroy(level);
+        clv_source_destroy(cube);
+        clv_source_destroy(source);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(progress_rises_to_one_and_changes_nothing),
         cmocka_unit_test(a_build_stops_wherever_it_is_cancelled),
         cmocka_unit_test(threads_that_share_a_level_get_the_answers_of_one),
+        cmocka_unit_test(threads_may_share_a_source_and_a_level_in_every_public_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

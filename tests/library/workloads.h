@@ -2,7 +2,7 @@
 #ifndef LIBRARY_WORKLOADS_H
 #define LIBRARY_WORKLOADS_H
 
-#include "scene/scene.h"
+#include "level/scene.h"
 
 #include <cleave/cleave.h>
 
@@ -13,7 +13,7 @@ typedef struct workload {
 } workload;
 
 enum {
-    WORKLOAD_COUNT = 6
+    WORKLOAD_COUNT = 7
 };
 
 extern const workload workloads[WORKLOAD_COUNT];

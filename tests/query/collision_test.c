@@ -1,5 +1,6 @@
 // Locate, trace and sweep against brute force, on boxes that are random or awkward on purpose.
 #include "base/hash.h"
+#include "source/instance.h"
 #include "support/brushwork.h"
 #include "support/brute_force.h"
 #include "support/check.h"
@@ -65,7 +66,8 @@ static trial set_up(layout kind, bool as_brushes, uint64_t seed)
         }
         clv_scene *one = new_scene();
         add_box(one, 0, each->box);
-        require_ok(scene_merge(scene, one, &each->place, 0, &error));
+        require_ok(source_place(scene->own_source, one->source,
+                                &(instancing){"", each->place, true, .material = 0}, &error));
         clv_scene_destroy(one);
     }
     made.built = world_open(scene);
@@ -178,8 +180,8 @@ static void check_traces(trial *test)
                       : 0;
         assert_true(fraction >= first_meeting(test, start, end, -margin) - slack);
         // Between brushes there are no faces to hit.
-        bool sees_every_side =
-            tree->scene->brushwork.brushes.count == 0 || !is_in_a_block(test, start, margin);
+        bool sees_every_side = tree->scene->source->brushwork.brushes.count == 0 ||
+                               !is_in_a_block(test, start, margin);
         assert_true(!sees_every_side ||
                     fraction <= first_meeting(test, start, end, margin) + slack);
         assert_int_equal(clv_tree_sees(tree, start, end), !found.hit);

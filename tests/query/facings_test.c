@@ -1,7 +1,7 @@
-#include "query/facings.h"
 #include "support/brute_force.h"
 #include "support/check.h"
 #include "support/scenes.h"
+#include "view/facings.h"
 
 // The viewer is put in a plane, or so near it that floats cannot tell the side.
 static clv_view view_near_plane(const clv_tree *tree, size_t polygon_index, uint64_t *seed)
@@ -21,7 +21,7 @@ static clv_view view_near_plane(const clv_tree *tree, size_t polygon_index, uint
 static void check_facings(clv_scene *scene, uint64_t seed)
 {
     clv_tree *tree = checked_tree(scene, (clv_tree_options){0});
-    size_t count = scene->polygons.count;
+    size_t count = scene->mesh.polygons.count;
     facings list;
     assert_true(facings_create(&list, tree, count));
     for (uint32_t i = 0; i < count; i++) {

@@ -1,9 +1,9 @@
 // What inserting movers does besides ordering them, which tests/render/movers_test.c checks.
-#include "query/insertion.h"
 #include "support/brute_force.h"
 #include "support/check.h"
 #include "support/movers.h"
 #include "support/scenes.h"
+#include "view/insertion.h"
 
 // The linker sends the core's calls here.
 static size_t allocations;

@@ -5,3 +5,5 @@ counted_allocations = declare_dependency(link_args: '-Wl,--wrap=malloc,--wrap=ca
 test_programs += {'query/insertion': [counted_allocations]}
 test_programs += {'query/facings': []}
 test_programs += {'query/occlusion': []}
+test_programs += {'query/crowded': []}
+test_programs += {'query/capsule': []}

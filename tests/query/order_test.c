@@ -1,10 +1,10 @@
 #include "base/hash.h"
-#include "query/clearance.h"
-#include "query/layers.h"
-#include "query/order.h"
 #include "support/brute_force.h"
 #include "support/check.h"
 #include "support/scenes.h"
+#include "view/clearance.h"
+#include "view/coplanar.h"
+#include "view/order.h"
 
 static void add_wall(clv_scene *scene, double x0, double y0, double x1, double y1)
 {
@@ -60,7 +60,7 @@ static size_t check_ray(const clv_tree *tree, clv_indices drawn, clv_vec3 origin
             previous_slack = slack;
         }
     }
-    for (size_t i = 0; i < tree->scene->polygons.count; i++) {
+    for (size_t i = 0; i < tree->scene->mesh.polygons.count; i++) {
         winding whole = tree_polygon_winding(tree, i);
         surely_met += line_meets_polygon(origin, direction, whole, tolerance) > 0;
         maybe_met += line_meets_polygon(origin, direction, whole, -tolerance) > 0;
@@ -191,7 +191,7 @@ TEST(no_ray_meets_anything_within_the_clearance)
         double nearest = HUGE_VAL;
         for (int ray = 0; ray < 200; ray++) {
             clv_vec3 direction = random_direction(&seed);
-            for (size_t i = 0; i < tree->scene->polygons.count; i++) {
+            for (size_t i = 0; i < tree->scene->mesh.polygons.count; i++) {
                 nearest = fmin(nearest, fabs(line_meets_polygon(point, direction,
                                                                 tree_polygon_winding(tree, i), 0)));
             }

@@ -1,11 +1,12 @@
 // Terrain's queries against every triangle in turn, and its patches against the rules of a mesh.
 #include "base/hash.h"
-#include "query/terrain_patches.h"
-#include "query/terrain_query.h"
+#include "collide/terrain.h"
 #include "support/brute_force.h"
 #include "support/check.h"
 #include "support/landscapes.h"
 #include "support/scenes.h"
+#include "view/clearance.h"
+#include "view/terrain_lod.h"
 
 #include <glib.h>
 
@@ -64,8 +65,8 @@ TEST(a_point_is_solid_if_a_tile_is_above_it)
     for (int i = 0; i < 1000; i++) {
         clv_vec3 point = somewhere(&seed);
         uint32_t above;
-        first_meeting(scene->ground, point, (clv_vec3){0, 0, 9}, &above);
-        assert_int_equal(terrain_contains(scene->ground, point), above != NO_INDEX);
+        first_meeting(scene->source->terrains.items, point, (clv_vec3){0, 0, 9}, &above);
+        assert_int_equal(terrain_contains(scene->source->terrains.items, point), above != NO_INDEX);
         solid += above != NO_INDEX;
     }
     assert_in_range(solid, 100, 900);
@@ -80,13 +81,15 @@ TEST(a_trace_finds_the_first_triangle_and_nothing_lies_within_the_clearance)
     for (int i = 0; i < 1000; i++) {
         clv_vec3 start = somewhere(&seed), end = somewhere(&seed), way = vec3_sub(end, start);
         uint32_t expected;
-        double fraction = first_meeting(scene->ground, start, way, &expected);
+        double fraction = first_meeting(scene->source->terrains.items, start, way, &expected);
         contact first = NO_CONTACT;
-        assert_int_equal(terrain_trace(scene->ground, start, end, 1e-9, &first), expected);
+        assert_int_equal(terrain_trace(scene->source->terrains.items, start, end, 1e-9, &first),
+                         expected);
         if (expected != NO_INDEX) {
             assert_near(first.fraction, fraction, 1e-9);
             assert_true(vec3_dot(first.normal, way) < 0);
-            assert_true(terrain_clearance(scene->ground, start) <= fraction * vec3_length(way));
+            assert_true(terrain_clearance(scene->source->terrains.items, start) <=
+                        fraction * vec3_length(way));
             hits++;
         }
     }
@@ -101,8 +104,9 @@ TEST(a_trace_through_a_node_or_an_edge_never_slips_through)
         int row = i / 33, column = i % 33;
         clv_vec3 top = {-2 + column / 8.0, 1.5 - 3 * row / 32.0, 1}, bottom = {top.x, top.y, -1};
         contact first = NO_CONTACT;
-        terrain_trace(scene->ground, top, bottom, scene->tolerance, &first);
-        assert_near(1 - 2 * first.fraction, terrain_surface_at(scene->ground, top), 1e-9);
+        terrain_trace(scene->source->terrains.items, top, bottom, scene->tolerance, &first);
+        assert_near(1 - 2 * first.fraction, terrain_surface_at(scene->source->terrains.items, top),
+                    1e-9);
     }
     clv_scene_destroy(scene);
 }
@@ -110,10 +114,12 @@ TEST(a_trace_through_a_node_or_an_edge_never_slips_through)
 static contact sweep_every_triangle(const clv_scene *scene, const moving_box *box)
 {
     contact first = NO_CONTACT;
-    for (uint32_t i = 0; i < 2 * scene->ground->rows * scene->ground->columns; i++) {
+    for (uint32_t i = 0;
+         i < 2 * scene->source->terrains.items->rows * scene->source->terrains.items->columns;
+         i++) {
         clv_vec3 corners[3];
         winding face = {corners, 3};
-        if (triangle_numbered(scene->ground, i, corners)) {
+        if (triangle_numbered(scene->source->terrains.items, i, corners)) {
             box_meets_polygon(box, face, polygon_plane(face), scene->tolerance, &first);
             // Every edge has a curtain. Those inside the ground are never met first.
             for (size_t k = 0; k < 3; k++) {
@@ -136,13 +142,13 @@ TEST(a_sweep_stops_where_the_first_triangle_stops_it_and_is_stuck_underground)
         box.start = somewhere(&seed);
         box.end = somewhere(&seed);
         contact first = NO_CONTACT;
-        terrain_sweep(scene->ground, &box, scene->tolerance, &first);
-        double expected = terrain_contains(scene->ground, box.start)
+        terrain_sweep(scene->source->terrains.items, &box, scene->tolerance, &first);
+        double expected = terrain_contains(scene->source->terrains.items, box.start)
                               ? -1
                               : sweep_every_triangle(scene, &box).fraction;
         assert_near(lesser(first.fraction, 2), lesser(expected, 2), 1e-9);
         assert_true(expected < 0 ||
-                    !terrain_contains(scene->ground,
+                    !terrain_contains(scene->source->terrains.items,
                                       vec3_lerp(box.start, box.end, lesser(first.fraction, 1))));
         stopped += expected > 0 && expected <= 1;
         stuck += expected < 0;
@@ -195,12 +201,12 @@ TEST(patches_of_every_level_join_edge_to_edge_and_cover_the_terrain_once)
     for (size_t round = 0; round < 2 * COUNT_OF(sizes); round++) {
         uint32_t rows = sizes[round / 2][0], columns = sizes[round / 2][1];
         clv_scene *scene = hills(rows, columns, 0);
-        terrain_view seen = {.view.eye = somewhere(&seed), .largest_cell = 0.05};
+        terrain_view seen = {.view.eye = somewhere(&seed), .largest_quad = 0.05};
         patch_array patches = {0};
-        assert_true(terrain_select_patches(scene->ground, &seen, &patches));
+        assert_true(terrain_select_patches(scene->source, &seen, &patches));
         mesh_tally tally = {g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL), 0, 0};
         for (size_t i = 0; i < patches.count; i++) {
-            tally_patch(scene->ground, &patches.items[i], &seen.view, &tally);
+            tally_patch(scene->source->terrains.items, &patches.items[i], &seen.view, &tally);
         }
         assert_int_equal(g_hash_table_size(tally.open_edges), 0);
         assert_near(tally.doubled_area, 2.0 * rows * columns, 0);

@@ -18,9 +18,9 @@ static int red_in(const char *path, const char *data)
 {
     clv_error error = {0};
     read_options options = {.data_paths = &data, .data_path_count = data != NULL};
-    g_autoptr(clv_scene) scene = read_scene(path, &options, &error);
-    require(scene, "%s", error.message);
-    return scene->missing_textures.count > 0 ? -1 : image_of(scene, 0)->pixels[0];
+    g_autoptr(clv_source) source = read_source(path, &options, &error);
+    require(source, "%s", error.message);
+    return source->missing_textures.count > 0 ? -1 : image_of(source, 0)->pixels[0];
 }
 
 TEST(maps_are_listed_and_chosen_in_any_letter_case)
@@ -86,7 +86,7 @@ TEST(damaged_and_oversized_archives_are_refused)
     bytes[at + 27] = bytes[at + 25] = 0;
     assert_refused(scratch_bytes("bad/a.pk3", bytes, size), CLV_ERROR_FORMAT, "damaged");
 
-    g_autoptr(clv_scene) beside = read_path(level_of("bad/maps/b.bsp", "one"));
+    g_autoptr(clv_source) beside = read_path(level_of("bad/maps/b.bsp", "one"));
     assert_warning(beside, 0, WARNING_MISSING_FILE, "a.pak");
 }
 

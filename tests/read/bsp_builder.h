@@ -50,14 +50,16 @@ static inline const char *scratch_string(const char *name, const GString *bytes)
 typedef struct floor_level {
     int version; // 29, 30, 38 or 46
     const char *entities, *texture;
-    int texture_offset;   // -1 for a texture that the compiler did not find
-    bool texture_is_void; // of size 0
-    int color;            // of every texel, in Quake's palette
-    int flags;            // Quake II's
-    double texel_scale;   // along X
-    size_t light_bytes;   // which count upwards from 10
-    int vertex_light;     // Quake III's
-    int front_child;      // of the only node
+    int texture_offset;    // -1 for a texture that the compiler did not find
+    bool texture_is_void;  // of size 0
+    int color;             // of every texel, in Quake's palette
+    int flags;             // Quake II's
+    double texel_scale;    // along X
+    size_t light_bytes;    // which count upwards from 10
+    int vertex_light;      // Quake III's
+    int front_child;       // of the only node
+    const char *wide_mark; // "BSP2" or "2PSB", in place of a version
+    int clip_from_x;       // where a clip brush starts, in Quake and Half-Life
 } floor_level;
 
 static inline void put_miptex(GString *lump, floor_level level)
@@ -102,6 +104,32 @@ static inline void put_quake_lumps(GString **lumps, floor_level level)
     }
 }
 
+// Replaces the lumps whose indices have 32 bits. BSP2's bounds are floats.
+static inline void widen_lumps(GString **lumps, floor_level level)
+{
+    const char *bound = strcmp(level.wide_mark, "BSP2") == 0 ? "f" : "h";
+    GString *nodes = g_string_truncate(lumps[5], 0), *leaves = g_string_truncate(lumps[10], 0);
+    PUT(nodes, "i", 0, -2, -1);
+    PUT(nodes, bound, 0, 0, 0, 0, 0, 0);
+    PUT(nodes, "i", 0, 1);
+    for (int is_open = 0; is_open < 2; is_open++) {
+        PUT(leaves, "i", is_open - 2, 0);
+        PUT(leaves, bound, 0, 0, 0, 64 * is_open, 64 * is_open, 64 * is_open);
+        PUT(leaves, "i", 0, 0, 0);
+    }
+    PUT(g_string_truncate(lumps[7], 0), "iiiiibbbbi", 0, 0, 0, 4, 0, 0, 255, 255, 255, 0);
+    PUT(g_string_truncate(lumps[12], 0), "i", 0, 0, 0, 1, 1, 2, 3, 2, 3, 0);
+}
+
+// The standing player's hull: the floor and the clip brush, each grown by that box.
+static inline void put_clip_hull(GString **lumps, floor_level level)
+{
+    PUT(lumps[1], "ffffi", 0, 0, 1, level.version == 30 ? 36 : 24, 2);
+    PUT(lumps[1], "ffffi", 1, 0, 0, level.clip_from_x - 16, 0);
+    PUT(lumps[9], level.wide_mark ? "i" : "ih", 1, 1, -2);
+    PUT(lumps[9], level.wide_mark ? "i" : "ih", 2, -2, -1);
+}
+
 static inline void put_quake_3_lumps(GString **lumps, floor_level level)
 {
     put_name(lumps[1], level.texture, 64);
@@ -127,13 +155,23 @@ static inline GString *floor_bytes(floor_level level)
         lumps[i] = g_string_new(i > 0 ? "" : level.entities ? level.entities : WORLD(""));
     }
     (level.version == 46 ? put_quake_3_lumps : put_quake_lumps)(lumps, level);
+    if (level.wide_mark) {
+        widen_lumps(lumps, level);
+    }
+    if (level.clip_from_x) {
+        put_clip_hull(lumps, level);
+    }
     for (size_t i = 0; i < level.light_bytes; i++) {
         PUT(lumps[level.version == 46   ? 14
                   : level.version == 38 ? 7
                                         : 8],
             "b", 10 + (double)(i % 200));
     }
-    PUT(file, "i", level.version);
+    if (level.wide_mark) {
+        g_string_append(file, level.wide_mark);
+    } else {
+        PUT(file, "i", level.version);
+    }
     for (size_t i = 0, at = file->len + 8 * count; i < count; at += lumps[i++]->len) {
         PUT(file, "i", (double)at, (double)lumps[i]->len);
     }
@@ -182,10 +220,10 @@ static inline const char *write_archive(const char *name, const char *const *pai
 }
 
 // The first pixel, as 0xRRGGBB.
-static inline void assert_image(const clv_scene *scene, uint32_t index, unsigned color)
+static inline void assert_image(const clv_source *source, uint32_t index, unsigned color)
 {
-    require(index < scene->images.count, "there is no image %u", index);
-    const uint8_t *pixel = scene->images.items[index].pixels;
+    require(index < source->images.count, "there is no image %u", index);
+    const uint8_t *pixel = source->images.items[index].pixels;
     assert_int_equal(pixel[0] << 16 | pixel[1] << 8 | pixel[2], color);
 }
 

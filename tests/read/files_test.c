@@ -11,7 +11,7 @@ static const char *model_with_texture(const char *folder, const char *statements
     g_autofree char *text = g_strconcat("newmtl a\n", statements, NULL);
     scratch_text(library, text);
     return scratch_text(model, "mtllib model.mtl\n" TRIANGLE_VERTICES
-                               "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n");
+                               "vt 0 0\nusemtl a\nf 1/1 2/1 3/1\nusemtl b\nf 1/1 2/1 3/1\n");
 }
 
 TEST(each_unusable_file_has_its_own_message)
@@ -25,7 +25,7 @@ TEST(each_unusable_file_has_its_own_message)
     assert_refused(scratch_text("mark.obj", "\xEF\xBB\xBF"), CLV_ERROR_FORMAT, "no faces");
     assert_refused(scratch_text("mark.json", "\xEF\xBB\xBF"), CLV_ERROR_FORMAT, "end of file");
     assert_refused(scratch_bytes("wide.obj", "\xFF\xFEv\0", 4), CLV_ERROR_FORMAT, "UTF-16");
-    assert_refused(scratch_text("bad.glb", "nonsense"), CLV_ERROR_FORMAT, "not a usable gltf");
+    assert_refused(scratch_text("bad.glb", "nonsense"), CLV_ERROR_FORMAT, "line 1");
 
     const char *huge = scratch_text("huge.obj", "#");
     assert_int_equal(truncate(huge, LIMIT_FILE_BYTES + 1L), 0);
@@ -34,8 +34,8 @@ TEST(each_unusable_file_has_its_own_message)
 
 TEST(extensions_match_in_any_case)
 {
-    g_autoptr(clv_scene) scene = read_text("my model.OBJ", TRIANGLE_VERTICES "f 1 2 3");
-    assert_string_equal(scene->format, "obj");
+    g_autoptr(clv_source) source = read_text("my model.OBJ", TRIANGLE_VERTICES "f 1 2 3");
+    assert_string_equal(source->format, "obj");
 }
 
 TEST(a_texture_is_found_however_it_is_named_and_loaded_once)
@@ -47,10 +47,10 @@ TEST(a_texture_is_found_however_it_is_named_and_loaded_once)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         g_autofree char *text = g_strdup_printf(
             "map_Kd %s\nnewmtl b\nmap_Kd ./Textures/Gr\xC3\xBCn Wall.png", names[i]);
-        g_autoptr(clv_scene) scene = read_path(model_with_texture("named", text));
-        assert_int_equal(scene->warnings.count, 0);
-        assert_int_equal(scene->images.count, 1);
-        assert_memory_equal(image_of(scene, 0)->pixels, "\x01\x02\x03\xFF", 4);
+        g_autoptr(clv_source) source = read_path(model_with_texture("named", text));
+        assert_int_equal(source->warnings.all.count, 0);
+        assert_int_equal(source->images.count, 1);
+        assert_memory_equal(image_of(source, 0)->pixels, "\x01\x02\x03\xFF", 4);
     }
 }
 
@@ -61,11 +61,11 @@ TEST(data_paths_are_searched_after_the_models_folder)
     scratch_png("far/b.png", 1, "BBB\xFF");
     const char *path = model_with_texture("near", "map_Kd a.png\nnewmtl b\nmap_Kd b.png");
     const char *folders[] = {scratch_path("nowhere"), scratch_path("far")};
-    g_autoptr(clv_scene) scene =
-        read_scene(path, &(read_options){.data_paths = folders, .data_path_count = 2}, NULL);
-    require(scene, "not read");
-    assert_int_equal(image_of(scene, 0)->pixels[0], 'A');
-    assert_int_equal(image_of(scene, 1)->pixels[0], 'B');
+    g_autoptr(clv_source) source =
+        read_source(path, &(read_options){.data_paths = folders, .data_path_count = 2}, NULL);
+    require(source, "not read");
+    assert_int_equal(image_of(source, 0)->pixels[0], 'A');
+    assert_int_equal(image_of(source, 1)->pixels[0], 'B');
 }
 
 TEST(an_unusable_texture_is_a_placeholder_and_one_warning)
@@ -96,12 +96,12 @@ TEST(an_unusable_texture_is_a_placeholder_and_one_warning)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         g_autofree char *text =
             g_strdup_printf("map_Kd %s\nnewmtl b\nmap_Kd %s", cases[i][0], cases[i][0]);
-        g_autoptr(clv_scene) scene = read_path(model_with_texture("lost", text));
-        assert_int_equal(scene->warnings.count, 1);
-        assert_warning(scene, 0, WARNING_MISSING_TEXTURE, cases[i][1]);
-        assert_int_equal(scene->missing_textures.count, 1);
-        assert_string_equal(scene->missing_textures.items[0], cases[i][0]);
-        assert_string_equal(image_of(scene, 1)->name, "placeholder");
+        g_autoptr(clv_source) source = read_path(model_with_texture("lost", text));
+        assert_int_equal(source->warnings.all.count, 1);
+        assert_warning(source, 0, WARNING_MISSING_TEXTURE, cases[i][1]);
+        assert_int_equal(source->missing_textures.count, 1);
+        assert_string_equal(source->missing_textures.items[0], cases[i][0]);
+        assert_string_equal(image_of(source, 1)->name, "placeholder");
     }
 }
 
@@ -109,10 +109,10 @@ TEST(a_textures_alpha_chooses_the_blend)
 {
     scratch_png("alpha/holes.png", 2, "AAA\xFFZZZ\0");
     scratch_png("alpha/mist.png", 2, "AAA\0ZZZ\x80");
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_path(model_with_texture("alpha", "map_Kd holes.png\nnewmtl b\nmap_Kd mist.png"));
-    assert_blend(scene_material_of(scene, 0), BLEND_OPAQUE, 1, 0.5);
-    assert_blend(scene_material_of(scene, 1), BLEND_ALPHA, 1, 0);
+    assert_blend(material_of(source, 0), CLV_BLEND_OPAQUE, 1, 0.5);
+    assert_blend(material_of(source, 1), CLV_BLEND_ALPHA, 1, 0);
 }
 
 TEST(a_mask_gives_its_brightness_or_its_own_alpha)
@@ -120,13 +120,13 @@ TEST(a_mask_gives_its_brightness_or_its_own_alpha)
     scratch_png("mask/color.png", 1, "RGB\xFF");
     scratch_png("mask/grey.png", 2, "111\xFFzzz\xFF");
     scratch_png("mask/clear.png", 1, "zzz7");
-    g_autoptr(clv_scene) scene = read_path(model_with_texture(
+    g_autoptr(clv_source) source = read_path(model_with_texture(
         "mask", "map_Kd color.png\nmap_d -imfchan l grey.png\nnewmtl b\nmap_d clear.png"));
-    assert_int_equal(image_of(scene, 0)->width, 2);
-    assert_memory_equal(image_of(scene, 0)->pixels, "RGB1RGBz", 8);
-    assert_memory_equal(image_of(scene, 1)->pixels, "\377\377\3777", 4);
+    assert_int_equal(image_of(source, 0)->width, 2);
+    assert_memory_equal(image_of(source, 0)->pixels, "RGB1RGBz", 8);
+    assert_memory_equal(image_of(source, 1)->pixels, "\377\377\3777", 4);
 
-    g_autoptr(clv_scene) same =
+    g_autoptr(clv_source) same =
         read_path(model_with_texture("mask", "map_Kd color.png\nmap_d color.png"));
     assert_memory_equal(image_of(same, 0)->pixels, "RGB\xFF", 4);
 }

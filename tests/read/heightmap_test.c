@@ -4,11 +4,11 @@
 #include <png.h>
 #include <tiffio.h>
 
-static clv_scene *read_with(const char *path, terrain_options options)
+static clv_source *read_with(const char *path, terrain_options options)
 {
-    clv_scene *scene = NULL;
-    require_ok(scene = read_scene(path, &(read_options){.terrain = options}, &error));
-    return scene;
+    clv_source *source = NULL;
+    require_ok(source = read_source(path, &(read_options){.terrain = options}, &error));
+    return source;
 }
 
 static const char *saved_png(const char *name, uint32_t format, uint32_t width, const void *pixels)
@@ -25,12 +25,12 @@ TEST(a_16_bit_ramp_keeps_its_256_heights)
     for (int i = 0; i < 512; i++) {
         ramp[i] = (uint16_t)(1000 + i % 256);
     }
-    g_autoptr(clv_scene) scene = read_path(saved_png("ramp.png", PNG_FORMAT_LINEAR_Y, 256, ramp));
+    g_autoptr(clv_source) source = read_path(saved_png("ramp.png", PNG_FORMAT_LINEAR_Y, 256, ramp));
     for (uint32_t column = 0; column < 256; column++) {
-        assert_near(terrain_height(scene->ground, 1, column), 1000 + column, 0);
+        assert_near(terrain_height(source->terrains.items, 1, column), 1000 + column, 0);
     }
-    assert_near(scene->bounds.min.z, 1000, 0);
-    assert_near(scene->bounds.max.z, 1255, 0);
+    assert_near(source->bounds.min.z, 1000, 0);
+    assert_near(source->bounds.max.z, 1255, 0);
 }
 
 TEST(a_pngs_transparent_grey_is_a_void)
@@ -48,9 +48,9 @@ TEST(a_pngs_transparent_grey_is_a_void)
     png_write_end(writer, NULL);
     png_destroy_write_struct(&writer, &header);
     fclose(file);
-    g_autoptr(clv_scene) scene = read_path(scratch_path("keyed.png"));
-    assert_int_equal(scene->ground->tile_count, 1);
-    assert_near(scene->bounds.min.z, 256, 0);
+    g_autoptr(clv_source) source = read_path(scratch_path("keyed.png"));
+    assert_int_equal(source->terrains.items->tile_count, 1);
+    assert_near(source->bounds.min.z, 256, 0);
 }
 
 TEST(a_fine_8_bit_map_is_not_flattened_for_its_steps)
@@ -59,9 +59,9 @@ TEST(a_fine_8_bit_map_is_not_flattened_for_its_steps)
     for (size_t row = 0; row < COUNT_OF(ramp); row++) {
         ramp[row][0] = ramp[row][1] = (uint8_t)(row / 32);
     }
-    g_autoptr(clv_scene) scene = read_with(scratch_bytes("fine.r8", ramp, sizeof ramp),
-                                           (terrain_options){.raw_size = {2, 8192}});
-    assert_near(-scene->bounds.min.y / 255, 5.5, 1);
+    g_autoptr(clv_source) source = read_with(scratch_bytes("fine.r8", ramp, sizeof ramp),
+                                             (terrain_options){.raw_size = {2, 8192}});
+    assert_near(-source->bounds.min.y / 255, 5.5, 1);
 }
 
 TEST(the_colours_tell_grey_from_terrarium_and_terrain_rgb)
@@ -81,45 +81,45 @@ TEST(the_colours_tell_grey_from_terrarium_and_terrain_rgb)
             memcpy(pixels[k], k < 3 ? cases[i].low : cases[i].high, 3);
             pixels[k][3] = 255;
         }
-        g_autoptr(clv_scene) scene = read_path(saved_png("tile.png", PNG_FORMAT_RGBA, 3, pixels));
-        assert_string_equal(scene->format, cases[i].format);
-        assert_int_equal(scene->ground->tile_count, 1);
-        assert_near(scene->bounds.min.z, cases[i].low_height, 1e-3);
-        assert_near(scene->bounds.max.z, cases[i].high_height, 1e-3);
+        g_autoptr(clv_source) source = read_path(saved_png("tile.png", PNG_FORMAT_RGBA, 3, pixels));
+        assert_string_equal(source->format, cases[i].format);
+        assert_int_equal(source->terrains.items->tile_count, 1);
+        assert_near(source->bounds.min.z, cases[i].low_height, 1e-3);
+        assert_near(source->bounds.max.z, cases[i].high_height, 1e-3);
     }
 }
 
 TEST(a_map_tiles_path_gives_its_size_and_an_option_its_encoding)
 {
     const uint8_t pixels[] = {128, 128, 128, 128, 128, 128, 129, 129, 129, 129, 129, 129};
-    g_autoptr(clv_scene) scene = read_with(saved_png("11/385/803.png", PNG_FORMAT_RGB, 2, pixels),
-                                           (terrain_options){.encoding = ENCODING_TERRARIUM});
-    assert_near(scene->bounds.min.z, 128.5, 0);
+    g_autoptr(clv_source) source = read_with(saved_png("11/385/803.png", PNG_FORMAT_RGB, 2, pixels),
+                                             (terrain_options){.encoding = ENCODING_TERRARIUM});
+    assert_near(source->bounds.min.z, 128.5, 0);
     // The Grand Canyon, at 36.1 degrees north.
-    assert_near(2 * scene->ground->scale.x, 40075017.0 / 2048 * cos(radians(36.1)), 10);
+    assert_near(2 * source->terrains.items->scale.x, 40075017.0 / 2048 * cos(radians(36.1)), 10);
 }
 
 TEST(a_raw_file_says_what_was_assumed_and_takes_options)
 {
     const char *path = scratch_bytes("land.RAW", "\1\2\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", 18);
-    g_autoptr(clv_scene) square = read_path(path);
+    g_autoptr(clv_source) square = read_path(path);
     assert_warning(square, 0, WARNING_ASSUMED, "3 x 3 heights of 16 bits, little-endian");
     assert_near(square->bounds.max.z, 0x201, 0);
-    g_autoptr(clv_scene) told = read_with(path, (terrain_options){.raw_size = {3, 3},
-                                                                  .byte_order = BYTES_BIG_ENDIAN,
-                                                                  .height_scale = 2,
-                                                                  .tile_size = 7});
-    assert_int_equal(told->warnings.count, 0);
+    g_autoptr(clv_source) told = read_with(path, (terrain_options){.raw_size = {3, 3},
+                                                                   .byte_order = BYTES_BIG_ENDIAN,
+                                                                   .height_scale = 2,
+                                                                   .tile_size = 7});
+    assert_int_equal(told->warnings.all.count, 0);
     assert_near_point(told->bounds.max, 14, 0, 2 * 0x102, 0);
-    g_autoptr(clv_scene) bytes = read_with(path, (terrain_options){.raw_size = {9, 2}});
-    assert_int_equal(bytes->ground->columns, 8);
+    g_autoptr(clv_source) bytes = read_with(path, (terrain_options){.raw_size = {9, 2}});
+    assert_int_equal(bytes->terrains.items->columns, 8);
     assert_near(bytes->bounds.max.z, 2, 0);
     const float reals[] = {0.25F, -3, 7.5F, 1};
-    g_autoptr(clv_scene) floats = read_path(scratch_bytes("land.r32", reals, sizeof reals));
+    g_autoptr(clv_source) floats = read_path(scratch_bytes("land.r32", reals, sizeof reals));
     assert_near(floats->bounds.max.z, 7.5, 0);
 
     clv_error error;
-    assert_null(read_scene(path, &(read_options){.terrain.raw_size = {4, 2}}, &error));
+    assert_null(read_source(path, &(read_options){.terrain.raw_size = {4, 2}}, &error));
     assert_contains(error.message,
                     "land.RAW: 4 x 2 heights of 16 bits take 16 bytes, but the file has 18");
     assert_refused(scratch_bytes("odd.r16", "123456789", 9), CLV_ERROR_FORMAT, "--raw-size");
@@ -128,15 +128,27 @@ TEST(a_raw_file_says_what_was_assumed_and_takes_options)
 TEST(an_srtm_tile_has_signed_heights_voids_and_the_cells_of_its_latitude)
 {
     const char heights[] = "\x80\0\0\1\0\2\xff\xfe\0\4\0\5\0\6\0\7\1\0";
-    g_autoptr(clv_scene) scene = read_path(scratch_bytes("s61w046.hgt", heights, 18));
-    assert_int_equal(scene->ground->tile_count, 3);
+    g_autoptr(clv_source) source = read_path(scratch_bytes("s61w046.hgt", heights, 18));
+    assert_int_equal(source->terrains.items->tile_count, 3);
     // A degree at 60.5 degrees is 54.95 km by 111.42 km.
-    assert_near_point(scene->bounds.min, 0, -111421, -2, 20);
-    assert_near_point(scene->bounds.max, 54955, 0, 256, 20);
-    assert_near(scene->bounds.min.z, -2, 0);
-    g_autoptr(clv_scene) renamed = read_path(scratch_bytes("peak.hgt", heights, 18));
+    assert_near_point(source->bounds.min, 0, -111421, -2, 20);
+    assert_near_point(source->bounds.max, 54955, 0, 256, 20);
+    assert_near(source->bounds.min.z, -2, 0);
+    g_autoptr(clv_source) renamed = read_path(scratch_bytes("peak.hgt", heights, 18));
     assert_warning(renamed, 0, WARNING_ASSUMED, "equator");
     assert_refused(scratch_bytes("N00E000.hgt", heights, 16), CLV_ERROR_FORMAT, "16 bytes");
+}
+
+TEST(a_northern_srtm_tile_has_half_the_columns)
+{
+    size_t size = 2UL * 1801 * 3601;
+    g_autofree uint8_t *heights = g_malloc0(size);
+    heights[2 * 1801 + 1] = 7;
+    g_autoptr(clv_source) source = read_path(scratch_bytes("N60E010.hgt", heights, size));
+    assert_int_equal(source->terrains.items->columns, 1800);
+    assert_near(terrain_height(source->terrains.items, 1, 0), 7, 0);
+    assert_near_point(source->bounds.max, 54955, 0, 7, 20);
+    assert_near(source->bounds.min.y, -111421, 20);
 }
 
 TEST(an_esri_grid_reads_alike_however_it_is_spelled)
@@ -149,15 +161,15 @@ TEST(an_esri_grid_reads_alike_however_it_is_spelled)
         "ncols 3 nrows 2 cellsize 10 dy 20 nodata_value nan\nnan 2 3 4 5 6.5\n\n",
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        g_autoptr(clv_scene) scene = read_text("grid.asc", spellings[i]);
-        assert_int_equal(scene->ground->tile_count, 1);
-        assert_near_point(scene->bounds.min, 0, -20, 2, 0);
-        assert_near_point(scene->bounds.max, 20, 0, 6.5, 0);
+        g_autoptr(clv_source) source = read_text("grid.asc", spellings[i]);
+        assert_int_equal(source->terrains.items->tile_count, 1);
+        assert_near_point(source->bounds.min, 0, -20, 2, 0);
+        assert_near_point(source->bounds.max, 20, 0, 6.5, 0);
     }
-    g_autoptr(clv_scene) degrees = read_text(
+    g_autoptr(clv_source) degrees = read_text(
         "grid.asc", "ncols 2\nnrows 2\nxllcorner 7\nyllcorner 60\ncellsize 0.001\n1 2\n3 40\n");
     assert_warning(degrees, 0, WARNING_ASSUMED, "degrees");
-    assert_near(degrees->ground->scale.x, 55.8, 0.01);
+    assert_near(degrees->terrains.items->scale.x, 55.8, 0.01);
 }
 
 TEST(an_esri_grids_faults_name_their_line)
@@ -207,11 +219,11 @@ static TIFF *start_geotiff(const char *name, const char *mode, int bits, int for
     return file;
 }
 
-static void assert_geotiff_heights(const clv_scene *scene)
+static void assert_geotiff_heights(const clv_source *source)
 {
-    assert_int_equal(scene->ground->tile_count, 19 * 17 - 1);
+    assert_int_equal(source->terrains.items->tile_count, 19 * 17 - 1);
     for (uint32_t i = 1; i < 20 * 18; i++) {
-        assert_near(terrain_height(scene->ground, i / 20, i % 20), i - 100.0, 0);
+        assert_near(terrain_height(source->terrains.items, i / 20, i % 20), i - 100.0, 0);
     }
 }
 
@@ -227,9 +239,9 @@ TEST(a_geotiff_of_big_endian_integer_strips_in_degrees)
         assert_int_equal(TIFFWriteScanline(file, line, row, 0), 1);
     }
     TIFFClose(file);
-    g_autoptr(clv_scene) scene = read_path(scratch_path("strips.tif"));
-    assert_geotiff_heights(scene);
-    assert_near_point(scene->ground->scale, 55.8, 222.82, 1, 0.01);
+    g_autoptr(clv_source) source = read_path(scratch_path("strips.tif"));
+    assert_geotiff_heights(source);
+    assert_near_point(source->terrains.items->scale, 55.8, 222.82, 1, 0.01);
 }
 
 TEST(a_geotiff_of_float_tiles_in_metres)
@@ -247,9 +259,9 @@ TEST(a_geotiff_of_float_tiles_in_metres)
         assert_true(TIFFWriteTile(file, samples, left, top, 0, 0) > 0);
     }
     TIFFClose(file);
-    g_autoptr(clv_scene) scene = read_path(scratch_path("tiles.tiff"));
-    assert_geotiff_heights(scene);
-    assert_near_point(scene->ground->scale, 0.001, 0.002, 1, 0);
+    g_autoptr(clv_source) source = read_path(scratch_path("tiles.tiff"));
+    assert_geotiff_heights(source);
+    assert_near_point(source->terrains.items->scale, 0.001, 0.002, 1, 0);
     assert_refused(scratch_text("text.tif", "not an image"), CLV_ERROR_FORMAT, "not a TIFF");
     assert_refused(scratch_text("text.png", "not an image"), CLV_ERROR_FORMAT, "not a PNG");
 }
@@ -272,13 +284,13 @@ TEST(every_terrain_of_the_corpus_opens_with_its_published_range)
         {"terrain/png8/raylib-heightmap.png", 128, 128, NAN, NAN},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        g_autoptr(clv_scene) scene = read_path(corpus_path(files[i].name));
-        assert_int_equal(scene->ground->columns + 1, files[i].columns);
-        assert_int_equal(scene->ground->rows + 1, files[i].rows);
-        assert_int_equal(scene->warnings.count, g_str_has_suffix(files[i].name, ".r16"));
+        g_autoptr(clv_source) source = read_path(corpus_path(files[i].name));
+        assert_int_equal(source->terrains.items->columns + 1, files[i].columns);
+        assert_int_equal(source->terrains.items->rows + 1, files[i].rows);
+        assert_int_equal(source->warnings.all.count, g_str_has_suffix(files[i].name, ".r16"));
         if (!isnan(files[i].low)) {
-            assert_near(scene->bounds.min.z, files[i].low, 1);
-            assert_near(scene->bounds.max.z, files[i].high, 1);
+            assert_near(source->bounds.min.z, files[i].low, 1);
+            assert_near(source->bounds.max.z, files[i].high, 1);
         }
     }
 }
@@ -293,6 +305,7 @@ int main(void)
         cmocka_unit_test(a_map_tiles_path_gives_its_size_and_an_option_its_encoding),
         cmocka_unit_test(a_raw_file_says_what_was_assumed_and_takes_options),
         cmocka_unit_test(an_srtm_tile_has_signed_heights_voids_and_the_cells_of_its_latitude),
+        cmocka_unit_test(a_northern_srtm_tile_has_half_the_columns),
         cmocka_unit_test(an_esri_grid_reads_alike_however_it_is_spelled),
         cmocka_unit_test(an_esri_grids_faults_name_their_line),
         cmocka_unit_test(a_geotiff_of_big_endian_integer_strips_in_degrees),

@@ -11,43 +11,44 @@ static const char *level_file(const char *name, const char *members)
     return scratch_text(name, g_strdelimit(text, "'", '"'));
 }
 
-static clv_scene *level(const char *members)
+static clv_source *level(const char *members)
 {
     return read_path(level_file("test.level.json", members));
 }
 
 TEST(boxes_face_outward_and_walls_show_both_sides)
 {
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         level("'camera': {'eye': [6, -6, 2], 'target': [0, 0, 1], 'fov': 45},"
               "'materials': {'m': {}}, 'objects': ["
               "{'box': {'min': [-1, -2, -3], 'max': [1, 2, 3]}, 'material': 'm'},"
               "{'walls': [[0, 5], [3, 9], [3, 10]], 'bottom': 1, 'top': 3, 'material': 'm'},"
               "{" FLOOR "}]");
-    assert_int_equal(scene->warnings.count, 0);
-    assert_int_equal(scene->polygons.count, 9);
-    assert_near(scene->area, 88 + 12 + 0.5, 1e-12);
+    assert_int_equal(source->warnings.all.count, 0);
+    assert_int_equal(source->mesh.polygons.count, 9);
+    assert_near(source->area, 88 + 12 + 0.5, 1e-12);
     for (size_t i = 0; i < 9; i++) {
-        assert_int_equal(scene_material_of(scene, i)->two_sided, i == 6 || i == 7);
-        assert_true(i >= 6 || vec3_dot(facing_of(scene, i), corner_of(scene, i, 0)->position) > 0);
+        assert_int_equal(material_of(source, i)->two_sided, i == 6 || i == 7);
+        assert_true(i >= 6 ||
+                    vec3_dot(facing_of(source, i), corner_of(source, i, 0)->position) > 0);
     }
-    assert_true(scene->start.given);
-    assert_near_point(scene->start.eye, 6, -6, 2, 0);
-    assert_near(scene->start.fov, 45, 0);
+    assert_true(source->start.given);
+    assert_near_point(source->start.eye, 6, -6, 2, 0);
+    assert_near(source->start.fov, 45, 0);
 }
 
 TEST(textures_stand_upright_and_repeat_by_the_scale)
 {
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         level("'materials': {'m': {'scale': 2}}, 'objects': ["
               "{'polygon': [[1e7, 0, 0], [10000003, 0, 0], [1e7, 0, 1]], 'material': 'm'},"
               "{'polygon': [[0, 0, 0], [0, -1, 0], [0, 0, 1]]},"
               "{" FLOOR ", 'uv': [[0, 0], [3, 0], [0, 0.25]], 'material': 'm'}]");
-    assert_uv(corner_of(scene, 0, 1), 6, 0);
-    assert_uv(corner_of(scene, 0, 2), 0, -2);
-    assert_uv(corner_of(scene, 1, 1), 1, 0);
-    assert_uv(corner_of(scene, 2, 1), 3, 1);
-    assert_uv(corner_of(scene, 2, 2), 0, 0.75);
+    assert_uv(corner_of(source, 0, 1), 6, 0);
+    assert_uv(corner_of(source, 0, 2), 0, -2);
+    assert_uv(corner_of(source, 1, 1), 1, 0);
+    assert_uv(corner_of(source, 2, 1), 3, 1);
+    assert_uv(corner_of(source, 2, 2), 0, 0.75);
 }
 
 TEST(a_material_blends_only_where_it_must)
@@ -56,51 +57,51 @@ TEST(a_material_blends_only_where_it_must)
     scratch_png("mist.png", 1, "AAA\x80");
     const struct {
         const char *keys;
-        blend_mode blend;
+        clv_blend blend;
         double opacity, cutoff;
     } cases[] = {
-        {"'blend': 'alpha'", BLEND_OPAQUE, 1, 0},
-        {"'opacity': 0.4", BLEND_ALPHA, 0.4, 0},
-        {"'opacity': 0.4, 'blend': 'premultiplied'", BLEND_PREMULTIPLIED, 0.4, 0},
-        {"'blend': 'additive'", BLEND_ADDITIVE, 1, 0},
-        {"'texture': 'holes.png'", BLEND_OPAQUE, 1, 0.5},
-        {"'texture': 'holes.png', 'blend': 'alpha'", BLEND_ALPHA, 1, 0},
-        {"'texture': 'mist.png'", BLEND_ALPHA, 1, 0},
-        {"'texture': 'mist.png', 'cutoff': 0.2", BLEND_OPAQUE, 1, 0.2},
-        {"'texture': 'mist.png', 'blend': 'opaque'", BLEND_OPAQUE, 1, 0},
+        {"'blend': 'alpha'", CLV_BLEND_OPAQUE, 1, 0},
+        {"'opacity': 0.4", CLV_BLEND_ALPHA, 0.4, 0},
+        {"'opacity': 0.4, 'blend': 'premultiplied'", CLV_BLEND_PREMULTIPLIED, 0.4, 0},
+        {"'blend': 'additive'", CLV_BLEND_ADDITIVE, 1, 0},
+        {"'texture': 'holes.png'", CLV_BLEND_OPAQUE, 1, 0.5},
+        {"'texture': 'holes.png', 'blend': 'alpha'", CLV_BLEND_ALPHA, 1, 0},
+        {"'texture': 'mist.png'", CLV_BLEND_ALPHA, 1, 0},
+        {"'texture': 'mist.png', 'cutoff': 0.2", CLV_BLEND_OPAQUE, 1, 0.2},
+        {"'texture': 'mist.png', 'blend': 'opaque'", CLV_BLEND_OPAQUE, 1, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         g_autofree char *text =
             g_strdup_printf("'materials': {'m': {'color': [0.2, 0.6, 1], 'unlit': true, %s}},"
                             "'objects': [{" FLOOR ", 'material': 'm'}]",
                             cases[i].keys);
-        g_autoptr(clv_scene) scene = level(text);
-        const material *look = scene_material_of(scene, 0);
-        assert_blend(look, cases[i].blend, cases[i].opacity, cases[i].cutoff);
-        assert_color(look, 0.2, 0.6, 1);
-        assert_true(look->unlit);
+        g_autoptr(clv_source) source = level(text);
+        const clv_material *material = material_of(source, 0);
+        assert_blend(material, cases[i].blend, cases[i].opacity, cases[i].cutoff);
+        assert_color(material, 0.2, 0.6, 1);
+        assert_true(material->unlit);
     }
 }
 
 TEST(objects_are_scaled_then_turned_then_moved)
 {
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         level("'objects': [{" FLOOR ", 'scale': 2, 'rotate': [90, 0, 90], 'translate': [0, 0, 5]},"
               "{" FLOOR ", 'scale': [-1, 1, 1]}, {" FLOOR ", 'rotate': 60}]");
-    assert_near_point(corner_of(scene, 0, 1)->position, 0, 2, 5, 0);
-    assert_near_point(corner_of(scene, 0, 2)->position, 0, 0, 7, 0);
-    assert_near_point(facing_of(scene, 1), 0, 0, 1, 0);
-    assert_near_point(corner_of(scene, 2, 1)->position, 0.5, sqrt(0.75), 0, 1e-15);
+    assert_near_point(corner_of(source, 0, 1)->position, 0, 2, 5, 0);
+    assert_near_point(corner_of(source, 0, 2)->position, 0, 0, 7, 0);
+    assert_near_point(facing_of(source, 1), 0, 0, 1, 0);
+    assert_near_point(corner_of(source, 2, 1)->position, 0.5, sqrt(0.75), 0, 1e-15);
 }
 
 TEST(shapes_have_the_area_of_their_formula)
 {
-    g_autoptr(clv_scene) sphere = level("'objects': [{'sphere': {'radius': 2}}]");
+    g_autoptr(clv_source) sphere = level("'objects': [{'sphere': {'radius': 2}}]");
     assert_near(sphere->area / (4 * PI * 2 * 2), 1, 0.005);
-    g_autoptr(clv_scene) torus = level("'objects': [{'torus': {'radius': 3, 'tube_radius': 1}}]");
+    g_autoptr(clv_source) torus = level("'objects': [{'torus': {'radius': 3, 'tube_radius': 1}}]");
     assert_near(torus->area / (4 * PI * PI * 3), 1, 0.005);
-    g_autoptr(clv_scene) knot = level("'objects': [{'knot': {'segments': 50, 'sides': 7}}]");
-    assert_int_equal(knot->polygons.count, 2 * 50 * 7);
+    g_autoptr(clv_source) knot = level("'objects': [{'knot': {'segments': 50, 'sides': 7}}]");
+    assert_int_equal(knot->mesh.polygons.count, 2 * 50 * 7);
 }
 
 TEST(included_files_stand_upright_and_may_change_material)
@@ -108,16 +109,16 @@ TEST(included_files_stand_upright_and_may_change_material)
     scratch_png("tile.png", 1, "AAA\xFF");
     scratch_text("parts/fin.obj", TRIANGLE_VERTICES "f 1 2 3\nl 1 2");
     level_file("parts/inner.level.json", "'objects': [{'file': 'fin.obj', 'scale': 3}]");
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         level("'materials': {'m': {'texture': 'tile.png'}}, 'objects': ["
               "{'file': 'Parts\\\\inner.level.json', 'translate': [0, 7, 0]},"
               "{'file': 'parts/inner.level.json', 'material': 'm'}]");
-    assert_near_point(corner_of(scene, 0, 2)->position, 0, 7, 3, 0);
-    assert_color(scene_material_of(scene, 0), 0.8, 0.8, 0.8);
-    assert_string_equal(scene_material_of(scene, 1)->name, "m");
-    assert_uv(corner_of(scene, 1, 1), 3, 0);
-    assert_int_equal(scene->warnings.count, 1);
-    assert_warning(scene, 0, WARNING_BAD_GEOMETRY, "inner.level.json: fin.obj: left out 1 line");
+    assert_near_point(corner_of(source, 0, 2)->position, 0, 7, 3, 0);
+    assert_color(material_of(source, 0), 0.8, 0.8, 0.8);
+    assert_string_equal(material_of(source, 1)->name, "m");
+    assert_uv(corner_of(source, 1, 1), 3, 0);
+    assert_int_equal(source->warnings.all.count, 1);
+    assert_warning(source, 0, WARNING_BAD_GEOMETRY, "inner.level.json: fin.obj: left out 1 line");
 }
 
 TEST(includes_are_bounded)
@@ -128,7 +129,7 @@ TEST(includes_are_bounded)
 
     const char *path = level_file("0.json", "'objects': [{" UNIT_BOX "}]");
     for (unsigned depth = 1; depth <= LIMIT_INCLUDE_DEPTH + 1; depth++) {
-        g_autoptr(clv_scene) allowed = read_path(path);
+        g_autoptr(clv_source) allowed = read_path(path);
         assert_near(allowed->area, 6, 0);
         g_autofree char *name = g_strdup_printf("%u.json", depth);
         g_autofree char *text = g_strdup_printf("'objects': [{'file': '%u.json'}]", depth - 1);
@@ -155,14 +156,66 @@ TEST(files_that_multiply_are_refused_before_they_expand)
 
 TEST(unknown_keys_are_named)
 {
-    g_autoptr(clv_scene) scene = level("'sky': 1, 'materials': {'m': {'colour': 1}},"
-                                       "'objects': [{" UNIT_BOX ", 'top': 1}, {'wedge': 1}]");
-    assert_int_equal(scene->warnings.count, 5);
-    assert_warning(scene, 0, WARNING_UNKNOWN_NAME, "unknown key \"sky\"");
-    assert_warning(scene, 1, WARNING_UNKNOWN_NAME, "materials.m: unknown key \"colour\"");
-    assert_warning(scene, 2, WARNING_UNKNOWN_NAME, "objects[0]: unknown key \"top\"");
-    assert_warning(scene, 3, WARNING_UNKNOWN_NAME, "objects[1]: unknown key \"wedge\"");
-    assert_warning(scene, 4, WARNING_UNKNOWN_NAME, "objects[1]: left out");
+    g_autoptr(clv_source) source = level("'sky': 1, 'materials': {'m': {'colour': 1}},"
+                                         "'objects': [{" UNIT_BOX ", 'top': 1}, {'wedge': 1}]");
+    assert_int_equal(source->warnings.all.count, 5);
+    assert_warning(source, 0, WARNING_UNKNOWN_NAME, "unknown key \"sky\"");
+    assert_warning(source, 1, WARNING_UNKNOWN_NAME, "materials.m: unknown key \"colour\"");
+    assert_warning(source, 2, WARNING_UNKNOWN_NAME, "objects[0]: unknown key \"top\"");
+    assert_warning(source, 3, WARNING_UNKNOWN_NAME, "objects[1]: unknown key \"wedge\"");
+    assert_warning(source, 4, WARNING_UNKNOWN_NAME, "objects[1]: left out");
+}
+
+#define LIT "'lightmap': {}"
+#define SLIDE "'move': {'by': [1, 0, 0], 'seconds': 1"
+
+TEST(a_known_key_that_changes_nothing_gets_one_warning)
+{
+    scratch_png("a.png", 1, "RGB\xFF");
+    scratch_png("b.png", 1, "BGR\xFF");
+    level_file("hill.json", "'terrain': {'heights': [[0, 0], [0, 1]]}");
+    // The material m, an object that has it, and the warning.
+    const char *cases[][3] = {
+        {"'frames': ['a.png'], 'texture': 'b.png'", FLOOR, "materials.m.texture: left out"},
+        {"'frames': ['a.png'], 'mask': 'b.png'", FLOOR, "materials.m.mask: left out"},
+        {"'frame_seconds': 2", FLOOR, "m.frame_seconds: left out, as there is no \"frames\""},
+        {"'reflectivity': 1", FLOOR, "m.reflectivity: left out, as there is no \"reflection\""},
+        {"'lightmap_gain': 2", FLOOR, "m.lightmap_gain: left out"},
+        {"'lightmap_gain': 2, " LIT, FLOOR, "m.lightmap_gain: left out"},
+        {LIT, "'sphere': {}", "materials.m.lightmap: left out on an object with \"sphere\""},
+        {LIT, FLOOR ", " SLIDE "}", "materials.m.lightmap: left out on an object with \"move\""},
+        {"'lightmap': 'a.png'", "'sprite': {}",
+         "m.lightmap: left out on an object with \"sprite\""},
+        {"'texture': 'a.png', 'scale': 2", "'implicit': {'shape': 'cone', 'cells': 4}", "m.scale"},
+        {"", "'implicit': {'shape': 'sphere', 'height': 9, 'cells': 4}", "key \"height\""},
+        {"", "'sprite': {}, 'rotate': 30", "objects[1].rotate: left out"},
+        {"", "'sprite': {}, 'scale': [1, 1, 2]", "objects[1].scale: a sprite is neither"},
+        {"", FLOOR ", " SLIDE ", 'wait': 3}", "objects[1].move.wait: left out"},
+        {"", FLOOR ", " SLIDE ", 'habit': 'once'}", "objects[1].move.habit: left out"},
+        {"", "'file': 'hill.json'", "objects[1].material: left out on the file's terrain"},
+        {"", "'trigger': {'line': [[0, 0], [1, 0]]}", "objects[1].material: left out"},
+        {"", FLOOR "}, {'trigger': {'min': [0, 0, 0], 'max': [1, 1, 1]}, 'rotate': 45}, {" FLOOR,
+         "objects[2].trigger: a trigger's volume"},
+        {"", FLOOR "}, {'light': {}}, {" FLOOR, "the lights change nothing"},
+        {LIT, FLOOR ", 'material': 'm'}, {'light': {}, 'scale': 2}, {" FLOOR,
+         "[2].scale: left out"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        g_autofree char *text = g_strdup_printf("'materials': {'m': {%s}}, 'objects': [{" UNIT_BOX
+                                                "}, {%s, 'material': 'm'}]",
+                                                cases[i][0], cases[i][1]);
+        g_autoptr(clv_source) source = level(text);
+        require(source->warnings.all.count == 1, "%s gives %zu warnings", text,
+                source->warnings.all.count);
+        assert_contains(source->warnings.all.items[0].message, cases[i][2]);
+    }
+    g_autoptr(clv_source) others =
+        level("'materials': {'m': {" LIT "}}, 'plan': [{'outline': [[0, 0], [1, 0], [0, 1]], "
+              "'floor': 0, 'ceiling': 1, 'material': 'm'}], "
+              "'terrain': {'heights': [[0, 0], [0, 1]], 'tile_pixels': 8}");
+    assert_int_equal(others->warnings.all.count, 2);
+    assert_warning(others, 0, WARNING_UNKNOWN_NAME, "terrain.tile_pixels: left out");
+    assert_warning(others, 1, WARNING_UNKNOWN_NAME, "materials.m.lightmap: left out");
 }
 
 TEST(errors_name_their_place)
@@ -195,18 +248,33 @@ TEST(errors_name_their_place)
     assert_refused(scratch_text("bad.json", "[1]"), CLV_ERROR_FORMAT, "not a level file");
 }
 
+TEST(what_people_type_and_json_forbids_is_named)
+{
+    const char *cases[][2] = {
+        {"'objects': [],\n ", "line 2, column 2: JSON allows no comma before"},
+        {"'objects': [{}, ]", "JSON allows no comma before"},
+        {"\n// the floor\n'objects': []", "line 2, column 1: JSON allows no comments"},
+        {"'objects': [] # none", "JSON allows no comments"},
+        {"'objects': [{'name': 'a\\u0000'}]", "may not hold the character \\u0000"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_refused(level_file("bad.level.json", cases[i][0]), CLV_ERROR_FORMAT, cases[i][1]);
+    }
+}
+
 TEST(a_level_may_be_empty)
 {
-    g_autoptr(clv_scene) scene = read_text("empty.level.json", "{\"cleave\": 1, \"objects\": []}");
-    assert_true(box_is_empty(scene->bounds));
+    g_autoptr(clv_source) source =
+        read_text("empty.level.json", "{\"cleave\": 1, \"objects\": []}");
+    assert_true(box_is_empty(source->bounds));
 }
 
 TEST(the_showcase_reads_without_a_warning)
 {
-    g_autoptr(clv_scene) scene = read_path(source_path("data/showcase.level.json"));
-    assert_int_equal(scene->warnings.count, 0);
-    assert_int_equal(scene->images.count, 7 + 2 + 6); // as loaded, masked, and lit
-    assert_true(scene->start.given);
+    g_autoptr(clv_source) source = read_path(source_path("data/showcase.level.json"));
+    assert_int_equal(source->warnings.all.count, 0);
+    assert_int_equal(source->images.count, 7 + 2 + 6); // as loaded, masked, and lit
+    assert_true(source->start.given);
 }
 
 int main(void)
@@ -221,7 +289,9 @@ int main(void)
         cmocka_unit_test(includes_are_bounded),
         cmocka_unit_test(files_that_multiply_are_refused_before_they_expand),
         cmocka_unit_test(unknown_keys_are_named),
+        cmocka_unit_test(a_known_key_that_changes_nothing_gets_one_warning),
         cmocka_unit_test(errors_name_their_place),
+        cmocka_unit_test(what_people_type_and_json_forbids_is_named),
         cmocka_unit_test(a_level_may_be_empty),
         cmocka_unit_test(the_showcase_reads_without_a_warning),
     };

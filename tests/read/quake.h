@@ -27,23 +27,23 @@ enum {
     TOP
 };
 
-static inline const brush *brush_of(const clv_scene *scene, size_t index)
+static inline const brush *brush_of(const clv_source *source, size_t index)
 {
-    require(index < scene->brushwork.brushes.count, "there is no brush %zu", index);
-    return &scene->brushwork.brushes.items[index];
+    require(index < source->brushwork.brushes.count, "there is no brush %zu", index);
+    return &source->brushwork.brushes.items[index];
 }
 
-static inline const brush_side *side_of(const clv_scene *scene, size_t brush_index, size_t side)
+static inline const brush_side *side_of(const clv_source *source, size_t brush_index, size_t side)
 {
-    require(side < brush_of(scene, brush_index)->side_count, "there is no side %zu", side);
-    return &scene->brushwork.sides.items[brush_of(scene, brush_index)->first_side + side];
+    require(side < brush_of(source, brush_index)->side_count, "there is no side %zu", side);
+    return &source->brushwork.sides.items[brush_of(source, brush_index)->first_side + side];
 }
 
-static inline const material *look_of(const clv_scene *scene, size_t brush_index, size_t side)
+static inline const clv_material *look_of(const clv_source *source, size_t brush_index, size_t side)
 {
-    uint32_t index = side_of(scene, brush_index, side)->material;
+    uint32_t index = side_of(source, brush_index, side)->material;
     require(index != NO_INDEX, "side %zu of brush %zu is not drawn", side, brush_index);
-    return &scene->materials.items[index];
+    return &source->materials.items[index];
 }
 
 #endif

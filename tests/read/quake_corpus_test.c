@@ -1,5 +1,5 @@
+#include "formats/common/bytes.h"
 #include "read/quake.h"
-#include "read/quake/bytes.h"
 
 #define LIBREQUAKE "quake-map/librequake/lq1/maps/src/"
 
@@ -17,13 +17,16 @@ TEST(every_librequake_map_opens_whole)
         {LIBREQUAKE "misc/slope.map", 103, 0},   {LIBREQUAKE "misc/start.map", 238, 0},
     };
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
-        g_autoptr(clv_scene) scene = read_path(corpus_path(maps[i].name));
-        require(scene->brushwork.brushes.count == maps[i].brushes &&
-                    scene->missing_textures.count == maps[i].missing_textures &&
-                    scene->warnings.count == (maps[i].missing_textures > 0) && scene->start.given,
+        g_autoptr(clv_source) source = read_path(corpus_path(maps[i].name));
+        bool has_fog = strstr(maps[i].name, "lq_e1m7");
+        require(source->brushwork.brushes.count == maps[i].brushes &&
+                    source->missing_textures.count == maps[i].missing_textures &&
+                    source->warnings.all.count ==
+                        (size_t)(maps[i].missing_textures > 0) + has_fog &&
+                    source->start.given,
                 "%s: %zu brushes, %zu missing textures, %zu warnings", maps[i].name,
-                scene->brushwork.brushes.count, scene->missing_textures.count,
-                scene->warnings.count);
+                source->brushwork.brushes.count, source->missing_textures.count,
+                source->warnings.all.count);
     }
 }
 
@@ -37,9 +40,9 @@ TEST(the_maps_of_other_tools_lack_only_their_textures)
         for (const char *name; (name = g_dir_read_name(listing));) {
             if (g_str_has_suffix(name, ".map")) {
                 g_autofree char *path = g_build_filename(folder, name, NULL);
-                g_autoptr(clv_scene) scene = read_path(path);
-                assert_warning(scene, 0, WARNING_MISSING_TEXTURE, "missing");
-                assert_int_equal(scene->warnings.count, 1);
+                g_autoptr(clv_source) source = read_path(path);
+                assert_warning(source, 0, WARNING_MISSING_TEXTURE, "missing");
+                assert_int_equal(source->warnings.all.count, 1);
                 count++;
             }
         }
@@ -49,12 +52,12 @@ TEST(the_maps_of_other_tools_lack_only_their_textures)
 
 TEST(quake_3_maps_open_with_their_patches)
 {
-    g_autoptr(clv_scene) scene = read_path(corpus_path("quake-map/q3/plat23.map"));
-    assert_int_equal(scene->brushwork.brushes.count, 3735 - 189);
-    assert_true(scene->polygons.count > 189);
-    assert_warning(scene, 0, WARNING_MISSING_TEXTURE, "missing");
-    assert_int_equal(scene->warnings.count, 1);
-    g_autoptr(clv_scene) tiny = read_path(corpus_path("quake-map/q3/tiny_structural_brush.map"));
+    g_autoptr(clv_source) source = read_path(corpus_path("quake-map/q3/plat23.map"));
+    assert_int_equal(source->brushwork.brushes.count, 3735 - 189);
+    assert_true(source->mesh.polygons.count > 189);
+    assert_warning(source, 0, WARNING_MISSING_TEXTURE, "missing");
+    assert_int_equal(source->warnings.all.count, 1);
+    g_autoptr(clv_source) tiny = read_path(corpus_path("quake-map/q3/tiny_structural_brush.map"));
     assert_int_equal(tiny->brushwork.brushes.count, 7);
 }
 
@@ -67,17 +70,17 @@ static double float_at(const uint8_t *bytes)
 }
 
 // `stored` is a compiled level's two axes, each with its offset, in texels.
-static bool has_projection(const clv_scene *scene, const uint8_t *stored)
+static bool has_projection(const clv_source *source, const uint8_t *stored)
 {
-    for (size_t i = 0; i < scene->brushwork.sides.count; i++) {
-        const brush_side *side = &scene->brushwork.sides.items[i];
+    for (size_t i = 0; i < source->brushwork.sides.count; i++) {
+        const brush_side *side = &source->brushwork.sides.items[i];
         bool is_equal = side->material != NO_INDEX;
-        const material *look = &scene->materials.items[is_equal ? side->material : 0];
+        const clv_material *material = &source->materials.items[is_equal ? side->material : 0];
         for (size_t k = 0; is_equal && k < 8; k++) {
-            const image *picture = &scene->images.items[look->texture];
-            double texels = k >= 4      ? picture->height
-                            : look->sky ? 2 * picture->width
-                                        : picture->width;
+            const image *picture = &source->images.items[material->texture];
+            double texels = k >= 4          ? picture->height
+                            : material->sky ? 2 * picture->width
+                                            : picture->width;
             const texture_axis *uv = &side->uv[k / 4];
             double ours = texels * (k % 4 == 3 ? uv->offset : vec3_along(uv->axis, (int)(k % 4)));
             is_equal = fabs(ours - float_at(stored + 4 * k)) < 1e-3;
@@ -98,7 +101,7 @@ TEST(textures_lie_as_in_the_level_that_qbsp_compiled)
         FACE_BYTES = 20
     };
     const char *compiled = corpus_path("quake-bsp/librequake/lqdm3.bsp");
-    g_autoptr(clv_scene) scene = read_path(corpus_path(LIBREQUAKE "dm/lqdm3.map"));
+    g_autoptr(clv_source) source = read_path(corpus_path(LIBREQUAKE "dm/lqdm3.map"));
     g_autofree uint8_t *bsp = NULL;
     assert_true(g_file_get_contents(compiled, (char **)&bsp, NULL, NULL));
     const uint8_t *faces = bsp + u32_at(bsp + FACE_LUMP_AT);
@@ -106,7 +109,7 @@ TEST(textures_lie_as_in_the_level_that_qbsp_compiled)
     for (size_t i = 0; i < face_count; i++) {
         size_t texinfo = u32_at(faces + i * FACE_BYTES + 8) >> 16;
         matched +=
-            has_projection(scene, bsp + u32_at(bsp + TEXINFO_LUMP_AT) + texinfo * TEXINFO_BYTES);
+            has_projection(source, bsp + u32_at(bsp + TEXINFO_LUMP_AT) + texinfo * TEXINFO_BYTES);
     }
     assert_int_equal(face_count, 3091);
     assert_int_equal(matched, face_count);

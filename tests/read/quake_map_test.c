@@ -7,30 +7,30 @@ static void assert_texel(const brush_side *side, clv_vec3 point, double across, 
     assert_near(64 * (vec3_dot(side->uv[1].axis, point) + side->uv[1].offset), down, 1e-9);
 }
 
-static void assert_is_the_cube(const clv_scene *scene)
+static void assert_is_the_cube(const clv_source *source)
 {
-    assert_int_equal(scene->brushwork.brushes.count, 1);
-    assert_int_equal(brush_of(scene, 0)->side_count, 6);
-    assert_near_point(scene->bounds.min, 0, 0, 0, 1e-9);
-    assert_near_point(scene->bounds.max, 64, 64, 64, 1e-9);
+    assert_int_equal(source->brushwork.brushes.count, 1);
+    assert_int_equal(brush_of(source, 0)->side_count, 6);
+    assert_near_point(source->bounds.min, 0, 0, 0, 1e-9);
+    assert_near_point(source->bounds.max, 64, 64, 64, 1e-9);
 }
 
 TEST(a_map_gives_brushes_and_no_polygons)
 {
-    g_autoptr(clv_scene) scene = read_text("Cube.MAP", WORLD(CUBE("wall")));
-    assert_is_the_cube(scene);
-    assert_string_equal(scene->format, "map");
-    assert_int_equal(scene->up_axis, 2);
-    assert_int_equal(scene->polygons.count, 0);
-    assert_int_equal(brush_of(scene, 0)->line, 3);
-    assert_near_point(side_of(scene, 0, WEST)->plane.normal, -1, 0, 0, 0);
-    assert_near(side_of(scene, 0, TOP)->plane.offset, 64, 0);
-    assert_false(scene->start.given);
+    g_autoptr(clv_source) source = read_text("Cube.MAP", WORLD(CUBE("wall")));
+    assert_is_the_cube(source);
+    assert_string_equal(source->format, "map");
+    assert_int_equal(source->up_axis, 2);
+    assert_int_equal(source->mesh.polygons.count, 0);
+    assert_int_equal(brush_of(source, 0)->line, 3);
+    assert_near_point(side_of(source, 0, WEST)->plane.normal, -1, 0, 0, 0);
+    assert_near(side_of(source, 0, TOP)->plane.offset, 64, 0);
+    assert_false(source->start.given);
 }
 
 TEST(an_untidy_map_reads_as_a_clean_one)
 {
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_text("untidy.map",
                   "\xEF\xBB\xBF// Game: Quake\r\n; QuArK\r\n{\"ClassName\"\t\"worldspawn\" // {\r\n"
                   "\"message\" \"a // }\r\nnext \\\"line\\\"\"\r\n\"folder\" \"c:\\q\\\"\r\n\r\n"
@@ -40,66 +40,66 @@ TEST(an_untidy_map_reads_as_a_clean_one)
                   "( 0 64 0 ) ( 1 64 0 ) ( 0 64 1 ) wall 0 0 0 1 1 ( 0 0 0 ) ( 1 0 0 ) "
                   "( 0 1 0 ) wall 0 0 0 1 1 2147483648\n"
                   "( 0 0 64 ) ( 0 1 64 ) ( 1 0 64 ) wall 0 0 0 1 1}}");
-    assert_is_the_cube(scene);
-    assert_int_equal(brush_of(scene, 0)->line, 8);
-    assert_int_equal(brush_of(scene, 0)->role, BRUSH_STRUCTURAL);
-    assert_int_equal(scene->materials.count, 2);
+    assert_is_the_cube(source);
+    assert_int_equal(brush_of(source, 0)->line, 8);
+    assert_int_equal(brush_of(source, 0)->role, BRUSH_STRUCTURAL);
+    assert_int_equal(source->materials.count, 2);
 }
 
 TEST(a_texture_may_have_any_name)
 {
-    g_autoptr(clv_scene) scene = read_text(
+    g_autoptr(clv_source) source = read_text(
         "names.map", WORLD(CUBE_SIDES("{" PLAIN, "{grate" PLAIN, "+0button" PLAIN, "123" PLAIN,
                                       "\"old wall\"" PLAIN, "*wäter" PLAIN)));
     const char *names[] = {"{", "{grate", "+0button", "123", "old wall", "*wäter"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_string_equal(look_of(scene, 0, i)->name, names[i]);
+        assert_string_equal(look_of(source, 0, i)->name, names[i]);
     }
 }
 
 TEST(standard_textures_follow_the_nearest_axis)
 {
-    g_autoptr(clv_scene) scene = read_text(
+    g_autoptr(clv_source) source = read_text(
         "standard.map", WORLD(CUBE("a") CUBE_OF("a 5 7 90 2 -0.5") CUBE_OF("a 0 0 30 0 0")));
     clv_vec3 point = {10, 20, 30};
     for (size_t far = 0; far < 2; far++) {
-        assert_texel(side_of(scene, 0, WEST + far), point, 20, -30);
-        assert_texel(side_of(scene, 0, SOUTH + far), point, 10, -30);
-        assert_texel(side_of(scene, 0, BOTTOM + far), point, 10, -20);
+        assert_texel(side_of(source, 0, WEST + far), point, 20, -30);
+        assert_texel(side_of(source, 0, SOUTH + far), point, 10, -30);
+        assert_texel(side_of(source, 0, BOTTOM + far), point, 10, -20);
     }
-    assert_texel(side_of(scene, 1, EAST), point, 30.0 / 2 + 5, 20 / -0.5 + 7);
-    assert_texel(side_of(scene, 1, TOP), point, 20.0 / 2 + 5, 10 / -0.5 + 7);
-    assert_texel(side_of(scene, 2, NORTH), point, 5 * sqrt(3) + 15, 5 - 15 * sqrt(3));
+    assert_texel(side_of(source, 1, EAST), point, 30.0 / 2 + 5, 20 / -0.5 + 7);
+    assert_texel(side_of(source, 1, TOP), point, 20.0 / 2 + 5, 10 / -0.5 + 7);
+    assert_texel(side_of(source, 2, NORTH), point, 5 * sqrt(3) + 15, 5 - 15 * sqrt(3));
 }
 
 TEST(at_45_degrees_a_floor_wins_and_then_a_wall_along_x)
 {
-    g_autoptr(clv_scene) scene = read_text(
+    g_autoptr(clv_source) source = read_text(
         "slopes.map",
         WORLD(CUBE_WITH_TOP("a" PLAIN, "a" PLAIN "\n( 1 64 32 ) ( 0 32 64 ) ( 0 64 32 ) a" PLAIN
                                        "\n( 64 32 0 ) ( 64 32 1 ) ( 32 64 0 ) a" PLAIN)));
-    assert_near_point(scene->bounds.min, 0, 0, 0, 1e-9);
-    assert_texel(side_of(scene, 0, 6), (clv_vec3){10, 20, 30}, 10, -20);
-    assert_texel(side_of(scene, 0, 7), (clv_vec3){10, 20, 30}, 20, -30);
+    assert_near_point(source->bounds.min, 0, 0, 0, 1e-9);
+    assert_texel(side_of(source, 0, 6), (clv_vec3){10, 20, 30}, 10, -20);
+    assert_texel(side_of(source, 0, 7), (clv_vec3){10, 20, 30}, 20, -30);
 }
 
 TEST(valve_axes_are_scaled_but_not_turned_again)
 {
-    g_autoptr(clv_scene) scene = read_text(
+    g_autoptr(clv_source) source = read_text(
         "valve.map", WORLD(CUBE_WITH_TOP("a [ 1 0 0 9 ] [ 1 0 0 9 ] 0 1 1",
                                          "a [ 0.6 0.8 0 3 ] [ 0 -1 1 4 ] 53 0.5 2 0 0 0")));
-    assert_texel(side_of(scene, 0, TOP), (clv_vec3){10, 20, 30}, 22 / 0.5 + 3, 10.0 / 2 + 4);
-    assert_texel(side_of(scene, 0, WEST), (clv_vec3){10, 20, 30}, 20, -30);
-    assert_warning(scene, 0, WARNING_BAD_GEOMETRY,
+    assert_texel(side_of(source, 0, TOP), (clv_vec3){10, 20, 30}, 22 / 0.5 + 3, 10.0 / 2 + 4);
+    assert_texel(side_of(source, 0, WEST), (clv_vec3){10, 20, 30}, 20, -30);
+    assert_warning(source, 0, WARNING_BAD_GEOMETRY,
                    "5 sides whose axes would smear it (the first: line 4)");
 }
 
 TEST(quark_places_a_texture_by_the_points_of_its_side)
 {
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_text("quark.map", WORLD(CUBE_WITH_TOP("a" PLAIN " //TX2", "a" PLAIN " 0 0 0 //TX1")));
-    assert_texel(side_of(scene, 0, TOP), (clv_vec3){1, 2, 64}, 128, -256);
-    assert_texel(side_of(scene, 0, EAST), (clv_vec3){64, 1, 2}, 256, -128);
+    assert_texel(side_of(source, 0, TOP), (clv_vec3){1, 2, 64}, 128, -256);
+    assert_texel(side_of(source, 0, EAST), (clv_vec3){64, 1, 2}, 256, -128);
 }
 
 TEST(a_mistake_is_given_with_its_line_and_column)
@@ -137,26 +137,26 @@ TEST(a_map_cut_short_anywhere_is_refused)
 
 TEST(degenerate_sides_and_brushes_are_warnings)
 {
-    g_autoptr(clv_scene) scene = read_text(
+    g_autoptr(clv_source) source = read_text(
         "degenerate.map",
         WORLD(
             CUBE_WITH_TOP("skip" PLAIN, "skip" PLAIN "\n( 0 0 0 ) ( 1 1 1 ) ( 2 2 2 ) skip" PLAIN)
                 CUBE_WITH_TOP("skip" PLAIN,
                               "skip" PLAIN "\n( 0 0 0 ) ( 0 1 0 ) ( 1 0 0 ) skip" PLAIN) "{\n}\n"));
-    assert_is_the_cube(scene);
-    assert_warning(scene, 0, WARNING_BAD_GEOMETRY, "line 10: left out a side");
-    assert_warning(scene, 1, WARNING_BAD_GEOMETRY, "line 12: left out a brush that has no volume");
-    assert_warning(scene, 2, WARNING_BAD_GEOMETRY, "line 21: left out a brush");
+    assert_is_the_cube(source);
+    assert_warning(source, 0, WARNING_BAD_GEOMETRY, "line 10: left out a side");
+    assert_warning(source, 1, WARNING_BAD_GEOMETRY, "line 12: left out a brush that has no volume");
+    assert_warning(source, 2, WARNING_BAD_GEOMETRY, "line 21: left out a brush");
 }
 
 TEST(unknown_blocks_are_skipped_with_one_warning)
 {
-    g_autoptr(clv_scene) scene = read_text(
+    g_autoptr(clv_source) source = read_text(
         "blocks.map",
         WORLD("{\npatchDef3\n{\n{grate\n( ( 0 0 ) )\n}\n}\n" CUBE("skip") "{ brushDef3 { } }"));
-    assert_is_the_cube(scene);
-    assert_int_equal(scene->warnings.count, 1);
-    assert_warning(scene, 0, WARNING_UNKNOWN_NAME,
+    assert_is_the_cube(source);
+    assert_int_equal(source->warnings.all.count, 1);
+    assert_warning(source, 0, WARNING_UNKNOWN_NAME,
                    "2 blocks of a kind that is not read (the first: \"patchDef3\" on line 4)");
 }
 
@@ -164,27 +164,27 @@ TEST(the_view_starts_at_the_players_eyes)
 {
 #define DEATHMATCH                                                                                 \
     ENTITY("info_player_deathmatch", KEY("origin", "8 0 0") KEY("angles", "30 180 0"))
-    g_autoptr(clv_scene) single = read_text(
+    g_autoptr(clv_source) single = read_text(
         "single.map", WORLD(CUBE("a")) DEATHMATCH ENTITY(
                           "info_player_start", KEY("origin", "1 -2 24") KEY("angle", "90")));
     assert_true(single->start.given);
     assert_near_point(single->start.eye, 1, -2, 46, 0);
     assert_near_point(single->start.target, 1, 254, 46, 1e-9);
-    g_autoptr(clv_scene) match = read_text("match.map", WORLD(CUBE("a")) DEATHMATCH);
+    g_autoptr(clv_source) match = read_text("match.map", WORLD(CUBE("a")) DEATHMATCH);
     assert_near_point(match->start.target, 8 - 128 * sqrt(3), 0, 22 - 128, 1e-9);
 }
 
 TEST(a_place_that_is_not_three_numbers_is_a_warning)
 {
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_text("comma.map", WORLD(CUBE("skip")) ENTITY("light", KEY("origin", "8,5 16 32"))
                                    ENTITY("light", KEY("origin", " 8.5  16 32 ")));
-    assert_int_equal(scene->warnings.count, 2);
-    assert_warning(scene, 0, WARNING_ASSUMED, "line 14, column 11: \"8,5\" has a decimal comma");
-    assert_warning(scene, 1, WARNING_BAD_GEOMETRY,
+    assert_int_equal(source->warnings.all.count, 2);
+    assert_warning(source, 0, WARNING_ASSUMED, "line 14, column 11: \"8,5\" has a decimal comma");
+    assert_warning(source, 1, WARNING_BAD_GEOMETRY,
                    "line 12: left out an entity whose origin \"8,5 16 32\" is not three numbers");
-    assert_int_equal(scene->brushwork.occupants.count, 1);
-    assert_near_point(scene->brushwork.occupants.items[0].position, 8.5, 16, 32, 0);
+    assert_int_equal(source->brushwork.seeds.count, 1);
+    assert_near_point(source->brushwork.seeds.items[0].position, 8.5, 16, 32, 0);
 }
 
 TEST(too_many_textures_or_wads_are_refused)

@@ -1,5 +1,5 @@
 // One room as people really save it. Each form must compile to the same sealed room.
-#include "level/level.h"
+#include "document/document.h"
 #include "read/quake.h"
 #include "support/brushwork.h"
 
@@ -56,17 +56,20 @@ static const char *saved_room(const room_form *form)
 // `taken` is the volume that the extra brushes fill.
 static void assert_is_sealed(room_form form, double taken)
 {
-    level opened;
-    require_ok(level_read(&opened, saved_room(&form), &(read_options){0}, &error) &&
-               level_carve(&opened, NULL, &error) && level_compile(&opened, NULL, &error) &&
-               level_need_cells(&opened, NULL, &error) && clv_tree_validate(opened.tree, &error) &&
-               clv_cells_validate(opened.cells, &error));
-    assert_near(volume_of(opened.cells, CLV_CONTENTS_EMPTY, NULL), SIDE * SIDE * SIDE - taken, 10);
-    assert_int_equal(opened.scene->warnings.count, form.warning ? 2 : 1);
+    document opened;
+    require_ok(document_open(&opened, saved_room(&form), &(read_options){0}, &error) &&
+               document_need_surfaces(&opened, NULL, &error) &&
+               document_need_tree(&opened, NULL, &error) &&
+               document_need_cells(&opened, NULL, &error) &&
+               clv_tree_validate(opened.level.tree, &error) &&
+               clv_cells_validate(opened.level.cells, &error));
+    assert_near(volume_of(opened.level.cells, CLV_CONTENTS_EMPTY, NULL), SIDE * SIDE * SIDE - taken,
+                10);
+    assert_int_equal(opened.level.warnings.all.count, form.warning ? 2 : 1);
     if (form.warning) {
-        assert_warning(opened.scene, 0, WARNING_BAD_GEOMETRY, form.warning);
+        assert_warning(opened.level.scene->source, 0, WARNING_BAD_GEOMETRY, form.warning);
     }
-    level_close(&opened);
+    document_close(&opened);
 }
 
 TEST(a_texture_may_start_with_a_mark_be_a_number_or_hold_a_space)

@@ -109,19 +109,19 @@ static const char *save_palette(const char *name, bool in_pak)
     return save(name, bytes);
 }
 
-static clv_scene *read_with_data(const char *path, const char *data)
+static clv_source *read_with_data(const char *path, const char *data)
 {
-    clv_scene *scene = NULL;
+    clv_source *source = NULL;
     read_options options = {.data_paths = &data, .data_path_count = 1};
-    require_ok(scene = read_scene(path, &options, &error));
-    return scene;
+    require_ok(source = read_source(path, &options, &error));
+    return source;
 }
 
-static const image *picture_of(const clv_scene *scene, size_t brush_index)
+static const image *picture_of(const clv_source *source, size_t brush_index)
 {
-    uint32_t index = look_of(scene, brush_index, TOP)->texture;
-    require(index < scene->images.count, "brush %zu has no texture", brush_index);
-    return &scene->images.items[index];
+    uint32_t index = look_of(source, brush_index, TOP)->texture;
+    require(index < source->images.count, "brush %zu has no texture", brush_index);
+    return &source->images.items[index];
 }
 
 static void assert_pixel(const image *picture, size_t at, uint8_t index, uint8_t blue,
@@ -139,36 +139,36 @@ TEST(textures_fences_and_skies_are_decoded_only_if_used)
              {"sky1", QUAKE_TEXTURE, 8, 9}, {"fifteen_letters", QUAKE_TEXTURE, 5, 5},
              {"unused", QUAKE_TEXTURE, 1, 1}, {"clip", QUAKE_TEXTURE, 1, 1},
              {"PALETTE", PALETTE_LUMP, 0, 0}));
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_text("game/maps/src/a.map",
                   WORLD(KEY("wad", "gfx/base.wad") CUBE_OF("Wall 4 2 0 1 1") CUBE("{grate")
                             CUBE("sky1") CUBE("fifteen_letters_and_more") CUBE("clip")));
-    assert_int_equal(scene->warnings.count, 0);
-    assert_int_equal(scene->images.count, 4);
+    assert_int_equal(source->warnings.all.count, 0);
+    assert_int_equal(source->images.count, 4);
 
-    assert_pixel(picture_of(scene, 0), 7, 7, 1, 255);
-    assert_pixel(picture_of(scene, 0), 8, 255, 1, 255);
-    const texture_axis *uv = side_of(scene, 0, TOP)->uv;
+    assert_pixel(picture_of(source, 0), 7, 7, 1, 255);
+    assert_pixel(picture_of(source, 0), 8, 255, 1, 255);
+    const texture_axis *uv = side_of(source, 0, TOP)->uv;
     assert_near_point(uv[0].axis, 1.0 / 16, 0, 0, 0);
     assert_near_point(uv[1].axis, 0, -1.0 / 8, 0, 0);
     assert_near(uv[0].offset, 0.25, 0);
     assert_near(uv[1].offset, 0.25, 0);
 
-    assert_pixel(picture_of(scene, 1), 8, 255, 1, 0);
-    assert_blend(look_of(scene, 1, TOP), BLEND_OPAQUE, 1, 0.5);
+    assert_pixel(picture_of(source, 1), 8, 255, 1, 0);
+    assert_blend(look_of(source, 1, TOP), CLV_BLEND_OPAQUE, 1, 0.5);
 
-    assert_true(look_of(scene, 2, TOP)->sky);
-    assert_int_equal(picture_of(scene, 2)->width, 8);
-    assert_pixel(picture_of(scene, 2), 0, 9, 1, 255);
-    assert_pixel(picture_of(scene, 2), 63, 8, 1, 255);
+    assert_true(look_of(source, 2, TOP)->sky);
+    assert_int_equal(picture_of(source, 2)->width, 8);
+    assert_pixel(picture_of(source, 2), 0, 9, 1, 255);
+    assert_pixel(picture_of(source, 2), 63, 8, 1, 255);
 }
 
 TEST(half_life_textures_bring_their_own_palette)
 {
     save("valve/a.wad", WAD({"wall", HALF_LIFE_TEXTURE, 7, 7}));
-    g_autoptr(clv_scene) scene = read_text("valve/a.map", MAP_WITH("\\half-life\\valve\\a.wad"));
-    assert_int_equal(scene->warnings.count, 0);
-    assert_pixel(picture_of(scene, 0), 1, 7, 3, 255);
+    g_autoptr(clv_source) source = read_text("valve/a.map", MAP_WITH("\\half-life\\valve\\a.wad"));
+    assert_int_equal(source->warnings.all.count, 0);
+    assert_pixel(picture_of(source, 0), 1, 7, 3, 255);
 }
 
 TEST(wads_are_found_however_they_are_named_and_the_last_wins)
@@ -188,9 +188,9 @@ TEST(wads_are_found_however_they_are_named_and_the_last_wins)
         {WORLD(KEY("_wad", "first.wad") CUBE("wall")), 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        g_autoptr(clv_scene) scene = read_text("names/a.map", cases[i].map);
-        assert_int_equal(scene->warnings.count, 0);
-        assert_pixel(picture_of(scene, 0), 1, cases[i].index, 1, 255);
+        g_autoptr(clv_source) source = read_text("names/a.map", cases[i].map);
+        assert_int_equal(source->warnings.all.count, 0);
+        assert_pixel(picture_of(source, 0), 1, cases[i].index, 1, 255);
     }
 }
 
@@ -211,41 +211,41 @@ TEST(data_paths_supply_wads_and_palettes)
         {own, loose, 5, 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        g_autoptr(clv_scene) scene = read_with_data(cases[i].map, cases[i].data);
-        assert_int_equal(scene->warnings.count, 0);
-        assert_pixel(picture_of(scene, 0), 1, cases[i].index, cases[i].blue, 255);
+        g_autoptr(clv_source) source = read_with_data(cases[i].map, cases[i].data);
+        assert_int_equal(source->warnings.all.count, 0);
+        assert_pixel(picture_of(source, 0), 1, cases[i].index, cases[i].blue, 255);
     }
 }
 
 TEST(without_a_palette_textures_are_grey_and_one_warning_says_why)
 {
     save("grey/a.wad", WAD({"wall", QUAKE_TEXTURE, 17, 30}, {"b", QUAKE_TEXTURE, 1, 1}));
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_text("grey/a.map", WORLD(KEY("wad", "a.wad") CUBE("wall") CUBE("b")));
-    assert_int_equal(scene->warnings.count, 1);
-    assert_warning(scene, 0, WARNING_MISSING_FILE, "gfx/palette.lmp was not found; give");
-    assert_memory_equal(picture_of(scene, 0)->pixels + 4 * 7, "\x25\x25\x25\xFF\xCE\xCE\xCE\xFF",
+    assert_int_equal(source->warnings.all.count, 1);
+    assert_warning(source, 0, WARNING_MISSING_FILE, "gfx/palette.lmp was not found; give");
+    assert_memory_equal(picture_of(source, 0)->pixels + 4 * 7, "\x25\x25\x25\xFF\xCE\xCE\xCE\xFF",
                         8);
 
     scratch_text("grey/gfx/palette.lmp", "too short");
-    g_autoptr(clv_scene) again = read_path(scratch_path("grey/a.map"));
+    g_autoptr(clv_source) again = read_path(scratch_path("grey/a.map"));
     assert_warning(again, 0, WARNING_MISSING_FILE, "it is not 768 bytes long");
 }
 
 TEST(missing_textures_share_a_placeholder_and_a_warning)
 {
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_text("missing/a.map", WORLD(KEY("wad", "gone.wad") CUBE("a") CUBE("b") CUBE("A") CUBE(
                                        "sky1") CUBE("trigger") CUBE_OF("b" PLAIN " 8 0 0")));
-    assert_int_equal(scene->missing_textures.count, 3);
-    assert_int_equal(scene->warnings.count, 1);
-    assert_warning(scene, 0, WARNING_MISSING_TEXTURE,
+    assert_int_equal(source->missing_textures.count, 3);
+    assert_int_equal(source->warnings.all.count, 1);
+    assert_warning(source, 0, WARNING_MISSING_TEXTURE,
                    "textures \"a\", \"b\" and 1 more are missing, as is the WAD \"gone.wad\"");
-    assert_int_equal(scene->images.count, 1);
-    assert_string_equal(picture_of(scene, 1)->name, "placeholder");
-    assert_color(look_of(scene, 1, TOP), 1, 1, 1);
-    assert_color(look_of(scene, 3, TOP), 0.45, 0.6, 0.8);
-    assert_color(look_of(scene, 5, TOP), 1, 0.45, 0.1);
+    assert_int_equal(source->images.count, 1);
+    assert_string_equal(picture_of(source, 1)->name, "placeholder");
+    assert_color(look_of(source, 1, TOP), 1, 1, 1);
+    assert_color(look_of(source, 3, TOP), 0.45, 0.6, 0.8);
+    assert_color(look_of(source, 5, TOP), 1, 0.45, 0.1);
 }
 
 TEST(a_damaged_wad_is_named_with_the_cause)
@@ -268,10 +268,10 @@ TEST(a_damaged_wad_is_named_with_the_cause)
         GByteArray *wad = WAD({"wall", HALF_LIFE_TEXTURE, 1, 1});
         memcpy(wad->data + cases[i].at, cases[i].bytes, strlen(cases[i].bytes));
         save("damaged/a.wad", wad);
-        g_autoptr(clv_scene) scene = read_text("damaged/a.map", MAP_WITH("a.wad"));
-        assert_int_equal(scene->warnings.count, 2);
-        assert_contains(scene->warnings.items[0].message, cases[i].message);
-        assert_int_equal(scene->missing_textures.count, 1);
+        g_autoptr(clv_source) source = read_text("damaged/a.map", MAP_WITH("a.wad"));
+        assert_int_equal(source->warnings.all.count, 2);
+        assert_contains(source->warnings.all.items[0].message, cases[i].message);
+        assert_int_equal(source->missing_textures.count, 1);
     }
 }
 

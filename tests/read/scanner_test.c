@@ -1,5 +1,5 @@
 #include "base/hash.h"
-#include "read/scanner.h"
+#include "formats/common/scanner.h"
 #include "support/check.h"
 
 static scanner scan_text(const char *text, clv_error *error)

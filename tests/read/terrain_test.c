@@ -1,6 +1,7 @@
 // The "terrain" of a level file.
+#include "base/input_limits.h"
 #include "read/reading.h"
-#include "scene/terrain_ground.h"
+#include "source/terrain_tiles.h"
 
 static const char *level_with(const char *members)
 {
@@ -10,17 +11,17 @@ static const char *level_with(const char *members)
 
 TEST(a_3_by_3_map_has_9_tiles_and_20_nodes_of_which_the_last_row_only_lights)
 {
-    g_autoptr(clv_scene) scene = read_path(
+    g_autoptr(clv_source) source = read_path(
         level_with("'heights': [[0,0,0,0], [0,4,0,0], [0,0,0,0], [1,1,1,1], [90,90,90,91]],"
                    "'tiles': [[0,1,2], [3,4,0], [1,2,3]], 'tile_size': 32, 'height_scale': 2"));
-    const terrain *ground = scene->ground;
+    const terrain *ground = source->terrains.items;
     assert_int_equal(ground->tile_count, 9);
     assert_int_equal((ground->rows + 2) * (ground->columns + 1), 20);
-    assert_near_point(scene->bounds.min, 0, -96, 0, 0);
-    assert_near_point(scene->bounds.max, 96, 0, 8, 0);
-    assert_near(terrain_fall(ground, 3, 3, 1), -180, 0);
+    assert_near_point(source->bounds.min, 0, -96, 0, 0);
+    assert_near_point(source->bounds.max, 96, 0, 8, 0);
+    assert_near(terrain_south_drop(ground, 3, 3, 1), -180, 0);
     assert_int_equal(terrain_tile(ground, 1, 1, 1), 4);
-    assert_int_equal(scene->warnings.count, 0);
+    assert_int_equal(source->warnings.all.count, 0);
 }
 
 TEST(without_the_extra_row_the_last_slope_continues)
@@ -28,19 +29,19 @@ TEST(without_the_extra_row_the_last_slope_continues)
     const char *levels[] = {"'heights': [[0,0], [3,5]], 'tiles': [[0]]",
                             "'heights': [[0,0], [3,5]]"};
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
-        g_autoptr(clv_scene) scene = read_path(level_with(levels[i]));
-        assert_int_equal(scene->ground->tile_count, 1);
-        assert_near(terrain_fall(scene->ground, 1, 0, 1), -3, 0);
-        assert_near(terrain_fall(scene->ground, 1, 1, 1), -5, 0);
+        g_autoptr(clv_source) source = read_path(level_with(levels[i]));
+        assert_int_equal(source->terrains.items->tile_count, 1);
+        assert_near(terrain_south_drop(source->terrains.items, 1, 0, 1), -3, 0);
+        assert_near(terrain_south_drop(source->terrains.items, 1, 1, 1), -5, 0);
     }
 }
 
 TEST(null_is_a_void_or_a_hole)
 {
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_path(level_with("'heights': [[null,5,6,7], [5,5,5,5]], 'tiles': [[0,null,0]]"));
-    assert_int_equal(scene->ground->tile_count, 1);
-    assert_near(scene->bounds.min.z, 5, 0);
+    assert_int_equal(source->terrains.items->tile_count, 1);
+    assert_near(source->bounds.min.z, 5, 0);
 }
 
 TEST(faults_name_their_place)
@@ -53,7 +54,7 @@ TEST(faults_name_their_place)
         {"'heights': [[0,0,0], [0,0,0], [0,0,0]], 'tiles': [[0,0], [0]]",
          "terrain.tiles[1]: this row"},
         {"'heights': [[0,0,0], [0,0,0]], 'tiles': [[1,2]], 'atlas': 'two.png', 'tile_pixels': 1",
-         "terrain.tiles[0][1]: tile 2 is beyond the atlas, whose cells are 0 to 1"},
+         "terrain.tiles[0][1]: tile 2 is beyond the atlas, whose tiles are 0 to 1"},
         {"'heights': [[0,0], [0,0]], 'tiles': [[0,0]]",
          "terrain.tiles: 1 rows of 2 tiles take 2 or 3 rows of 3 heights, but there are 2 rows of "
          "2"},
@@ -76,44 +77,49 @@ TEST(faults_name_their_place)
 
 TEST(a_missing_atlas_is_a_warning)
 {
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_path(level_with("'heights': [[0,0], [0,0]], 'tiles': [[70]], 'atlas': 'gone.png'"));
-    assert_warning(scene, 0, WARNING_MISSING_TEXTURE, "gone.png");
-    assert_true(terrain_tile(scene->ground, 0, 0, 1) < terrain_cell_count(scene, scene->ground));
+    assert_warning(source, 0, WARNING_MISSING_TEXTURE, "gone.png");
+    assert_true(terrain_tile(source->terrains.items, 0, 0, 1) <
+                terrain_atlas_count(source, source->terrains.items));
 }
 
-TEST(an_included_terrain_is_moved_and_scaled_but_not_turned_or_repeated)
+TEST(an_included_terrain_is_moved_and_scaled_but_not_turned)
 {
     level_with("'heights': [[0,0], [0,4]], 'light_range': 8");
-    g_autoptr(clv_scene) scene =
+    g_autoptr(clv_source) source =
         read_text("outer.json", "{\"objects\": [{\"file\": \"land.level.json\", \"scale\": [2, 3, "
                                 "5], \"translate\": [1, 1, 1]}]}");
-    assert_near_point(scene->bounds.min, 1, -2, 1, 0);
-    assert_near_point(scene->bounds.max, 3, 1, 21, 0);
-    assert_near(scene->ground->light_range, 40, 0);
+    assert_near_point(source->bounds.min, 1, -2, 1, 0);
+    assert_near_point(source->bounds.max, 3, 1, 21, 0);
+    assert_near(source->terrains.items->light_range, 40, 0);
     assert_refused(scratch_text("outer.json",
                                 "{\"objects\": [{\"file\": \"land.level.json\", \"rotate\": 30}]}"),
                    CLV_ERROR_FORMAT, "not turned");
-    assert_refused(scratch_text("outer.json", "{\"objects\": [{\"file\": \"land.level.json\"}, "
-                                              "{\"file\": \"land.level.json\"}]}"),
-                   CLV_ERROR_LIMIT, "only one terrain");
+
+    g_autoptr(GString) many = g_string_new("{\"objects\": [{\"file\": \"land.level.json\"}");
+    for (unsigned i = 0; i < LIMIT_TERRAINS; i++) {
+        g_string_append(many, ", {\"file\": \"land.level.json\"}");
+    }
+    assert_refused(scratch_text("outer.json", g_string_append(many, "]}")->str), CLV_ERROR_LIMIT,
+                   "more than 256 terrains");
 }
 
-static const uint8_t *color_of_tile(const clv_scene *scene, uint32_t column)
+static const uint8_t *color_of_tile(const clv_source *source, uint32_t column)
 {
-    const image *atlas = &scene->images.items[scene->ground->atlas];
-    size_t side = (size_t)scene->ground->tile_pixels, across = (size_t)atlas->width / side;
-    size_t cell = terrain_tile(scene->ground, 0, column, 1);
+    const image *atlas = &source->images.items[source->terrains.items->atlas];
+    size_t side = (size_t)source->terrains.items->tile_pixels, across = (size_t)atlas->width / side;
+    size_t cell = terrain_tile(source->terrains.items, 0, column, 1);
     return atlas->pixels + 4 * side * (cell / across * (size_t)atlas->width + cell % across);
 }
 
 TEST(chosen_tiles_run_from_water_through_sand_grass_and_rock_to_snow)
 {
-    g_autoptr(clv_scene) scene = read_path(
+    g_autoptr(clv_source) source = read_path(
         level_with("'heights': [[0,0,4,4,20,20,20,20,100,100], [0,0,4,4,20,20,0,0,100,100]]"));
-    const uint8_t *water = color_of_tile(scene, 0), *sand = color_of_tile(scene, 2),
-                  *grass = color_of_tile(scene, 4), *rock = color_of_tile(scene, 6),
-                  *snow = color_of_tile(scene, 8);
+    const uint8_t *water = color_of_tile(source, 0), *sand = color_of_tile(source, 2),
+                  *grass = color_of_tile(source, 4), *rock = color_of_tile(source, 6),
+                  *snow = color_of_tile(source, 8);
     assert_true(water[2] > water[1] && water[1] > water[0]);
     assert_true(sand[0] > sand[1] && sand[1] > sand[2] + 30);
     assert_true(grass[1] > grass[0] + 25 && grass[1] > grass[2] + 25);
@@ -129,7 +135,7 @@ int main(void)
         cmocka_unit_test(null_is_a_void_or_a_hole),
         cmocka_unit_test(faults_name_their_place),
         cmocka_unit_test(a_missing_atlas_is_a_warning),
-        cmocka_unit_test(an_included_terrain_is_moved_and_scaled_but_not_turned_or_repeated),
+        cmocka_unit_test(an_included_terrain_is_moved_and_scaled_but_not_turned),
         cmocka_unit_test(chosen_tiles_run_from_water_through_sand_grass_and_rock_to_snow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

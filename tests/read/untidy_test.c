@@ -8,7 +8,7 @@
 typedef struct sample {
     const char *file, *text;
     const char *opener, *opener_text; // the file that is opened, if it is another
-    bool is_assimps;                  // which takes a decimal comma for a point
+    bool takes_comma;                 // for a decimal point, as the formats of plain meshes do
 } sample;
 
 static const sample samples[] = {
@@ -40,18 +40,18 @@ static const sample samples[] = {
      .text = "ply\nformat ascii 1.0\ncomment NAME\nelement vertex 3\nproperty float x\n"
              "property float y\nproperty float z\nelement face 1\n"
              "property list uchar int vertex_indices\nend_header\n0 0 0\n2.5 0 0\n0 1 0\n3 0 1 2\n",
-     .is_assimps = true},
+     .takes_comma = true},
     {.file = "a.stl",
      .text = "solid NAME\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2.5 0 0\n"
              "vertex 0 1 0\nendloop\nendfacet\nendsolid NAME\n",
-     .is_assimps = true},
+     .takes_comma = true},
     {.file = "a.off",
      .text = "OFF\n4 2 0\n0 0 0\n2.5 0 0\n0 1 0\n0 0 1\n3 0 1 2\n3 0 1 3\n",
-     .is_assimps = true},
+     .takes_comma = true},
     {.file = "a.dxf",
      .text = "0\nSECTION\n2\nENTITIES\n0\n3DFACE\n8\nNAME\n10\n0\n20\n0\n30\n0\n11\n2.5\n21\n0\n"
              "31\n0\n12\n0\n22\n3\n32\n4\n0\nENDSEC\n0\nEOF\n",
-     .is_assimps = true},
+     .takes_comma = true},
 };
 
 static const char *save(const char *folder, const char *name, const char *text)
@@ -68,35 +68,36 @@ static const char *save(const char *folder, const char *name, const char *text)
     return wad_save(wad, "PWAD", path);
 }
 
-static clv_scene *read_as(const sample *given, const char *text, clv_error *error)
+static clv_source *read_as(const sample *given, const char *text, clv_error *error)
 {
     scratch_png("my Stühle/red.png", 1, "\xff\0\0\xff");
     const char *path = save("my Stühle", given->file, text);
-    return read_scene(given->opener ? save("my Stühle", given->opener, given->opener_text) : path,
-                      NULL, error);
+    return read_source(given->opener ? save("my Stühle", given->opener, given->opener_text) : path,
+                       NULL, error);
 }
 
 // All that the samples' numbers lead to.
-static char *summary_of(const clv_scene *scene)
+static char *summary_of(const clv_source *source)
 {
     GString *text = g_string_new(NULL);
-    clv_vec3 top = scene->bounds.max;
+    clv_vec3 top = source->bounds.max;
     g_string_append_printf(text, "%zu warnings, area %g to %g %g %g, facing %g;",
-                           scene->warnings.count, scene->area, top.x, top.y, top.z,
-                           scene->start.target.y);
-    for (size_t i = 0; i < scene->vertices.count; i++) {
-        g_string_append_printf(text, " u %g", scene->vertices.items[i].uv[0]);
+                           source->warnings.all.count, source->area, top.x, top.y, top.z,
+                           source->start.target.y);
+    for (size_t i = 0; i < source->mesh.vertices.count; i++) {
+        g_string_append_printf(text, " u %g", source->mesh.vertices.items[i].uv[0]);
     }
-    for (size_t i = 0; i < scene->brushwork.sides.count; i++) {
+    for (size_t i = 0; i < source->brushwork.sides.count; i++) {
         g_string_append_printf(text, " axis %g",
-                               vec3_length(scene->brushwork.sides.items[i].uv[0].axis));
+                               vec3_length(source->brushwork.sides.items[i].uv[0].axis));
     }
-    for (size_t i = 0; i < scene->materials.count; i++) {
-        const material *look = &scene->materials.items[i];
-        g_string_append_printf(text, " look %g %g %g", look->color[1], look->opacity,
-                               look->scroll[0]);
+    for (size_t i = 0; i < source->materials.count; i++) {
+        const clv_material *material = &source->materials.items[i];
+        g_string_append_printf(text, " look %g %g %g", material->color[1], material->opacity,
+                               material->scroll[0]);
     }
-    g_string_append_printf(text, " height %g", scene->ground ? scene->ground->heights[1] : 0);
+    g_string_append_printf(text, " height %g",
+                           source->terrains.items ? source->terrains.items->heights[1] : 0);
     return g_string_free(text, FALSE);
 }
 
@@ -111,9 +112,9 @@ static char *summary_with(const sample *given, const char *pattern, const char *
 {
     g_autofree char *text = changed(given, pattern, replacement);
     clv_error error = {0};
-    g_autoptr(clv_scene) scene = read_as(given, text, &error);
-    require(scene, "with \"%s\" for \"%s\": %s", replacement, pattern, error.message);
-    return summary_of(scene);
+    g_autoptr(clv_source) source = read_as(given, text, &error);
+    require(source, "with \"%s\" for \"%s\": %s", replacement, pattern, error.message);
+    return summary_of(source);
 }
 
 TEST(every_way_of_saving_gives_the_same_scene)
@@ -139,7 +140,7 @@ TEST(every_way_of_saving_gives_the_same_scene)
 
 TEST(a_decimal_comma_is_named_with_its_line_and_column)
 {
-    for (const sample *given = samples; !given->is_assimps; given++) {
+    for (const sample *given = samples; !given->takes_comma; given++) {
         g_autofree char *before =
             g_strndup(given->text, (size_t)(strstr(given->text, "2.5") - given->text));
         g_auto(GStrv) lines = g_strsplit(before, "\n", -1);
@@ -148,12 +149,23 @@ TEST(a_decimal_comma_is_named_with_its_line_and_column)
             "line %u, column %zu: \"2,5\" has a decimal comma", line, strlen(lines[line - 1]) + 1);
         g_autofree char *text = changed(given, "2\\.5", "2,5");
         clv_error error = {0};
-        g_autoptr(clv_scene) scene = read_as(given, text, &error);
-        bool is_named = !scene && strstr(error.message, expected);
-        for (size_t i = 0; scene && i < scene->warnings.count; i++) {
-            is_named |= strstr(scene->warnings.items[i].message, expected) != NULL;
+        g_autoptr(clv_source) source = read_as(given, text, &error);
+        bool is_named = !source && strstr(error.message, expected);
+        for (size_t i = 0; source && i < source->warnings.all.count; i++) {
+            is_named |= strstr(source->warnings.all.items[i].message, expected) != NULL;
         }
         require(is_named, "%s: \"%s\" lacks %s", given->file, error.message, expected);
+    }
+}
+
+TEST(a_decimal_comma_is_a_point_where_it_can_mean_nothing_else)
+{
+    for (const sample *given = samples; given < samples + COUNT_OF(samples); given++) {
+        if (given->takes_comma) {
+            g_autofree char *clean = summary_with(given, "NAME", "NAME");
+            g_autofree char *untidy = summary_with(given, "2\\.5", "2,5");
+            assert_string_equal(untidy, clean);
+        }
     }
 }
 
@@ -164,11 +176,11 @@ TEST(a_mesh_that_is_cut_short_is_refused_or_warned_of)
         size_t last_line =
             (size_t)(g_strrstr_len(given->text, (gssize)strlen(given->text) - 1, "\n") -
                      given->text);
-        for (size_t size = 1; given->is_assimps && size <= last_line; size += 5) {
+        for (size_t size = 1; given->takes_comma && size <= last_line; size += 5) {
             g_autofree char *text = g_strndup(given->text, size);
             clv_error error = {0};
-            g_autoptr(clv_scene) scene = read_as(given, text, &error);
-            require(scene ? scene->warnings.count > 0 : error.code == CLV_ERROR_FORMAT,
+            g_autoptr(clv_source) source = read_as(given, text, &error);
+            require(source ? source->warnings.all.count > 0 : error.code == CLV_ERROR_FORMAT,
                     "%s, cut to %zu bytes: %s", given->file, size, error.message);
         }
     }
@@ -179,6 +191,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_saving_gives_the_same_scene),
         cmocka_unit_test(a_decimal_comma_is_named_with_its_line_and_column),
+        cmocka_unit_test(a_decimal_comma_is_a_point_where_it_can_mean_nothing_else),
         cmocka_unit_test(a_mesh_that_is_cut_short_is_refused_or_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

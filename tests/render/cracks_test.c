@@ -1,6 +1,6 @@
 // From inside a sealed level, the background must never show.
 #include "base/hash.h"
-#include "level/level.h"
+#include "document/document.h"
 #include "render/pictures.h"
 #include "support/brushwork.h"
 #include "support/check.h"
@@ -12,9 +12,10 @@ static void expect_no_background(clv_scene *scene, clv_vec3 eye, int views)
     stage set = stage_open(scene);
     uint64_t seed = 1;
     for (int view = 0; view < views; view++) {
-        camera lens = {.eye = vec3_add(eye, random_point(&seed, 8)), .up = {0, 0, 1}, .fov = 90};
-        lens.target = vec3_add(lens.eye, random_direction(&seed));
-        frame_settings frame = plain_frame(lens, 400, 300);
+        clv_camera camera = {
+            .eye = vec3_add(eye, random_point(&seed, 8)), .up = {0, 0, 1}, .fov = 90};
+        camera.target = vec3_add(camera.eye, random_direction(&seed));
+        frame_settings frame = plain_frame(camera, 400, 300);
         uint8_t *picture = stage_draw(&set, frame, view % 3);
         for (int i = 0; i < frame.width * frame.height; i++) {
             require(memcmp(picture + 3 * i, frame.background, 3) != 0, "view %d, pixel %d", view,
@@ -38,7 +39,7 @@ TEST(a_turned_room_full_of_t_junctions_has_no_cracks)
                   CLV_CONTENTS_SOLID, BRUSH_STRUCTURAL, &turn);
     }
     add_entity(scene, (clv_vec3){0, 0, 0});
-    scene->materials.items[DEFAULT_MATERIAL].two_sided = false;
+    scene->source->materials.items[DEFAULT_MATERIAL].two_sided = false;
     world built = world_open(scene);
     clv_cells_destroy(built.cells);
     clv_tree_destroy(built.tree);
@@ -48,11 +49,12 @@ TEST(a_turned_room_full_of_t_junctions_has_no_cracks)
 TEST(a_real_map_has_no_cracks)
 {
     const char *path = corpus_path("quake-map/librequake/lq1/maps/src/dm/lqdm8.map");
-    level opened;
-    require_ok(level_read(&opened, path, &(read_options){0}, &error) &&
-               level_carve(&opened, NULL, &error));
-    clv_cells_destroy(opened.cells);
-    expect_no_background(opened.scene, opened.scene->start.eye, 30);
+    document opened;
+    require_ok(document_open(&opened, path, &(read_options){0}, &error) &&
+               document_need_surfaces(&opened, NULL, &error));
+    clv_scene *scene = g_steal_pointer(&opened.level.scene);
+    expect_no_background(scene, scene->start.eye, 30);
+    document_close(&opened);
 }
 
 int main(void)

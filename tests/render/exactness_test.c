@@ -1,5 +1,5 @@
 // The tree's modes against depth peeling of the unsplit input.
-#include "read/read.h"
+#include "formats/formats.h"
 #include "render/pictures.h"
 #include "support/check.h"
 #include "support/files.h"
@@ -47,11 +47,16 @@ static void compare_with_peeling(const char *name, clv_scene *scene, trial rules
     assert_true(judged[MODE_ZBUFFER] > 10 * bound);
 }
 
+static clv_scene *scene_of_file(const char *path)
+{
+    clv_source *source;
+    require_ok(source = read_source(path, &(read_options){0}, &error));
+    return scene_owning(source);
+}
+
 static void compare_file(const char *path, trial rules)
 {
-    clv_scene *scene;
-    require_ok(scene = read_scene(path, &(read_options){0}, &error));
-    compare_with_peeling(strrchr(path, '/') + 1, scene, rules);
+    compare_with_peeling(strrchr(path, '/') + 1, scene_of_file(path), rules);
 }
 
 TEST(crossing_glass_quads)
@@ -94,9 +99,7 @@ TEST(a_cad_engine)
 
 TEST(culling_never_changes_a_picture)
 {
-    clv_scene *showcase;
-    require_ok(showcase =
-                   read_scene(source_path("data/showcase.level.json"), &(read_options){0}, &error));
+    clv_scene *showcase = scene_of_file(source_path("data/showcase.level.json"));
     clv_scene *scenes[] = {showcase, crossing_quads(3, 100, 2)};
     uint64_t seed = 2;
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
@@ -109,7 +112,7 @@ TEST(culling_never_changes_a_picture)
                 frame.camera.eye = vec3_add(set.scene->start.target, random_point(&seed, 5));
             }
             frame.camera.target = vec3_add(frame.camera.eye, random_point(&seed, 1));
-            frame.camera.parallel = round % 3 == 0;
+            frame.camera.orthographic = round % 3 == 0;
             frame.samples = round % 4 < 2 ? 1 : 4;
             uint8_t *pictures[2];
             for (int off = 0; off < 2; off++) {

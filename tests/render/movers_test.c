@@ -1,8 +1,11 @@
 // Movers and sprites in the tree's order, against depth peeling and against formulas.
 #include "base/hash.h"
 #include "render/sheets.h"
-#include "scene/shapes.h"
-#include "scene/volume.h"
+#include "source/add_mover.h"
+#include "source/instance.h"
+#include "source/lighting.h"
+#include "source/marching_cubes.h"
+#include "source/shapes.h"
 #include "support/check.h"
 #include "support/landscapes.h"
 #include "support/movers.h"
@@ -19,12 +22,12 @@ static void expect_exact(const char *name, clv_scene *scene, int moments, bool x
     uint64_t seed = 7;
     double worst = 0, unsorted = 0;
     for (int i = 0; i < moments; i++) {
-        camera lens = {.eye = vec3_scale(random_direction(&seed), 3.4),
-                       .up = {0, 0, 1},
-                       .fov = 55,
-                       .parallel = i % 5 == 4};
-        lens.eye.z = scene->ground ? fabs(lens.eye.z) + 0.7 : lens.eye.z;
-        frame_settings frame = plain_frame(lens, 240, 180);
+        clv_camera camera = {.eye = vec3_scale(random_direction(&seed), 3.4),
+                             .up = {0, 0, 1},
+                             .fov = 55,
+                             .orthographic = i % 5 == 4};
+        camera.eye.z = scene->source->terrains.items ? fabs(camera.eye.z) + 0.7 : camera.eye.z;
+        frame_settings frame = plain_frame(camera, 240, 180);
         frame.time = 0.013 + 4.0 * i / moments;
         frame.xray = xray;
         frame.xray_opacity = 0.5;
@@ -44,12 +47,13 @@ static void expect_exact(const char *name, clv_scene *scene, int moments, bool x
     assert_true(unsorted > 0.01);
 }
 
-static void add_moving_pane(clv_scene *scene, uint32_t look, course path)
+static void add_moving_pane(clv_scene *scene, uint32_t material, course path)
 {
-    size_t polygons = scene->polygons.count, vertices = scene->vertices.count;
-    add_face(scene, look, 4,
+    size_t polygons = scene->source->mesh.polygons.count,
+           vertices = scene->source->mesh.vertices.count;
+    add_face(scene, material, 4,
              (clv_vec3[]){{-1.2, -1, -0.8}, {-0.7, 1, -0.8}, {-0.9, 1, 0.9}, {-1.4, -1, 0.9}});
-    require_ok(scene_detach_mover(scene, polygons, vertices, path, &error));
+    require_ok(source_detach_mover(scene->own_source, polygons, vertices, path, &error));
 }
 
 static const course ACROSS = {.move = {{2.2, 0, 0}, 4}};
@@ -58,8 +62,8 @@ TEST(a_pane_passes_through_still_panes)
 {
     clv_scene *scene = new_scene();
     clv_scene *panes = crossing_quads(3, 12, 4);
-    require_ok(scene_merge(scene, panes, &(transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}},
-                           NO_INDEX, &error));
+    require_ok(source_place(scene->own_source, panes->source,
+                            &(instancing){"", .place = transform_identity()}, &error));
     clv_scene_destroy(panes);
     add_moving_pane(scene, add_color(scene, 0.1, 0.9, 0.3, 0.5), ACROSS);
     expect_exact("a pane through panes", scene, 20, false);
@@ -82,20 +86,21 @@ static clv_scene *everything(void)
 {
     clv_scene *scene = new_scene();
     transform place = transform_translation((clv_vec3){0.3, 0.2, 0.1});
-    require_ok(scene_add_shape(scene, &(shape){SHAPE_SPHERE, 0.7, 0, 16, 8}, &place,
-                               add_color(scene, 0.9, 0.9, 0.1, 0.4), &error));
+    require_ok(source_add_shape(scene->own_source, &(shape){SHAPE_SPHERE, 0.7, 0, 16, 8}, &place,
+                                add_color(scene, 0.9, 0.9, 0.1, 0.4), &error));
     add_moving_pane(scene, add_color(scene, 0.1, 0.9, 0.3, 0.5), ACROSS);
     add_moving_shape(scene, (shape){SHAPE_TORUS, 0.6, 0.15, 12, 6},
                      add_color(scene, 0.2, 0.2, 0.2, 1), (clv_vec3){0, -0.5, 0},
                      (course){.axis = {1, 0, 0}, .turn_seconds = -3});
     add_four_metaballs(scene, add_color(scene, 0.1, 0.4, 1, 0.5), 14);
-    sprite_view view = {add_color(scene, 1, 0.5, 0.1, 0.6), -0.4F, -0.3F, 0.8F, 0.9F, false};
-    require_ok(scene_add_sprite_views(scene, &view, 1, &error));
+    billboard_view view = {add_color(scene, 1, 0.5, 0.1, 0.6), -0.4F, -0.3F, 0.8F, 0.9F, false};
+    require_ok(source_add_billboard_views(scene->own_source, &view, 1, &error));
     uint64_t seed = 5;
     for (int i = 0; i < 8; i++) {
-        sprite thing = {random_point(&seed, 1), {255, (uint8_t)(30 * i), 255, 255}, 0, 1, 0, i % 2,
-                        {{0, 0, 0.3}, 1}};
-        require_ok(scene_add_sprite(scene, thing, &error));
+        billboard thing = {
+            random_point(&seed, 1), {255, (uint8_t)(30 * i), 255, 255}, 0, 1, 0, i % 2,
+            {{0, 0, 0.3}, 1}};
+        require_ok(source_add_billboard(scene->own_source, thing, &error));
     }
     return scene;
 }
@@ -109,7 +114,8 @@ TEST(a_mirrored_copy_keeps_its_fronts_and_its_order)
 {
     clv_scene *scene = new_scene(), *other = finished(everything());
     transform mirror = transform_scaling((clv_vec3){-1, 0.9, 1.1});
-    require_ok(scene_merge(scene, other, &mirror, NO_INDEX, &error));
+    require_ok(
+        source_place(scene->own_source, other->source, &(instancing){"", .place = mirror}, &error));
     clv_scene_destroy(other);
     expect_exact("mirrored", scene, 4, false);
 }
@@ -127,7 +133,8 @@ TEST(a_mover_is_where_its_course_says_in_every_mode)
 {
     clv_scene *scene = new_scene();
     add_sheet(scene, add_color(scene, 0, 1, 0, 1), 0.2, 0);
-    require_ok(scene_detach_mover(scene, 0, 0, (course){.move = {{0.75, 0, 0}, 3}}, &error));
+    require_ok(
+        source_detach_mover(scene->own_source, 0, 0, (course){.move = {{0.75, 0, 0}, 3}}, &error));
     stage set = stage_open(finished(scene));
     frame_settings frame = from_above();
     const int column_at[] = {32, 40, 48, 56, 48, 40, 32};
@@ -144,19 +151,21 @@ TEST(a_sprite_stands_on_its_point_and_shows_the_side_that_faces_the_eye)
 {
     clv_scene *scene = new_scene();
     for (uint8_t i = 0; i < 8; i++) {
-        uint32_t look = add_texture(
+        uint32_t material = add_texture(
             scene, 2, 1, (const uint8_t[][4]){{0, (uint8_t)(30 * i), 0, 255}, {0, 0, 200, 255}});
-        scene->materials.items[look].nearest = true;
-        require_ok(scene_add_sprite_views(scene, &(sprite_view){look, -0.5F, 0, 1, 0.5F, i == 3}, 1,
-                                          &error));
+        scene->source->materials.items[material].nearest = true;
+        require_ok(source_add_billboard_views(
+            scene->own_source, &(billboard_view){material, -0.5F, 0, 1, 0.5F, i == 3}, 1, &error));
     }
-    require_ok(scene_add_sprite(
-        scene, (sprite){.color = {255, 255, 255, 255}, .view_count = 8, .heading = 90}, &error));
+    require_ok(source_add_billboard(
+        scene->own_source,
+        (billboard){.color = {255, 255, 255, 255}, .view_count = 8, .heading = 90}, &error));
     stage set = stage_open(finished(scene));
     for (int i = 0; i < 8; i++) {
         double angle = radians(90 + 45 * i - 15);
         frame_settings frame = plain_frame(
-            (camera){.eye = {cos(angle), sin(angle), 0}, .up = {0, 0, 1}, .fov = 90}, SIDE, SIDE);
+            (clv_camera){.eye = {cos(angle), sin(angle), 0}, .up = {0, 0, 1}, .fov = 90}, SIDE,
+            SIDE);
         frame.unlit = true;
         draw_mode mode = (draw_mode)(i % MODE_COUNT);
         expect_pixel(&set, frame, mode, i == 3 ? 46 : 17, 17, (clv_vec3){0, 30 * i, 0});
@@ -175,10 +184,10 @@ TEST(a_light_brightens_a_lightmap_as_it_passes)
                       {0, -2, 0},
                       {0, 0, 1},
                       {0.2, 0.2, 0.2}};
-    require_ok(scene_add_lit_patch(scene, &face, SIDE, &error));
+    require_ok(source_add_lit_patch(scene->own_source, &face, SIDE, &error));
     add_sheet(scene, face.material, 1, 0);
-    assert_true(
-        ARRAY_PUSH(scene->lights, (point_light){{-4, 0, 0.5}, {2, 1, 0}, 1.5, {{4, 0, 0}, 1}}));
+    assert_true(ARRAY_PUSH(scene->own_source->lights,
+                           (point_light){{-4, 0, 0.5}, {2, 1, 0}, 1.5, {{4, 0, 0}, 1}}));
     stage set = stage_open(finished(scene));
     frame_settings frame = from_above();
     frame.unlit = false;

@@ -1,6 +1,6 @@
 // Leaving out what walls hide must save much, and change no picture.
 #include "base/hash.h"
-#include "level/level.h"
+#include "document/document.h"
 #include "render/pictures.h"
 #include "support/check.h"
 #include "support/files.h"
@@ -15,27 +15,26 @@ enum {
 };
 
 // At a player's height above a random floor, looking any way.
-static camera camera_above_floor(const stage *set, uint64_t *seed)
+static clv_camera camera_above_floor(const stage *set, uint64_t *seed)
 {
     size_t floor;
     do {
-        floor = (size_t)random_between(seed, 0, (double)set->scene->polygons.count);
+        floor = (size_t)random_between(seed, 0, (double)set->scene->mesh.polygons.count);
     } while (set->tree->planes.items[floor].normal.z < 0.9);
-    camera lens = {
+    clv_camera camera = {
         .eye = polygon_centre(tree_polygon_winding(set->tree, floor)), .up = {0, 0, 1}, .fov = 75};
-    lens.eye.z += 41;
+    camera.eye.z += 41;
     clv_vec3 way = random_direction(seed);
-    lens.target = vec3_add(lens.eye, (clv_vec3){way.x, way.y, way.z / 3});
-    return lens;
+    camera.target = vec3_add(camera.eye, (clv_vec3){way.x, way.y, way.z / 3});
+    return camera;
 }
 
 static void check_level(const char *path, const char *map)
 {
-    level opened;
-    require_ok(level_read(&opened, path, &(read_options){.map = map}, &error) &&
-               level_carve(&opened, NULL, &error));
-    clv_cells_destroy(opened.cells);
-    stage set = stage_open(opened.scene);
+    document opened;
+    require_ok(document_open(&opened, path, &(read_options){.map = map}, &error) &&
+               document_need_surfaces(&opened, NULL, &error));
+    stage set = stage_open(g_steal_pointer(&opened.level.scene));
     uint64_t seed = 1;
     size_t drawn[2] = {0}, changed = 0;
     for (int view = 0; view < VIEWS; view++) {
@@ -57,6 +56,7 @@ static void check_level(const char *path, const char *map)
     assert_true(4 * drawn[0] < drawn[1]);
     assert_int_equal(changed, 0);
     stage_close(&set);
+    document_close(&opened);
 }
 
 TEST(a_doom_map_with_sprites_skies_and_gratings)

@@ -32,23 +32,23 @@ void stage_close(stage *set)
     destroy_tree_and_scene(set->tree);
 }
 
-frame_settings plain_frame(camera lens, int width, int height)
+frame_settings plain_frame(clv_camera camera, int width, int height)
 {
-    return (frame_settings){.camera = lens,
+    return (frame_settings){.camera = camera,
                             .width = width,
                             .height = height,
                             .samples = 1,
                             .background = {255, 0, 255}};
 }
 
-camera random_camera(const clv_scene *scene, uint64_t *seed, bool inside)
+clv_camera random_camera(const clv_scene *scene, uint64_t *seed, bool inside)
 {
     double radius = box_radius(scene->bounds);
     clv_vec3 centre = box_centre(scene->bounds);
-    camera lens = {.up = vec3_axis(scene->up_axis), .fov = DEFAULT_FOV};
-    lens.eye = vec3_add_scaled(centre, random_direction(seed), (inside ? 0.35 : 1.3) * radius);
-    lens.target = vec3_add(centre, random_point(seed, 0.1 * radius));
-    return lens;
+    clv_camera camera = {.up = vec3_axis(scene->source->up_axis), .fov = DEFAULT_FOV};
+    camera.eye = vec3_add_scaled(centre, random_direction(seed), (inside ? 0.35 : 1.3) * radius);
+    camera.target = vec3_add(centre, random_point(seed, 0.1 * radius));
+    return camera;
 }
 
 uint8_t *stage_draw(stage *set, frame_settings frame, draw_mode mode)
@@ -94,18 +94,18 @@ typedef struct caster {
     bool *coincident;
 } caster;
 
-static clv_box pixels_near(const caster *cast, winding face)
+static clv_box pixels_near(const caster *moving, winding face)
 {
-    clv_box all = {{0, 0, 0}, {cast->frame->width - 1, cast->frame->height - 1, 0}},
+    clv_box all = {{0, 0, 0}, {moving->frame->width - 1, moving->frame->height - 1, 0}},
             near = box_empty();
     size_t behind = 0;
     for (size_t i = 0; i < face.count; i++) {
-        clv_vec3 offset = vec3_sub(face.points[i], cast->frame->camera.eye);
-        double size = vec3_dot(offset, cast->axes.forward) * cast->pixel_size;
+        clv_vec3 offset = vec3_sub(face.points[i], moving->frame->camera.eye);
+        double size = vec3_dot(offset, moving->axes.forward) * moving->pixel_size;
         behind += size <= 0;
         near = box_with_point(
-            near, (clv_vec3){vec3_dot(offset, cast->axes.right) / size + all.max.x / 2,
-                             vec3_dot(offset, cast->axes.up) / size + all.max.y / 2, 0});
+            near, (clv_vec3){vec3_dot(offset, moving->axes.right) / size + all.max.x / 2,
+                             vec3_dot(offset, moving->axes.up) / size + all.max.y / 2, 0});
     }
     if (behind > 0) {
         return behind < face.count ? all : (clv_box){.min = {1, 1, 0}};
@@ -114,30 +114,31 @@ static clv_box pixels_near(const caster *cast, winding face)
                      vec3_max(vec3_min(near.max, all.max), all.min)};
 }
 
-static void cast_at(caster *cast, winding face, double tolerance)
+static void cast_at(caster *moving, winding face, double tolerance)
 {
-    const frame_settings *frame = cast->frame;
-    clv_box near = pixels_near(cast, face);
+    const frame_settings *frame = moving->frame;
+    clv_box near = pixels_near(moving, face);
     clv_vec3 normal = polygon_plane(face).normal;
     for (int y = (int)ceil(near.min.y); y <= near.max.y; y++) {
         for (int x = (int)ceil(near.min.x); x <= near.max.x; x++) {
-            clv_vec3 ray = vec3_add_scaled(cast->axes.forward, cast->axes.right,
-                                           (x + 0.5 - frame->width / 2.0) * cast->pixel_size);
-            ray = vec3_add_scaled(ray, cast->axes.up,
-                                  (y + 0.5 - frame->height / 2.0) * cast->pixel_size);
+            clv_vec3 ray = vec3_add_scaled(moving->axes.forward, moving->axes.right,
+                                           (x + 0.5 - frame->width / 2.0) * moving->pixel_size);
+            ray = vec3_add_scaled(ray, moving->axes.up,
+                                  (y + 0.5 - frame->height / 2.0) * moving->pixel_size);
             double depth = line_meets_polygon(frame->camera.eye, ray, face, 0);
             if (!(depth > 0)) {
                 continue;
             }
             size_t pixel = (size_t)y * (size_t)frame->width + (size_t)x;
-            ray_hit hit = {depth, tolerance / fabs(vec3_dot(ray, normal)), cast->latest_hit[pixel]};
-            require(ARRAY_PUSH(cast->hits, hit), "out of memory");
-            for (uint32_t i = hit.earlier; i > 0; i = cast->hits.items[i - 1].earlier) {
-                const ray_hit *other = &cast->hits.items[i - 1];
-                cast->coincident[pixel] |=
+            ray_hit hit = {depth, tolerance / fabs(vec3_dot(ray, normal)),
+                           moving->latest_hit[pixel]};
+            require(ARRAY_PUSH(moving->hits, hit), "out of memory");
+            for (uint32_t i = hit.earlier; i > 0; i = moving->hits.items[i - 1].earlier) {
+                const ray_hit *other = &moving->hits.items[i - 1];
+                moving->coincident[pixel] |=
                     fabs(other->depth - depth) <= 2 * lesser(hit.slack, other->slack);
             }
-            cast->latest_hit[pixel] = (uint32_t)cast->hits.count;
+            moving->latest_hit[pixel] = (uint32_t)moving->hits.count;
         }
     }
 }
@@ -145,16 +146,16 @@ static void cast_at(caster *cast, winding face, double tolerance)
 bool *coincident_pixels(const clv_tree *tree, const frame_settings *frame)
 {
     size_t count = (size_t)frame->width * (size_t)frame->height;
-    caster cast = {.frame = frame,
-                   .axes = camera_axes_of(&frame->camera),
-                   .pixel_size = 2 * camera_half_height(&frame->camera) / frame->height,
-                   .latest_hit = ALLOCATE(uint32_t, count),
-                   .coincident = ALLOCATE(bool, count)};
-    require(cast.latest_hit && cast.coincident, "out of memory");
-    for (size_t i = 0; i < tree->scene->polygons.count; i++) {
-        cast_at(&cast, tree_polygon_winding(tree, i), tree->scene->tolerance);
+    caster moving = {.frame = frame,
+                     .axes = camera_axes_of(&frame->camera),
+                     .pixel_size = 2 * camera_half_height(&frame->camera) / frame->height,
+                     .latest_hit = ALLOCATE(uint32_t, count),
+                     .coincident = ALLOCATE(bool, count)};
+    require(moving.latest_hit && moving.coincident, "out of memory");
+    for (size_t i = 0; i < tree->scene->mesh.polygons.count; i++) {
+        cast_at(&moving, tree_polygon_winding(tree, i), tree->scene->tolerance);
     }
-    ARRAY_FREE(cast.hits);
-    free(cast.latest_hit);
-    return cast.coincident;
+    ARRAY_FREE(moving.hits);
+    free(moving.latest_hit);
+    return moving.coincident;
 }

@@ -2,7 +2,7 @@
 #ifndef RENDER_PICTURES_H
 #define RENDER_PICTURES_H
 
-#include "bsp/tree.h"
+#include "level/tree.h"
 #include "render/renderer.h"
 
 // For cmocka_run_group_tests.
@@ -22,10 +22,10 @@ stage stage_open(clv_scene *scene);
 void stage_close(stage *set);
 
 // Without anti-aliasing, on a magenta that tests' scenes do not have.
-frame_settings plain_frame(camera lens, int width, int height);
+frame_settings plain_frame(clv_camera camera, int width, int height);
 
 // Looks at the middle of the scene, from outside it or from within.
-camera random_camera(const clv_scene *scene, uint64_t *seed, bool inside);
+clv_camera random_camera(const clv_scene *scene, uint64_t *seed, bool inside);
 
 // RGB, bottom row first. The caller frees it.
 uint8_t *stage_draw(stage *set, frame_settings frame, draw_mode mode);

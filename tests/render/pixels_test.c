@@ -2,21 +2,22 @@
 #include "base/hash.h"
 #include "render/gl.h"
 #include "render/sheets.h"
+#include "source/instance.h"
 #include "support/check.h"
 #include "support/scenes.h"
 
 TEST(each_blend_mode_follows_its_formula)
 {
     // c = (0.2, 0.4, 0) and a = 0.25, over a grey of 0.4, which is 102.
-    const clv_vec3 expected[] = {[BLEND_OPAQUE] = {51, 102, 0},
-                                 [BLEND_ALPHA] = {89.25, 102, 76.5},
-                                 [BLEND_PREMULTIPLIED] = {127.5, 178.5, 76.5},
-                                 [BLEND_ADDITIVE] = {114.75, 127.5, 102}};
-    for (blend_mode blend = BLEND_OPAQUE; blend <= BLEND_ADDITIVE; blend++) {
+    const clv_vec3 expected[] = {[CLV_BLEND_OPAQUE] = {51, 102, 0},
+                                 [CLV_BLEND_ALPHA] = {89.25, 102, 76.5},
+                                 [CLV_BLEND_PREMULTIPLIED] = {127.5, 178.5, 76.5},
+                                 [CLV_BLEND_ADDITIVE] = {114.75, 127.5, 102}};
+    for (clv_blend blend = CLV_BLEND_OPAQUE; blend <= CLV_BLEND_ADDITIVE; blend++) {
         clv_scene *scene = new_scene();
         add_sheet(scene, add_color(scene, 0.4, 0.4, 0.4, 1), 1, 0);
         uint32_t glass = add_color(scene, 0.2, 0.4, 0, 0.25);
-        scene->materials.items[glass].blend = blend;
+        scene->source->materials.items[glass].blend = blend;
         add_sheet(scene, glass, 1, 0.5);
         stage set = stage_open(finished(scene));
         for (draw_mode mode = 0; mode < MODE_COUNT; mode++) {
@@ -70,14 +71,15 @@ TEST(coplanar_faces_draw_in_file_order_from_any_angle)
     add_sheet(flat, add_color(flat, 1, 0, 0, 1), 0.9, 0);
     add_sheet(flat, add_color(flat, 0, 1, 0, 1), 1, 0);
     transform slant = transform_rotation(vec3_normalize((clv_vec3){1, 2, 0}), 0.7);
-    require_ok(scene_merge(scene, flat, &slant, NO_INDEX, &error));
+    require_ok(
+        source_place(scene->own_source, flat->source, &(instancing){"", .place = slant}, &error));
     clv_scene_destroy(flat);
     stage set = stage_open(finished(scene));
     uint64_t seed = 1;
     size_t green = 0, red[MODE_COUNT] = {0};
     for (int i = 0; i < 90; i++) {
         frame_settings frame = plain_frame(random_camera(scene, &seed, i % 2), 2 * SIDE, 2 * SIDE);
-        frame.camera.parallel = i % 5 == 0;
+        frame.camera.orthographic = i % 5 == 0;
         uint8_t *picture = stage_draw(&set, frame, i % 3);
         for (const uint8_t *at = picture; at < picture + 3 * frame.width * frame.height; at += 3) {
             green += at[0] == 0;
@@ -95,11 +97,11 @@ TEST(coplanar_faces_draw_in_file_order_from_any_angle)
 TEST(a_texture_is_upright_repeats_and_is_cut_out)
 {
     clv_scene *scene = new_scene();
-    uint32_t look = add_texture(
+    uint32_t material = add_texture(
         scene, 2, 2,
         (const uint8_t[][4]){{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, {9, 9, 9, 0}});
-    scene->materials.items[look].cutoff = 0.5F;
-    add_sheet(scene, look, 3, 0);
+    scene->source->materials.items[material].cutoff = 0.5F;
+    add_sheet(scene, material, 3, 0);
     stage set = stage_open(finished(scene));
     // The picture spans six texels, and these pixels are at the centres of texels.
     frame_settings frame = from_above();
@@ -138,11 +140,11 @@ TEST(attributes_run_unbroken_across_cuts)
     // A pentagon whose colours, normals and texture fit no one gradient, cut by unseen walls.
     uint64_t seed = 2;
     clv_scene *scene = new_scene();
-    uint32_t unseen = add_color(scene, 0, 0, 0, 0);
+    uint32_t clips = add_color(scene, 0, 0, 0, 0);
     for (int i = 0; i < 6; i++) {
         clv_vec3 at = random_point(&seed, 0.5), along = {cos(i), sin(i), 0};
         at.z = -0.2;
-        add_face(scene, unseen, 3, (clv_vec3[]){at, vec3_add(at, along), {at.x, at.y, 0.2}});
+        add_face(scene, clips, 3, (clv_vec3[]){at, vec3_add(at, along), {at.x, at.y, 0.2}});
     }
     vertex corners[5];
     for (int i = 0; i < 5; i++) {
@@ -152,10 +154,10 @@ TEST(attributes_run_unbroken_across_cuts)
         corners[i].uv[i % 2] = (float)random_between(&seed, 0, 1);
         corners[i].color[i % 3] = 40;
     }
-    uint32_t look =
+    uint32_t material =
         add_texture(scene, 2, 1, (const uint8_t[][4]){{255, 255, 90, 255}, {90, 255, 255, 255}});
-    require_ok(
-        scene_add_face(scene, (polygon){.corner_count = 5, .material = look}, corners, &error));
+    require_ok(mesh_add_face(&scene->own_source->mesh,
+                             (polygon){.corner_count = 5, .material = material}, corners, &error));
     stage set = {.scene = finished(scene)};
     require_ok(set.tree = clv_tree_build(scene, &(clv_tree_options){.splitter = CLV_SPLITTER_FIRST},
                                          &error));

@@ -3,7 +3,7 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 
-#include "level/level.h"
+#include "document/document.h"
 #include "render/pictures.h"
 #include "render/surface_shader.h"
 #include "support/check.h"
@@ -135,20 +135,21 @@ TEST(a_wrong_call_is_heard_and_blamed_once)
 
 static void draw_every_way(const char *path)
 {
-    level opened;
+    document opened;
     clv_tree_options options = {0};
-    require_ok(level_read(&opened, path, NULL, &error) && level_carve(&opened, &options, &error));
-    stage set = stage_open(g_steal_pointer(&opened.scene));
+    require_ok(document_open(&opened, path, NULL, &error) &&
+               document_need_surfaces(&opened, &options, &error));
+    stage set = stage_open(g_steal_pointer(&opened.level.scene));
     frame_settings frame = plain_frame(camera_resolve(set.scene, &(camera_request){0}, 1), 24, 24);
     frame.time = 1;
     frame.xray_opacity = 0.5;
     for (int way = 0; way < 2 * MODE_COUNT; way++) {
-        frame.xray = frame.outlines = way >= MODE_COUNT;
+        frame.xray = frame.wireframe = way >= MODE_COUNT;
         frame.samples = frame.xray ? 1 : 4;
         free(stage_draw(&set, frame, (draw_mode)(way % MODE_COUNT)));
     }
     stage_close(&set);
-    level_close(&opened);
+    document_close(&opened);
     assert_string_equal(complaints->str, "");
 }
 
@@ -178,19 +179,19 @@ static clv_scene *two_tone_squares(int count, int width, int height)
             picture.pixels[4 * k + ((int)(k % (size_t)width) < width / 2 ? 0 : 2)] = 255;
             picture.pixels[4 * k + 3] = 255;
         }
-        material look = material_plain();
-        look.texture = (uint32_t)i;
-        look.unlit = true;
-        polygon face = {.corner_count = 4, .material = (uint32_t)scene->materials.count};
+        clv_material material = clv_plain_material();
+        material.texture = (uint32_t)i;
+        material.unlit = true;
+        polygon face = {.corner_count = 4, .material = (uint32_t)scene->source->materials.count};
         vertex corners[4];
         for (int k = 0; k < 4; k++) {
             int u = k == 1 || k == 2, v = k >= 2;
             corners[k] = vertex_at((clv_vec3){i + u, v, 0});
             memcpy(corners[k].uv, (float[]){(float)u, (float)v}, sizeof corners[k].uv);
         }
-        require_ok(scene_add_image(scene, picture, &error) &&
-                   scene_add_material(scene, look, &error) &&
-                   scene_add_face(scene, face, corners, &error));
+        require_ok(source_add_image(scene->own_source, picture, &error) &&
+                   source_add_material(scene->own_source, material, &error) &&
+                   mesh_add_face(&scene->own_source->mesh, face, corners, &error));
     }
     return finished(scene);
 }
@@ -198,8 +199,8 @@ static clv_scene *two_tone_squares(int count, int width, int height)
 static void check_two_tone_squares(int count, int width, int height)
 {
     stage set = stage_open(two_tone_squares(count, width, height));
-    camera lens = {{count / 2.0, 0.5, 0.5}, {count / 2.0, 0.5, 0}, {0, 1, 0}, .fov = 90};
-    uint8_t *pixels = stage_draw(&set, plain_frame(lens, 32 * count, 32), MODE_HYBRID);
+    clv_camera camera = {{count / 2.0, 0.5, 0.5}, {count / 2.0, 0.5, 0}, {0, 1, 0}, .fov = 90};
+    uint8_t *pixels = stage_draw(&set, plain_frame(camera, 32 * count, 32), MODE_HYBRID);
     for (int i = 0; i < count; i++) {
         const uint8_t *row = pixels + 3 * (16 * 32 * count + 32 * i);
         assert_false(pixel_is_wrong(row + 3 * 8, (uint8_t[]){255, 0, 0}));
@@ -236,7 +237,7 @@ TEST(a_picture_past_the_drivers_limit_is_refused_with_a_remedy)
 TEST(more_materials_than_the_table_holds_are_refused)
 {
     clv_scene *scene = new_scene();
-    for (int i = 0; i < LEAST_SIDE * SURFACE_ROWS_A_LINE; i++) {
+    for (int i = 0; i < LEAST_SIDE * SURFACE_ROWS_PER_LINE; i++) {
         add_color(scene, 1, 1, 1, 1);
     }
     clv_error error;
@@ -249,9 +250,12 @@ TEST(more_materials_than_the_table_holds_are_refused)
 static void link_surface_program(unsigned features, surface_pass pass)
 {
     surface_table table = {.features = features};
-    frame_settings frame = plain_frame((camera){.eye.x = 1, .up.z = 1, .fov = 60}, 8, 8);
-    surface_shader shader = {
-        .table = &table, .frame.scale = 1, .settings = &frame, .depths = {1, 2}};
+    frame_settings frame = plain_frame((clv_camera){.eye.x = 1, .up.z = 1, .fov = 60}, 8, 8);
+    surface_shader shader = {.source = &(clv_source){0},
+                             .table = &table,
+                             .frame.scale = 1,
+                             .settings = &frame,
+                             .depths = {1, 2}};
     require_ok(surface_shader_use(&shader, pass, (float[2]){0}, &error));
     surface_shader_free(&shader);
 }
@@ -278,8 +282,7 @@ TEST(glslang_accepts_every_program)
 {
     g_autofree char *validator = g_find_program_in_path("glslangValidator");
     if (!validator) {
-        puts("# skipped: glslangValidator is absent; scripts/test installs it");
-        skip();
+        skip_for_want_of("glslangValidator", "scripts/test installs it");
     }
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         link_surface_program((1U << FEATURE_COUNT) - 1, (surface_pass)pass);

@@ -12,7 +12,7 @@ enum {
 frame_settings from_above(void);
 
 // A square from -size to size. Its texture and its lightmap cover that from -1 to 1.
-void add_sheet(clv_scene *scene, uint32_t look, double size, double z);
+void add_sheet(clv_scene *scene, uint32_t material, double size, double z);
 
 // Adds an image, and returns a new material that has it.
 uint32_t add_texture(clv_scene *scene, int width, int height, const uint8_t (*texels)[4]);

@@ -1,7 +1,8 @@
 // Terrain among other geometry, against depth peeling; and its level of detail.
-#include "read/read.h"
+#include "formats/formats.h"
 #include "render/pictures.h"
-#include "scene/shapes.h"
+#include "source/instance.h"
+#include "source/shapes.h"
 #include "support/check.h"
 #include "support/files.h"
 #include "support/landscapes.h"
@@ -20,7 +21,8 @@ static clv_scene *busy_hills(uint32_t tiles, uint32_t voids_every)
 {
     clv_scene *scene = new_scene(), *quads = crossing_quads(5, 12, 3);
     transform place = transform_scaling((clv_vec3){1, 1, 0.4});
-    require_ok(scene_merge(scene, quads, &place, NO_INDEX, &error));
+    require_ok(
+        source_place(scene->own_source, quads->source, &(instancing){"", .place = place}, &error));
     clv_scene_destroy(quads);
     add_face(scene, add_color(scene, 0, 0.3, 1, 0.5), 4,
              (clv_vec3[]){
@@ -29,12 +31,13 @@ static clv_scene *busy_hills(uint32_t tiles, uint32_t voids_every)
     add_box(scene, add_color(scene, 1, 1, 0, 0.4), (clv_box){{-1.6, 0.4, -0.2}, {-1, 1, 0.5}});
     transform ball = transform_translation((clv_vec3){-1.2, -1.6, 0});
     shape sphere = {.kind = SHAPE_SPHERE, .radius = 0.35, .segments = 12, .sides = 8};
-    require_ok(scene_add_shape(scene, &sphere, &ball, add_color(scene, 0, 1, 1, 0.5), &error));
+    require_ok(source_add_shape(scene->own_source, &sphere, &ball, add_color(scene, 0, 1, 1, 0.5),
+                                &error));
     add_hills(scene, tiles, tiles + 7, voids_every);
     return finished(scene);
 }
 
-static camera camera_numbered(const clv_scene *scene, int number, uint64_t *seed)
+static clv_camera camera_numbered(const clv_scene *scene, int number, uint64_t *seed)
 {
     if (number < 3) {
         const view_kind views[] = {VIEW_PERSPECTIVE, VIEW_OBLIQUE, VIEW_TOP};
@@ -83,8 +86,10 @@ TEST(the_same_under_xray)
 TEST(the_valley)
 {
     clv_scene *scene = NULL;
-    require_ok(scene = read_scene(source_path("data/valley.level.json"), NULL, &error));
-    assert_int_equal(scene->warnings.count, 0);
+    clv_source *valley;
+    require_ok(valley = read_source(source_path("data/valley.level.json"), NULL, &error));
+    scene = scene_owning(valley);
+    assert_int_equal(scene->source->warnings.all.count, 0);
     compare_with_peeling("valley", scene, false);
 }
 
@@ -92,12 +97,12 @@ TEST(a_polygon_that_lies_on_the_ground_is_drawn_over_it)
 {
     clv_scene *scene = new_scene();
     add_hills(scene, 40, 40, 0);
-    scene->ground->scale.z = 0;
+    scene->source->terrains.items->scale.z = 0;
     add_face(scene, add_color(scene, 1, 0, 0, 1), 4,
              (clv_vec3[]){{-1.5, -1, 0}, {1.5, -1, 0}, {1.5, 1, 0}, {-1.5, 1, 0}});
     stage set = stage_open(finished(scene));
-    camera lens = {.eye = {0.1, -0.7, 0.5}, .up = {0, 0, 1}, .fov = 25};
-    frame_settings frame = plain_frame(lens, WIDTH, HEIGHT);
+    clv_camera camera = {.eye = {0.1, -0.7, 0.5}, .up = {0, 0, 1}, .fov = 25};
+    frame_settings frame = plain_frame(camera, WIDTH, HEIGHT);
     frame.unlit = true;
     for (draw_mode mode = MODE_HYBRID; mode <= MODE_BSP; mode++) {
         uint8_t *picture = stage_draw(&set, frame, mode);
@@ -115,7 +120,7 @@ TEST(culling_never_changes_a_picture)
     uint64_t seed = 2;
     for (int round = 0; round < 12; round++) {
         frame_settings frame = plain_frame(random_camera(set.scene, &seed, true), WIDTH, HEIGHT);
-        frame.camera.parallel = round % 3 == 0;
+        frame.camera.orthographic = round % 3 == 0;
         frame.camera.fov = 30;
         uint8_t *culled = stage_draw(&set, frame, round % 2 ? MODE_BSP : MODE_HYBRID);
         size_t drawn = set.stats.fragments_drawn;
@@ -135,8 +140,9 @@ TEST(distant_patches_have_less_detail_and_no_cracks)
     add_hills(scene, 1500, 2000, 0);
     stage set = stage_open(finished(scene));
     // Every ray of this view meets the ground.
-    camera lens = {.eye = {0, -1.2, 0.4}, .target = {0, -0.75, 0}, .up = {0, 0, 1}, .fov = 45};
-    frame_settings frame = plain_frame(lens, WIDTH, HEIGHT);
+    clv_camera camera = {
+        .eye = {0, -1.2, 0.4}, .target = {0, -0.75, 0}, .up = {0, 0, 1}, .fov = 45};
+    frame_settings frame = plain_frame(camera, WIDTH, HEIGHT);
     uint8_t *picture = stage_draw(&set, frame, MODE_HYBRID);
     for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++) {
         assert_memory_not_equal(picture + 3 * i, frame.background, 3);
@@ -145,7 +151,7 @@ TEST(distant_patches_have_less_detail_and_no_cracks)
     assert_true(near < (size_t)WIDTH * HEIGHT);
 
     // Far more pages than are kept, and back again.
-    frame_settings close_up = plain_frame(lens, WIDTH, HEIGHT);
+    frame_settings close_up = plain_frame(camera, WIDTH, HEIGHT);
     close_up.camera.fov = 10;
     for (int i = 0; i < 48; i++) {
         int row = i / 8, column = i % 8;

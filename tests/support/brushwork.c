@@ -1,6 +1,6 @@
 #include "support/brushwork.h"
 
-#include "bsp/brushes/carve.h"
+#include "compile/brushes/surfaces.h"
 #include "support/brute_force.h"
 #include "support/check.h"
 #include "support/scenes.h"
@@ -10,20 +10,22 @@ void add_brush(clv_scene *scene, clv_box box, clv_contents contents, brush_role 
 {
     transform where = place ? *place : transform_identity();
     bool is_liquid = contents > CLV_CONTENTS_EMPTY && contents < CLV_CONTENTS_SKY;
-    uint32_t look = is_liquid ? add_color(scene, 0, 0, 1, 0.5) : DEFAULT_MATERIAL;
-    scene->materials.items[look].passable = is_liquid;
+    uint32_t material = is_liquid ? add_color(scene, 0, 0, 1, 0.5) : DEFAULT_MATERIAL;
+
     brush_side sides[6];
     for (unsigned side = 0; side < 6; side++) {
         clv_vec3 corner = transform_point(&where, side % 2 ? box.max : box.min);
         sides[side] =
             (brush_side){.plane = plane_through(
                              corner, transform_normal(&where, box_side_plane(box, side).normal)),
-                         .material = role <= BRUSH_ILLUSION ? look : NO_INDEX,
+                         .material = role <= BRUSH_ILLUSION ? material : NO_INDEX,
+                         .collision.passable = is_liquid,
                          .is_hint = role == BRUSH_HINT && side == 0};
     }
-    brush solid = {
-        .contents = contents, .role = role, .line = (uint32_t)scene->brushwork.brushes.count + 1};
-    require_ok(scene_add_brush(scene, solid, sides, 6, &error));
+    brush solid = {.contents = contents,
+                   .role = role,
+                   .line = (uint32_t)scene->source->brushwork.brushes.count + 1};
+    require_ok(source_add_brush(scene->own_source, solid, sides, 6, &error));
 }
 
 void add_solid(clv_scene *scene, clv_box box)
@@ -47,7 +49,8 @@ void add_room(clv_scene *scene, clv_box inside, unsigned missing, const transfor
 
 void add_entity(clv_scene *scene, clv_vec3 position)
 {
-    require_ok(scene_add_occupant(scene, (occupant){"light", position, 99}, &error));
+    require_ok(
+        source_add_flood_seed(scene->own_source, (flood_seed){"light", position, 99}, &error));
 }
 
 world world_open(clv_scene *scene)
@@ -55,8 +58,8 @@ world world_open(clv_scene *scene)
     world built = {.scene = finished(scene)};
     require_ok(built.cells = clv_cells_build(scene, NULL, &error));
     require_ok(clv_cells_validate(built.cells, &error));
-    require_ok(scene->brushwork.brushes.count == 0 ||
-               scene_carve(scene, built.cells, NULL, &error));
+    require_ok(scene->source->brushwork.brushes.count == 0 ||
+               scene_add_brush_surfaces(scene, built.cells, NULL, &error));
     built.tree = checked_tree(scene, (clv_tree_options){0});
     return built;
 }

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_BRUSHWORK_H
 #define SUPPORT_BRUSHWORK_H
 
-#include "bsp/cells/cells.h"
+#include "level/cells.h"
 
 // A drawn box, whose line is its number from 1. `place` may be NULL.
 void add_brush(clv_scene *scene, clv_box box, clv_contents contents, brush_role role,

@@ -36,12 +36,12 @@ double line_meets_polygon(clv_vec3 origin, clv_vec3 direction, winding face, dou
 double enclosed_volume(const clv_scene *scene)
 {
     double volume = 0;
-    for (size_t i = 0; i < scene->polygons.count; i++) {
-        const polygon *face = &scene->polygons.items[i];
+    for (size_t i = 0; i < scene->source->mesh.polygons.count; i++) {
+        const polygon *face = &scene->source->mesh.polygons.items[i];
         for (size_t k = 2; k < face->corner_count; k++) {
-            clv_vec3 spanned = vec3_cross(scene_corner(scene, face, k - 1)->position,
-                                          scene_corner(scene, face, k)->position);
-            volume += vec3_dot(scene_corner(scene, face, 0)->position, spanned) / 6;
+            clv_vec3 spanned = vec3_cross(mesh_corner(&scene->source->mesh, face, k - 1)->position,
+                                          mesh_corner(&scene->source->mesh, face, k)->position);
+            volume += vec3_dot(mesh_corner(&scene->source->mesh, face, 0)->position, spanned) / 6;
         }
     }
     return volume;

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_BRUTE_FORCE_H
 #define SUPPORT_BRUTE_FORCE_H
 
-#include "bsp/tree.h"
+#include "level/tree.h"
 
 // Builds and validates.
 clv_tree *checked_tree(const clv_scene *scene, clv_tree_options options);

@@ -57,21 +57,32 @@ const char *source_path(const char *name)
     return keep(g_build_filename(SOURCE_DIR, name, NULL));
 }
 
+void skip_for_want_of(const char *what, const char *remedy)
+{
+    require(g_strcmp0(g_getenv("CI"), "true") != 0, "%s is absent, and CI may not skip; %s", what,
+            remedy);
+    printf("# skipped: %s is absent; %s\n", what, remedy);
+    skip();
+}
+
 static const char *path_or_skip(const char *folder, const char *name, const char *remedy)
 {
     const char *path = keep(g_build_filename(folder, name, NULL));
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        printf("# skipped: %s is absent; %s\n", name, remedy);
-        skip();
+        skip_for_want_of(path, remedy);
     }
     return path;
 }
 
-const char *corpus_path(const char *name)
+const char *corpus_folder(void)
 {
     const char *folder = g_getenv("CLEAVE_CORPUS");
-    return path_or_skip(folder ? folder : source_path("../shared/corpus"), name,
-                        "CLEAVE_CORPUS names the folder of real files");
+    return folder ? folder : source_path("../shared/corpus");
+}
+
+const char *corpus_path(const char *name)
+{
+    return path_or_skip(corpus_folder(), name, "CLEAVE_CORPUS names the folder of real files");
 }
 
 const char *corpus_path_of(const char *format, ...)
@@ -85,13 +96,12 @@ const char *corpus_path_of(const char *format, ...)
 
 const char *freedoom_path(int phase)
 {
-    return path_or_skip("/usr/share/games/doom", keep(g_strdup_printf("freedoom%d.wad", phase)),
-                        "install freedoom");
+    return path_or_skip("/", phase == 1 ? FREEDOOM_PHASE_1 : FREEDOOM_PHASE_2, "install freedoom");
 }
 
 const char *assimp_model_path(const char *name)
 {
-    return path_or_skip("/usr/share/assimp/models", name, "install assimp-testmodels");
+    return path_or_skip(ASSIMP_MODELS, name, "install assimp-testmodels");
 }
 
 const char *openarena_maps_path(void)

@@ -15,17 +15,23 @@ const char *scratch_quoted(const char *name, const char *text);
 // A path in the checkout, such as "data/showcase.level.json".
 const char *source_path(const char *name);
 
-// A real file from $CLEAVE_CORPUS, by default ../shared/corpus, or from the models of Debian's
-// assimp-testmodels. Where it is absent, the test is skipped with the reason.
+// Skips the test, and prints what is absent and how to get it. When the environment has CI=true the
+// test fails instead, so that a passing run has checked everything.
+void skip_for_want_of(const char *what, const char *remedy);
+
+// Where real files are: the corpus, which is $CLEAVE_CORPUS or else ../shared/corpus, and Debian's
+// assimp-testmodels, freedoom and openarena-081-maps.
+const char *corpus_folder(void);
+#define ASSIMP_MODELS "/usr/share/assimp/models"
+#define FREEDOOM_PHASE_1 "/usr/share/games/doom/freedoom1.wad"
+#define FREEDOOM_PHASE_2 "/usr/share/games/doom/freedoom2.wad"
+#define OPENARENA_MAPS "/usr/share/games/openarena/baseoa/pak1-maps.pk3"
+
+// A test asks for a real file through these, which call skip_for_want_of if it is absent.
 const char *corpus_path(const char *name);
 const char *corpus_path_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *assimp_model_path(const char *name);
-
-// Phase 1 or 2 of Debian's freedoom. Where it is absent, the test is skipped.
 const char *freedoom_path(int phase);
-
-// The archive of Debian's openarena-081-maps. Where it is absent, the test is skipped.
-#define OPENARENA_MAPS "/usr/share/games/openarena/baseoa/pak1-maps.pk3"
 const char *openarena_maps_path(void);
 
 #endif

@@ -1,7 +1,7 @@
 #include "support/landscapes.h"
 
 #include "base/hash.h"
-#include "scene/terrain_ground.h"
+#include "source/terrain_tiles.h"
 #include "support/check.h"
 
 double hills_at(double u, double v)
@@ -26,6 +26,6 @@ void add_hills(clv_scene *scene, uint32_t rows, uint32_t columns, uint32_t voids
                 is_void ? NAN : (float)hills_at((double)column / columns, (double)row / rows);
         }
     }
-    require_ok(scene_set_terrain(scene, ground, &error));
-    require_ok(terrain_paint_atlas(scene, scene->ground, &error));
+    require_ok(source_add_terrain(scene->own_source, ground, &error));
+    require_ok(terrain_paint_atlas(scene->own_source, scene->source->terrains.items, &error));
 }

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_LANDSCAPES_H
 #define SUPPORT_LANDSCAPES_H
 
-#include "scene/scene.h"
+#include "level/scene.h"
 
 // Rough hills from about -1 to 1, for u and v from 0 to 1.
 double hills_at(double u, double v);

@@ -1,16 +1,18 @@
 #include "support/movers.h"
 
-#include "scene/volume.h"
+#include "source/add_mover.h"
+#include "source/marching_cubes.h"
 #include "support/check.h"
 
 void add_moving_shape(clv_scene *scene, shape form, uint32_t material_index, clv_vec3 centre,
                       course path)
 {
-    size_t polygons = scene->polygons.count, vertices = scene->vertices.count;
+    size_t polygons = scene->source->mesh.polygons.count,
+           vertices = scene->source->mesh.vertices.count;
     transform place = transform_translation(centre);
     path.pivot = centre;
-    require_ok(scene_add_shape(scene, &form, &place, material_index, &error) &&
-               scene_detach_mover(scene, polygons, vertices, path, &error));
+    require_ok(source_add_shape(scene->own_source, &form, &place, material_index, &error) &&
+               source_detach_mover(scene->own_source, polygons, vertices, path, &error));
 }
 
 void add_four_metaballs(clv_scene *scene, uint32_t material_index, uint32_t cells)
@@ -23,8 +25,8 @@ void add_four_metaballs(clv_scene *scene, uint32_t material_index, uint32_t cell
                       .threshold = 1};
     metaballs_fit_grid(&blob, cells);
     transform place = transform_identity();
-    require_ok(scene_add_metaballs(scene, &blob, &place, (course){.turn_seconds = 0},
-                                   material_index, &error));
+    require_ok(source_add_metaballs(scene->own_source, &blob, &place, (course){.turn_seconds = 0},
+                                    material_index, &error));
 }
 
 void mover_frames_open(mover_frames *frames, const clv_tree *tree)
@@ -41,9 +43,9 @@ void mover_frames_close(mover_frames *frames)
     insertion_free(&frames->inserted);
 }
 
-void mover_frames_look(mover_frames *frames, clv_vec3 eye, unsigned wanted)
+void mover_frames_begin(mover_frames *frames, clv_vec3 eye, unsigned wanted)
 {
-    slot_finder_look(&frames->finder, &(clv_view){.eye = eye}, wanted);
+    slot_finder_begin(&frames->finder, &(clv_view){.eye = eye}, wanted);
 }
 
 size_t mover_frames_insert(mover_frames *frames, double time)
@@ -57,6 +59,6 @@ size_t mover_frames_insert(mover_frames *frames, double time)
 
 size_t mover_frames_order(mover_frames *frames, double time, clv_vec3 eye, unsigned wanted)
 {
-    mover_frames_look(frames, eye, wanted);
+    mover_frames_begin(frames, eye, wanted);
     return mover_frames_insert(frames, time);
 }

@@ -2,8 +2,8 @@
 #ifndef SUPPORT_MOVERS_H
 #define SUPPORT_MOVERS_H
 
-#include "query/insertion.h"
-#include "scene/shapes.h"
+#include "source/shapes.h"
+#include "view/insertion.h"
 
 // It starts at `centre`, which is its pivot too.
 void add_moving_shape(clv_scene *scene, shape form, uint32_t material_index, clv_vec3 centre,
@@ -23,7 +23,7 @@ void mover_frames_open(mover_frames *frames, const clv_tree *tree);
 void mover_frames_close(mover_frames *frames);
 
 // The last is the first two together. The result is the number of parts.
-void mover_frames_look(mover_frames *frames, clv_vec3 eye, unsigned wanted);
+void mover_frames_begin(mover_frames *frames, clv_vec3 eye, unsigned wanted);
 size_t mover_frames_insert(mover_frames *frames, double time);
 size_t mover_frames_order(mover_frames *frames, double time, clv_vec3 eye, unsigned wanted);
 

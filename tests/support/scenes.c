@@ -1,7 +1,8 @@
 #include "support/scenes.h"
 
 #include "base/hash.h"
-#include "scene/shapes.h"
+#include "source/instance.h"
+#include "source/shapes.h"
 #include "support/check.h"
 
 clv_scene *new_scene(void)
@@ -17,14 +18,22 @@ clv_scene *finished(clv_scene *scene)
     return scene;
 }
 
+clv_scene *scene_owning(clv_source *source)
+{
+    clv_scene *scene = scene_of_source(source);
+    require(scene, "out of memory");
+    scene->own_source = source;
+    return scene;
+}
+
 uint32_t add_color(clv_scene *scene, double red, double green, double blue, double opacity)
 {
-    material look = material_plain();
-    vec3_to_floats((clv_vec3){red, green, blue}, look.color);
-    look.opacity = (float)opacity;
-    look.blend = opacity < 1 ? BLEND_ALPHA : BLEND_OPAQUE;
-    require_ok(scene_add_material(scene, look, &error));
-    return (uint32_t)scene->materials.count - 1;
+    clv_material material = clv_plain_material();
+    vec3_to_floats((clv_vec3){red, green, blue}, material.color);
+    material.opacity = (float)opacity;
+    material.blend = opacity < 1 ? CLV_BLEND_ALPHA : CLV_BLEND_OPAQUE;
+    require_ok(source_add_material(scene->own_source, material, &error));
+    return (uint32_t)scene->source->materials.count - 1;
 }
 
 static uint32_t add_random_color(clv_scene *scene, uint64_t *seed, double opacity)
@@ -37,7 +46,8 @@ static uint32_t add_random_color(clv_scene *scene, uint64_t *seed, double opacit
 void add_face(clv_scene *scene, uint32_t material_index, size_t count, const clv_vec3 *corners)
 {
     require_ok(clv_scene_add_face(scene, corners, count, &error));
-    scene->polygons.items[scene->polygons.count - 1].material = material_index;
+    polygon_array *faces = &scene->own_source->mesh.polygons;
+    faces->items[faces->count - 1].material = material_index;
 }
 
 void add_box(clv_scene *scene, uint32_t material_index, clv_box box)
@@ -89,7 +99,7 @@ clv_scene *crossing_tori(uint32_t sides)
         transform place = {vec3_axis((axis + 1) % 3), vec3_axis((axis + 2) % 3), vec3_axis(axis),
                            vec3_scale(vec3_axis(axis), 0.07 * (axis + 1))};
         uint32_t glass = add_color(scene, axis == 0, axis == 1, axis == 2, 0.5);
-        require_ok(scene_add_shape(scene, &torus, &place, glass, &error));
+        require_ok(source_add_shape(scene->own_source, &torus, &place, glass, &error));
     }
     return finished(scene);
 }
@@ -99,7 +109,8 @@ clv_scene *glass_knot(uint32_t segments, uint32_t sides)
     clv_scene *scene = new_scene();
     shape knot = {SHAPE_KNOT, 1, 0.25, segments, sides};
     transform place = transform_identity();
-    require_ok(scene_add_shape(scene, &knot, &place, add_color(scene, 0.3, 0.7, 1, 0.5), &error));
+    require_ok(source_add_shape(scene->own_source, &knot, &place,
+                                add_color(scene, 0.3, 0.7, 1, 0.5), &error));
     return finished(scene);
 }
 
@@ -128,9 +139,10 @@ clv_scene *scattered_bodies(uint64_t seed, size_t count)
                                             transform_scaling((clv_vec3){size, size, size}));
         place.origin = random_point(&seed, i == 0 ? 0 : 1.2);
         uint32_t glass = add_random_color(scene, &seed, 0.5);
-        require_ok(i % 2 ? scene_merge(scene, cube, &place, glass, &error)
-                         : scene_add_shape(scene, &(shape){SHAPE_SPHERE, 1, 0, 10, 6}, &place,
-                                           glass, &error));
+        require_ok(i % 2 ? source_place(scene->own_source, cube->source,
+                                        &(instancing){"", place, true, .material = glass}, &error)
+                         : source_add_shape(scene->own_source, &(shape){SHAPE_SPHERE, 1, 0, 10, 6},
+                                            &place, glass, &error));
     }
     clv_scene_destroy(cube);
     return finished(scene);
@@ -141,7 +153,8 @@ clv_scene *moved_scene(clv_scene *scene, double scale, clv_vec3 offset)
     clv_scene *moved = new_scene();
     transform place = transform_scaling((clv_vec3){scale, scale, scale});
     place.origin = offset;
-    require_ok(scene_merge(moved, scene, &place, NO_INDEX, &error));
+    require_ok(
+        source_place(moved->own_source, scene->source, &(instancing){"", .place = place}, &error));
     clv_scene_destroy(scene);
     return finished(moved);
 }

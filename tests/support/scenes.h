@@ -2,7 +2,7 @@
 #ifndef SUPPORT_SCENES_H
 #define SUPPORT_SCENES_H
 
-#include "scene/scene.h"
+#include "level/scene.h"
 
 clv_scene *new_scene(void);
 clv_scene *finished(clv_scene *scene);
@@ -32,5 +32,8 @@ clv_scene *scattered_bodies(uint64_t seed, size_t count);
 
 // Consumes `scene`.
 clv_scene *moved_scene(clv_scene *scene, double scale, clv_vec3 offset);
+
+// The scene of a source that has been read. Destroying it destroys the source too.
+clv_scene *scene_owning(clv_source *source);
 
 #endif

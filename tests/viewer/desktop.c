@@ -61,8 +61,7 @@ void need_desktop(void)
     const char *tools[] = {"Xvfb", "xdotool", "setxkbmap"};
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
         if (!keep(g_find_program_in_path(tools[i]))) {
-            printf("# skipped: %s is absent; scripts/test installs it\n", tools[i]);
-            skip();
+            skip_for_want_of(tools[i], "scripts/test installs it");
         }
     }
     require(start_private_display(), "Xvfb did not start");

@@ -1,4 +1,6 @@
 // The inspector's tools, by their keys. One window serves several, since each is slow to open.
+#include "doom/rooms.h"
+#include "doom/small_game.h"
 #include "support/map_text.h"
 #include "viewer/desktop.h"
 
@@ -58,9 +60,15 @@ static void check_split(png_picture plain)
     assert_true(wrong_pixels(plain, other) > 1000);
     await_message("%.2f%% of the pixels differ",
                   100.0 * (double)wrong_pixels(plain, other) / (WIDTH * HEIGHT));
-    for (size_t at = 0; at < 3 * WIDTH * HEIGHT; at += 3 * WIDTH / 2) {
-        const uint8_t *expected = at % (3 * WIDTH) == 0 ? plain.pixels : other.pixels;
-        assert_memory_equal(both.pixels + at, expected + at, 3 * WIDTH / 2);
+    // The panes cross in the middle, and only one half of the picture differs. The divider
+    // starts where each side shows about half of that.
+    assert_in_range(100 * wrong_pixels(both, plain) / wrong_pixels(plain, other), 45, 55);
+    size_t left = 3 * WIDTH;
+    for (size_t at = 0; at < 3 * WIDTH * HEIGHT; at++) {
+        left = both.pixels[at] != plain.pixels[at] ? MIN(left, at % (3 * WIDTH) / 3 * 3) : left;
+    }
+    for (size_t at = left; at < 3 * WIDTH * HEIGHT; at += 3 * WIDTH) {
+        assert_memory_equal(both.pixels + at, other.pixels + at, 3 * WIDTH - left);
     }
     xdotool("key v");
 }
@@ -214,12 +222,97 @@ TEST(a_map_shows_its_lines_its_cells_and_the_way_to_its_leak)
     close_window();
 }
 
+TEST(a_doom_map_is_stretched_and_clicks_hit_what_they_point_at)
+{
+    // The square's step ends 32 to the right at a depth of 64. With a focal length of 192 pixels,
+    // that is at column 256, or at 240 once the picture is stretched.
+    sketch map = room();
+    g_autofree char *options =
+        g_strconcat(OPTIONS " --eye 32,128,12 --target 99,128,12 --data ", small_iwad(), NULL);
+    open_window(saved(&map, AS_DOOM), options);
+    assert_contains(printed_options(), "--pixel-aspect 1.2");
+    png_picture shown = screenshot();
+    assert_int_equal(wrong_pixels(shown, rendered("--pixel-aspect 1.2")), 0);
+    assert_true(wrong_pixels(shown, rendered("")) > WIDTH * HEIGHT / 10);
+    xdotool("mousemove 237 120 click 1");
+    await_message("linedef 4, sector 0");
+    xdotool("mousemove 243 120 click 1");
+    await_message("linedef 2, sector 0");
+    close_window();
+}
+
+static size_t yellow_pixels(png_picture picture)
+{
+    size_t count = 0;
+    for (int i = 0; i < picture.width * picture.height; i++) {
+        const uint8_t *at = picture.pixels + 3 * i;
+        count += at[0] > at[2] + 60 && at[1] > at[2] + 50;
+    }
+    return count;
+}
+
+// From the corner room of 36, the two next to it can be seen, and most of the others cannot.
+TEST(the_minimap_tints_the_sectors_that_can_be_seen)
+{
+    open_window(save_rooms(700, AS_DOOM, "rooms.wad"),
+                OPTIONS " --eye 56,56,300 --target 60,56,900");
+    assert_int_equal(yellow_pixels(window_contents()), 0);
+    xdotool("key m");
+    wait_until(yellow_pixels(window_contents()) > 100 && is_asleep());
+    assert_true(yellow_pixels(window_contents()) < 2000);
+    close_window();
+}
+
+TEST(two_clicks_show_a_route_round_a_wall_and_a_path_over_it)
+{
+    open_window(
+        scratch_quoted(
+            "wall.level.json",
+            "{'cleave': 1, 'camera': {'eye': [0, -9, 12], 'target': [0, 0, 0]}, 'objects': ["
+            "{'box': {'min': [-9, -9, -1], 'max': [9, 9, 0]}}, {'walls': [[0, -4], [0, 4]], "
+            "'bottom': 0, 'top': 1}]}"),
+        OPTIONS);
+    xdotool("key Tab");
+    xdotool("mousemove 110 120 click 1 mousemove 210 120 click 1");
+    await_message("route on foot: 11.");
+    png_picture on_foot = screenshot();
+    assert_true(pixels_of(on_foot, 0x39ff7a) > 300);
+    xdotool("key Tab");
+    await_message("flying path: 7.");
+    assert_true(wrong_pixels(on_foot, screenshot()) > 600);
+    assert_int_equal(pixels_of(screenshot_after("Tab"), 0x39ff7a), 0);
+    close_window();
+}
+
+// The eye looks down at the floor of its own cell, in a shed with a wall across it.
+TEST(the_pvs_colours_what_the_eye_may_see)
+{
+    open_window(
+        scratch_quoted(
+            "shed.level.json",
+            "{'cleave': 1, 'objects': [{'box': {'min': [-4, -2, -1], 'max': [4, 2, 0]}},"
+            "{'walls': [[-4, -2], [4, -2], [4, 2], [-4, 2], [-4, -2]], 'bottom': 0, 'top': 9},"
+            "{'walls': [[0, -2], [0, 2]], 'bottom': 0, 'top': 9},"
+            "{'polygon': [[-4, -2, 9], [4, -2, 9], [4, 2, 9], [-4, 2, 9]]}]}"),
+        OPTIONS " --eye -2,0,4 --target -2,0.1,0");
+    assert_int_equal(yellow_pixels(screenshot()), 0);
+    xdotool("key 9");
+    wait_until(yellow_pixels(screenshot()) > WIDTH * HEIGHT / 4);
+    xdotool("key 9");
+    wait_until(yellow_pixels(screenshot()) == 0);
+    close_window();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         window_test(each_view_of_the_tree_shows_what_it_should_and_goes_again),
         window_test(clicks_explain_a_cut_move_the_eye_and_add_a_wall),
         window_test(a_map_shows_its_lines_its_cells_and_the_way_to_its_leak),
+        window_test(a_doom_map_is_stretched_and_clicks_hit_what_they_point_at),
+        window_test(the_pvs_colours_what_the_eye_may_see),
+        window_test(the_minimap_tints_the_sectors_that_can_be_seen),
+        window_test(two_clicks_show_a_route_round_a_wall_and_a_path_over_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

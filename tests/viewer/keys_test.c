@@ -61,7 +61,9 @@ TEST(b_and_z_choose_the_mode_together_and_p_goes_to_peeling_and_back)
 TEST(o_switches_to_the_oblique_view_and_5_to_8_choose_the_terrain_light)
 {
     open_window(source_path("data/valley.level.json"), "--size 240x160 --samples 1");
-    png_picture start = screenshot();
+    png_picture start = screenshot(), orthographic = rendered("--view orthographic");
+    assert_true(wrong_pixels(orthographic, start) > 1000);
+    assert_int_equal(wrong_pixels(rendered("--view parallel"), orthographic), 0);
     xdotool("key o");
     assert_draws_as("--view oblique");
     const char *lights[] = {"both", "primary", "secondary", "neither"};
@@ -75,7 +77,7 @@ TEST(o_switches_to_the_oblique_view_and_5_to_8_choose_the_terrain_light)
     close_window();
 }
 
-TEST(x_l_and_c_switch_xray_outlines_and_culling)
+TEST(x_l_and_c_switch_xray_wireframe_and_culling)
 {
     open_showcase();
     png_picture plain = screenshot();
@@ -84,6 +86,7 @@ TEST(x_l_and_c_switch_xray_outlines_and_culling)
     assert_draws_as("--opacity 0.3");
     xdotool("key x l");
     assert_true(wrong_pixels(screenshot(), plain) > 1000);
+    assert_draws_as("--wireframe");
     assert_draws_as("--outlines");
     xdotool("key l c");
     assert_int_equal(wrong_pixels(screenshot(), plain), 0);
@@ -163,7 +166,7 @@ int main(void)
         window_test(digits_choose_the_mode_and_f12_saves_what_render_draws),
         window_test(b_and_z_choose_the_mode_together_and_p_goes_to_peeling_and_back),
         window_test(o_switches_to_the_oblique_view_and_5_to_8_choose_the_terrain_light),
-        window_test(x_l_and_c_switch_xray_outlines_and_culling),
+        window_test(x_l_and_c_switch_xray_wireframe_and_culling),
         window_test(a_german_z_is_where_it_is_printed),
         window_test(a_french_z_moves_so_the_depth_key_goes_by_position),
         window_test(russian_keys_go_by_position),

@@ -1,4 +1,5 @@
 // Opening, reloading and dropping files while the window runs.
+#include "quake/maps.h"
 #include "viewer/desktop.h"
 
 #include <glib/gstdio.h>
@@ -250,6 +251,26 @@ TEST(too_old_an_opengl_gets_a_remedy)
     assert_contains(run.err, "LIBGL_ALWAYS_SOFTWARE=1");
 }
 
+static void save_lit_map(int x)
+{
+    g_autofree char *rest =
+        g_strdup_printf(PLAYER "{\n\"classname\" \"light\"\n\"origin\" \"%d 0 64\"\n}\n", x);
+    save_map(g_string_insert(map_of_room(ROOM, 0), 2, "\"_bounce\" \"1\"\n"), rest);
+}
+
+TEST(a_map_is_lit_and_follows_a_light_that_is_moved)
+{
+    save_lit_map(-100);
+    open_window(scratch_path("own.map"), SMALL);
+    png_picture before = screenshot_after("0");
+    assert_int_equal(wrong_pixels(before, rendered("--light-alone")), 0);
+    assert_contains(printed_options(), "--light-alone");
+    save_lit_map(100);
+    wait_for_picture("--light-alone");
+    assert_true(wrong_pixels(before, screenshot()) > 10000);
+    close_window();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +285,7 @@ int main(void)
         window_test(the_printed_options_render_what_the_window_shows),
         window_test(a_first_file_that_cannot_be_read_ends_the_program),
         window_test(too_old_an_opengl_gets_a_remedy),
+        window_test(a_map_is_lit_and_follows_a_light_that_is_moved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

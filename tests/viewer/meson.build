@@ -1,6 +1,6 @@
-desktop = declare_dependency(sources: files('desktop.c'), dependencies: [dependency('x11'), readers])
+desktop = declare_dependency(sources: files('desktop.c'), dependencies: [dependency('x11'), formats])
 foreach name : ['keys', 'navigation', 'window']
   test_programs += {'viewer/' + name: desktop}
 endforeach
 test_programs += {'viewer/loading': desktop, 'viewer/reloads': [desktop, viewer], 'viewer/text': viewer}
-test_programs += {'viewer/inspector': desktop, 'viewer/walking': desktop}
+test_programs += {'viewer/inspector': [desktop, document], 'viewer/walking': desktop}

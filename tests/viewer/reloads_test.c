@@ -80,7 +80,7 @@ static void turn_tools_on(void)
     }
 }
 
-static void on_level(G_GNUC_UNUSED const clv_scene *scene, G_GNUC_UNUSED size_t first_warning)
+static void on_level(G_GNUC_UNUSED const warning_list *warnings, G_GNUC_UNUSED size_t first_warning)
 {
     if (levels_shown++ == 0) {
         turn_tools_on();

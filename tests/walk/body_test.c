@@ -222,7 +222,7 @@ TEST(nonsense_is_refused_or_ignored)
                  {{.width = 0.001}, "a hundredth"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         clv_error error = {0};
-        assert_null(clv_walker_create(trip.opened.tree, NULL,
+        assert_null(clv_walker_create(trip.opened.level.tree, NULL,
                                       &(clv_walk_options){.body = cases[i].body}, &error));
         assert_contains(error.message, cases[i].part);
     }

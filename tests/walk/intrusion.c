@@ -7,9 +7,9 @@ enum {
     MOST_CORNERS = 256
 };
 
-static uint32_t mover_holding(const stage *set, uint32_t brush_index, uint32_t vertex_index)
+static uint32_t mover_holding(const walk_world *set, uint32_t brush_index, uint32_t vertex_index)
 {
-    const machine_set *machinery = &set->level->machinery;
+    const machine_set *machinery = &set->scene->source->machinery;
     for (size_t i = 0; i < machinery->machines.count; i++) {
         const machine *at = &machinery->machines.items[i];
         if (at->kind == MACHINE_MODEL && (brush_index - at->index < at->brush_count ||
@@ -29,26 +29,26 @@ static void add_face(referee *judge, winding face, uint32_t mover_index)
 referee referee_create(const clv_walker *walker)
 {
     referee judge = {walker, .reach = box_empty()};
-    const stage *set = &walker->set;
-    const clv_scene *level = set->level;
-    for (size_t i = 0; !level->plan && i < scene_loose_count(level); i++) {
-        uint32_t corner = level->corners.items[level->polygons.items[i].first_corner];
-        if (!scene_material_of(level, i)->passable) {
+    const walk_world *set = &walker->world;
+    const clv_scene *level = set->scene;
+    for (size_t i = 0; level->layouts.count == 0 && i < scene_loose_count(level); i++) {
+        uint32_t corner = level->mesh.corners.items[level->mesh.polygons.items[i].first_corner];
+        if (!level->mesh.polygons.items[i].collision.passable) {
             add_face(&judge, tree_polygon_winding(set->tree, i),
                      mover_holding(set, NO_INDEX, corner));
         }
     }
-    for (uint32_t i = 0; i < level->brushwork.brushes.count; i++) {
-        const brush *solid = &level->brushwork.brushes.items[i];
+    for (uint32_t i = 0; i < level->source->brushwork.brushes.count; i++) {
+        const brush *solid = &level->source->brushwork.brushes.items[i];
         if (solid->role == BRUSH_CLIP ||
             (solid->role < BRUSH_ILLUSION && solid->contents >= CLV_CONTENTS_SKY)) {
             obstacle made = {.solid = solid, solid->bounds, mover_holding(set, i, NO_INDEX)};
             assert_true(ARRAY_PUSH(judge.all, made));
         }
     }
-    for (uint32_t i = 0; i < level->movers.count; i++) {
+    for (uint32_t i = 0; i < level->source->movers.count; i++) {
         const rigid_body *body = set->poses.poses.items[i].body;
-        for (size_t k = 0; body && k < body->tree->scene->polygons.count; k++) {
+        for (size_t k = 0; body && k < body->tree->scene->mesh.polygons.count; k++) {
             add_face(&judge, tree_polygon_winding(body->tree, k), i);
         }
     }
@@ -105,15 +105,15 @@ static bool brush_enters(const brush_set *set, const brush *solid, const transfo
     return holds_centre;
 }
 
-static bool sector_fits(const stage *set, uint32_t sector, clv_box box)
+static bool sector_fits(const walk_world *set, uint32_t sector, clv_box box)
 {
     if (sector == NO_INDEX) {
         return false;
     }
-    const plan_flat *flats = set->level->plan->sectors.items[sector].flats;
+    const plan_flat *flats = set->scene->source->plans.items->sectors.items[sector].flats;
     double heights[] = {flats[FLOOR].height, flats[CEILING].height};
-    for (size_t i = 0; i < set->level->machinery.machines.count; i++) {
-        const machine *at = &set->level->machinery.machines.items[i];
+    for (size_t i = 0; i < set->scene->source->machinery.machines.count; i++) {
+        const machine *at = &set->scene->source->machinery.machines.items[i];
         if (at->kind >= MACHINE_FLOOR && at->index == sector) {
             heights[at->kind == MACHINE_CEILING] +=
                 set->poses.poses.items[set->mover_of_machine[i]].place.origin.z;
@@ -124,14 +124,14 @@ static bool sector_fits(const stage *set, uint32_t sector, clv_box box)
 
 // As the game has it, for level flats: the box must fit the sector that its middle is in, which the
 // nearest line to the east gives, and those on both sides of every line that it touches.
-static bool fits_plan(const stage *set, clv_box box)
+static bool fits_plan(const walk_world *set, clv_box box)
 {
-    const floor_plan *plan = set->level->plan;
+    const floor_plan *plan = set->scene->source->plans.items;
     clv_vec3 middle = box_centre(box);
     transform in_place = transform_identity();
     uint32_t home = NO_INDEX;
     double nearest = HUGE_VAL;
-    for (const plan_line *line = plan->lines.items; line < plan->lines.items + plan->lines.count;
+    for (const linedef *line = plan->lines.items; line < plan->lines.items + plan->lines.count;
          line++) {
         plan_point a = line->ends[0], b = line->ends[1];
         if (lesser(a.y, b.y) > box.max.y || greater(a.y, b.y) < box.min.y) {
@@ -178,7 +178,7 @@ static bool enters_terrain(const terrain *ground, clv_box box)
 
 const char *referee_intrusion(referee *judge, clv_box box)
 {
-    const stage *set = &judge->walker->set;
+    const walk_world *set = &judge->walker->world;
     if (box_distance(judge->reach, box.min) > 0 || box_distance(judge->reach, box.max) > 0) {
         judge->reach = box_grown(box, 2 * box_radius(box));
         judge->near.count = 0;
@@ -194,24 +194,26 @@ const char *referee_intrusion(referee *judge, clv_box box)
         bool moves = at->mover != NO_INDEX;
         transform place = moves ? set->poses.poses.items[at->mover].place : transform_identity();
         if (boxes_overlap(moves ? box_moved(at->bounds, place) : at->bounds, box) &&
-            (at->solid ? brush_enters(&set->level->brushwork, at->solid, &place, box)
+            (at->solid ? brush_enters(&set->scene->source->brushwork, at->solid, &place, box)
                        : face_enters(at->face, &place, box))) {
             return moves ? "a mover" : at->solid ? "a brush" : "a polygon";
         }
     }
-    return set->level->plan && !fits_plan(set, box)                        ? "a sector's solid"
-           : set->level->ground && enters_terrain(set->level->ground, box) ? "the terrain"
-                                                                           : NULL;
+    return set->scene->source->plans.items && !fits_plan(set, box) ? "a sector's solid"
+           : set->scene->source->terrains.items &&
+                   enters_terrain(set->scene->source->terrains.items, box)
+               ? "the terrain"
+               : NULL;
 }
 
 bool referee_encloses(const referee *judge, clv_vec3 point)
 {
-    const clv_tree *tree = judge->walker->set.tree;
-    if (tree->scene->plan) {
-        return fits_plan(&judge->walker->set, (clv_box){point, point});
+    const clv_tree *tree = judge->walker->world.tree;
+    if (tree->scene->source->plans.items) {
+        return fits_plan(&judge->walker->world, (clv_box){point, point});
     }
     unsigned sides = 0;
-    for (size_t i = 0; i < tree->scene->polygons.count; i++) {
+    for (size_t i = 0; i < tree->scene->mesh.polygons.count; i++) {
         for (int axis = 0; axis < 3; axis++) {
             double along =
                 line_meets_polygon(point, vec3_axis(axis), tree_polygon_winding(tree, i), -1e-6);

@@ -104,7 +104,7 @@ TEST(a_trigger_starts_a_lift_that_carries_the_walker)
     g_auto(GStrv) blocks = g_strsplit(manual, "```", 3);
     g_auto(outing) trip = outing_open(scratch_text("manual.level.json", blocks[1] + strlen("json")),
                                       NULL, (clv_walk_options){0});
-    assert_int_equal(trip.opened.scene->warnings.count, 0);
+    assert_int_equal(trip.opened.level.warnings.all.count, 0);
     go(&trip, 0, 1, 2);
     go(&trip, 0, 0, 5);
     assert_string_equal(trip.events->str, "crossed sill from the right; entered call; ");
@@ -124,7 +124,7 @@ TEST(a_ladder_is_climbed_by_swimming)
 // A room 512 wide, with a square of 128 in its middle whose west side has the special.
 static outing in_doom_room(drawn_sector middle, drawn_line west)
 {
-    sketch map = {.sectors = {{0, 256, "FLAT", "FLAT"}, middle},
+    sketch map = {.sectors = {{0, 256, "FLAT", .ceiling_flat = "FLAT"}, middle},
                   .sector_count = 2,
                   .things = {{-200, 0, 0, 1}}};
     map.sectors[1].floor_flat = map.sectors[1].ceiling_flat = "FLAT";

@@ -1,15 +1,18 @@
 #include "walk/outing.h"
 
-#include "walk/stage.h"
+#include "walk/walk_world.h"
 
 outing outing_open(const char *path, const char *map, clv_walk_options options)
 {
     outing trip = {.events = g_string_new(NULL)};
-    level *opened = &trip.opened;
-    require_ok(level_read(opened, path, &(read_options){.map = map}, &error) &&
-               level_carve(opened, NULL, &error) && level_compile(opened, NULL, &error) &&
-               (!stage_needs_cells(opened->scene) || level_need_cells(opened, NULL, &error)));
-    require_ok(trip.walker = clv_walker_create(opened->tree, opened->cells, &options, &error));
+    document *opened = &trip.opened;
+    require_ok(document_open(opened, path, &(read_options){.map = map}, &error) &&
+               document_need_surfaces(opened, NULL, &error) &&
+               document_need_tree(opened, NULL, &error) &&
+               (!walk_world_needs_cells(opened->level.scene) ||
+                document_need_cells(opened, NULL, &error)));
+    require_ok(trip.walker =
+                   clv_walker_create(opened->level.tree, opened->level.cells, &options, &error));
     trip.now = clv_walker_state(trip.walker);
     return trip;
 }
@@ -22,8 +25,8 @@ outing outing_in(const char *format, ...)
     va_end(arguments);
     g_autofree char *text = g_strdup_printf("{'cleave': 1, %s}", members);
     outing trip = outing_open(scratch_quoted("walk.level.json", text), NULL, (clv_walk_options){0});
-    require(trip.opened.scene->warnings.count == 0, "%s",
-            trip.opened.scene->warnings.items[0].message);
+    require(trip.opened.level.warnings.all.count == 0, "%s",
+            trip.opened.level.warnings.all.items[0].message);
     stand_at(&trip, 0, 0, 0.1);
     return trip;
 }
@@ -31,7 +34,7 @@ outing outing_in(const char *format, ...)
 void outing_close(outing *trip)
 {
     clv_walker_destroy(trip->walker);
-    level_close(&trip->opened);
+    document_close(&trip->opened);
     g_string_free(trip->events, TRUE);
 }
 

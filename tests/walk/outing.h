@@ -2,7 +2,7 @@
 #ifndef TESTS_WALK_OUTING_H
 #define TESTS_WALK_OUTING_H
 
-#include "level/level.h"
+#include "document/document.h"
 #include "support/check.h"
 #include "support/files.h"
 
@@ -19,7 +19,7 @@
 #define GROUND BOX("-20, -20, -1", "20, 20, 0") "}"
 
 typedef struct outing {
-    level opened;
+    document opened;
     clv_walker *walker;
     clv_walk_state now;
     double highest;  // of the feet, since it was last placed

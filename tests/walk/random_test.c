@@ -19,7 +19,7 @@ static clv_box body_of(const outing *trip)
 {
     // Less the gap that lets it through an opening of just its size.
     clv_body body = clv_walker_body(trip->walker);
-    clv_vec3 up = vec3_axis(trip->opened.scene->up_axis);
+    clv_vec3 up = vec3_axis(trip->opened.level.scene->source->up_axis);
     clv_vec3 half = vec3_scale(vec3_sub((clv_vec3){1, 1, 1}, up), body.width / 2);
     return box_grown((clv_box){vec3_sub(trip->now.feet, half),
                                vec3_add_scaled(vec3_add(trip->now.feet, half), up, body.height)},
@@ -29,15 +29,16 @@ static clv_box body_of(const outing *trip)
 // Anywhere, but often at a door, a lift or a trigger, or at the building in a landscape.
 static void start_leg(outing *trip, const referee *judge, uint64_t *seed, bool is_sealed)
 {
-    const clv_scene *scene = trip->opened.scene;
-    const machine_set *machinery = &scene->machinery;
+    const clv_scene *scene = trip->opened.level.scene;
+    const machine_set *machinery = &scene->source->machinery;
     for (int tries = 0;; tries++) {
         require(tries < 10000, "no place to start");
         clv_box box = scene->bounds;
         if (machinery->triggers.count > 0 && random_below(seed, 2)) {
             uint32_t chosen = random_below(seed, (uint32_t)machinery->triggers.count);
             box = box_of_points(machinery->triggers.items[chosen].ends, 2);
-        } else if (scene->ground && scene->start.given && random_below(seed, 8) > 0) {
+        } else if (scene->source->terrains.items && scene->start.given &&
+                   random_below(seed, 8) > 0) {
             box = box_of_points((clv_vec3[]){scene->start.eye, scene->start.target}, 2);
         }
         clv_vec3 eye = {random_between(seed, box.min.x, box.max.x),

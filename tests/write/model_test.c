@@ -126,8 +126,7 @@ TEST(f3d_shows_the_textures_and_sees_through_the_glass)
 {
     g_autofree char *f3d = g_find_program_in_path("f3d");
     if (!f3d || !start_private_display()) {
-        puts("# skipped: install f3d and xvfb");
-        skip();
+        skip_for_want_of(f3d ? "Xvfb" : "f3d", "install f3d and xvfb");
     }
     succeeded(run_cleave("export", yard(), "-o", "yard.glb"));
     run_tool("f3d", "yard.glb", "--dry-run", "--depth-peeling", "--resolution=240,150",

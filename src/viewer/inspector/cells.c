@@ -1,5 +1,5 @@
 // The cell that the eye is in, and the portals round it. Cells are built when first asked for.
-#include "bsp/cells/cells.h"
+#include "level/cells.h"
 #include "viewer/inspector/tools.h"
 #include "viewer/walking.h"
 
@@ -8,7 +8,8 @@
 enum {
     CELL_COLOR = 0x6dff8f,
     PORTAL_COLOR = 0x5ce1ff,
-    MOST_PORTALS = 1500, // the fewest steps from the eye
+    CLOSED_COLOR = 0xffa14a,
+    MOST_PORTALS = 1500, // those that are the fewest cells from the eye are drawn
 };
 
 void portals_toggle(viewer *view, G_GNUC_UNUSED int unused)
@@ -25,8 +26,9 @@ static void build(void *context)
 
 static bool lacks_cells(const viewer *view)
 {
-    return !view->shown->cells &&
+    return !view->shown->level.cells &&
            (view->tools->cells.shows_portals || view->tools->colors.wanted == COLOR_BY_CELL ||
+            view->tools->pvs.is_on || view->tools->way.kind != WAY_OFF ||
             walking_needs_cells(view));
 }
 
@@ -34,9 +36,9 @@ static void update(viewer *view)
 {
     inspector *tools = view->tools;
     task *builder = &tools->cells.builder;
-    bool starts = lacks_cells(view) && view->shown->tree && !tools->cells.scene;
+    bool starts = lacks_cells(view) && view->shown->level.tree && !tools->cells.scene;
     if (starts) {
-        tools->cells.scene = view->shown->scene;
+        tools->cells.scene = view->shown->level.scene;
         tools->cells.options = view->options->compiling;
         tools->cells.options.progress = task_progress;
         tools->cells.options.progress_context = builder;
@@ -44,8 +46,8 @@ static void update(viewer *view)
     }
     view->needs_show |= builder->thread != NULL;
     if (builder->thread && task_wait(builder, starts ? PATIENCE_SECONDS : 0) &&
-        !view->shown->cells) {
-        view->shown->cells = g_steal_pointer(&tools->cells.built);
+        !view->shown->level.cells) {
+        view->shown->level.cells = g_steal_pointer(&tools->cells.built);
         view->needs_frame = true;
     }
 }
@@ -63,21 +65,14 @@ static bool prepare(viewer *view, G_GNUC_UNUSED clv_error *error)
     return true;
 }
 
-// A frozen frustum holds the eye too, so that its cell can be seen from outside.
-static clv_location locate_eye(const viewer *view)
+static bool joins_open_cells(const clv_cells *cells, const cell_portal *portal)
 {
-    return clv_cells_locate(view->shown->cells, view->frame.inspection.is_frozen
-                                                    ? view->tools->frozen.eye
-                                                    : view->frame.camera.eye);
+    return contents_are_open(cells->cells.items[portal->cell[FRONT]].contents) &&
+           contents_are_open(cells->cells.items[portal->cell[BACK]].contents);
 }
 
-static bool joins_open_cells(const clv_cells *cells, const portal *door)
-{
-    return contents_are_open(cells->cells.items[door->cell[FRONT]].contents) &&
-           contents_are_open(cells->cells.items[door->cell[BACK]].contents);
-}
-
-// Breadth first, each from the first of its two cells to be reached.
+// Draws the portals between open cells, in a breadth-first search from the start. Each is drawn
+// once, from the first of its two cells to be visited.
 static bool mark_portals(const clv_cells *cells, uint32_t start, marker *marks)
 {
     enum {
@@ -94,18 +89,21 @@ static bool mark_portals(const clv_cells *cells, uint32_t start, marker *marks)
         const cell *room = &cells->cells.items[here];
         states[here] = DONE;
         for (uint32_t i = 0; done && i < room->portal_count; i++) {
-            const portal *door =
+            const cell_portal *portal =
                 &cells->portals.items[cells->cell_portals.items[room->first_portal + i]];
-            uint32_t other = portal_other_cell(door, here);
+            uint32_t other = portal_other_cell(portal, here);
             if (states[other] == UNSEEN) {
                 states[other] = WAITING;
                 done = ARRAY_PUSH(queue, other);
             }
-            if (done && states[other] != DONE && joins_open_cells(cells, door)) {
-                done = cells_portal_shape(cells, door, shape);
+            if (done && states[other] != DONE && joins_open_cells(cells, portal)) {
+                done = cells_portal_shape(cells, portal, shape);
                 mark_polygon(marks, winding_of(shape[0]),
-                             (pen){PORTAL_COLOR, here == start ? 1 : 0.45, 1, 0},
-                             here == start ? 0.06 : 0);
+                             (pen){portal->is_closed ? CLOSED_COLOR : PORTAL_COLOR,
+                                   here == start ? 1 : 0.45, 1, 0},
+                             here != start       ? 0
+                             : portal->is_closed ? 0.3
+                                                 : 0.06);
                 drawn++;
             }
         }
@@ -120,8 +118,9 @@ static bool mark_portals(const clv_cells *cells, uint32_t start, marker *marks)
 
 static bool mark(viewer *view, marker *marks)
 {
-    const clv_cells *cells = view->shown->cells;
-    uint32_t home = view->tools->cells.shows_portals && cells ? locate_eye(view).cell : NO_INDEX;
+    const clv_cells *cells = view->shown->level.cells;
+    uint32_t home =
+        view->tools->cells.shows_portals && cells ? inspected_location(view).cell : NO_INDEX;
     if (home == NO_INDEX) {
         return true;
     }
@@ -139,22 +138,28 @@ static bool mark(viewer *view, marker *marks)
 
 static void show_cell(const viewer *view, page *layout)
 {
-    const clv_cells *cells = view->shown->cells;
-    clv_location place = locate_eye(view);
+    const clv_cells *cells = view->shown->level.cells;
+    clv_location place = inspected_location(view);
     if (place.cell == NO_INDEX) {
         page_add_text(layout, AT_RIGHT, "the eye is under the terrain");
         return;
     }
     clv_cell home = clv_cells_cell(cells, place.cell);
-    size_t open = 0;
+    size_t counts[2] = {0}; // of the open portals, and of the closed
     for (size_t i = 0; i < home.portal_count; i++) {
-        open += joins_open_cells(cells, &cells->portals.items[home.portals[i]]);
+        const cell_portal *portal = &cells->portals.items[home.portals[i]];
+        counts[portal->is_closed] += joins_open_cells(cells, portal);
     }
     g_autofree char *sector =
         place.sector == NO_INDEX ? g_strdup("") : g_strdup_printf(", sector %u", place.sector);
     page_add_text(layout, AT_RIGHT,
                   "the eye's cell, in green: %u, %s%s\n%zu sides; open portals, in blue: %zu",
-                  place.cell, clv_contents_name(place.contents), sector, home.plane_count, open);
+                  place.cell, clv_contents_name(place.contents), sector, home.plane_count,
+                  counts[0]);
+    if (counts[1] > 0) {
+        page_add_text(layout, AT_RIGHT, "portals that a thin surface closes, in orange: %zu",
+                      counts[1]);
+    }
 }
 
 static void show(viewer *view, page *layout)

@@ -16,25 +16,30 @@ void colors_cycle(viewer *view, G_GNUC_UNUSED int unused)
 static coloring colors_due(const viewer *view)
 {
     coloring wanted = view->tools->colors.wanted;
+    if (view->tools->pvs.is_on && view->tools->pvs.colors.of_cells && inspected_tree(view)) {
+        return COLOR_BY_SIGHT;
+    }
     if (wanted == COLOR_BY_MATERIAL && view->tools->diagram.is_on && inspected_tree(view)) {
         return COLOR_BY_SIDE;
     }
     bool can = wanted == COLOR_BY_OVERDRAW ||
-               (view->shown->tree && (wanted != COLOR_BY_CELL || view->shown->cells));
+               (view->shown->level.tree && (wanted != COLOR_BY_CELL || view->shown->level.cells));
     return can ? wanted : COLOR_BY_MATERIAL;
 }
 
-static bool repaint(viewer *view, coloring colors, uint32_t node_index, clv_error *error)
+static bool repaint(viewer *view, coloring colors, clv_error *error)
 {
-    const clv_tree *tree = view->shown->tree;
+    const clv_tree *tree = view->shown->level.tree;
     paint_coat coat = {0};
     bool done = colors == COLOR_BY_FRAGMENT ? paint_by_fragment(tree, &coat)
-                : colors == COLOR_BY_CELL   ? paint_by_cell(tree, view->shown->cells, &coat)
+                : colors == COLOR_BY_CELL   ? paint_by_cell(tree, view->shown->level.cells, &coat)
                 : colors == COLOR_BY_DEPTH  ? paint_by_depth(tree, &coat)
-                : colors == COLOR_BY_SIDE   ? paint_by_side(tree, node_index, &coat)
+                : colors == COLOR_BY_SIDE   ? paint_by_side(tree, view->tools->diagram.node, &coat)
+                : colors == COLOR_BY_SIGHT  ? paint_cells_in(tree, view->shown->level.cells,
+                                                             view->tools->pvs.colors.of_cells, &coat)
                                             : true;
     done = (done || FAIL_MEMORY(error)) &&
-           renderer_set_paint(view->drawer, colors == COLOR_BY_MATERIAL ? NULL : &coat, error);
+           renderer_set_paint(view->renderer, colors == COLOR_BY_MATERIAL ? NULL : &coat, error);
     paint_free(&coat);
     return done;
 }
@@ -44,23 +49,25 @@ static bool prepare(viewer *view, clv_error *error)
     inspector *tools = view->tools;
     coloring colors = view->frame.inspection.colors = colors_due(view);
     colors = colors == COLOR_BY_OVERDRAW ? COLOR_BY_MATERIAL : colors;
-    uint32_t node_index = colors == COLOR_BY_SIDE ? tools->diagram.node : 0;
-    if (colors == tools->colors.painted && node_index == tools->colors.painted_node) {
+    uint32_t version = colors == COLOR_BY_SIDE    ? tools->diagram.node
+                       : colors == COLOR_BY_SIGHT ? tools->pvs.generation
+                                                  : 0;
+    if (colors == tools->colors.painted && version == tools->colors.painted_version) {
         return true;
     }
     tools->colors.painted = colors;
-    tools->colors.painted_node = node_index;
+    tools->colors.painted_version = version;
     minimap_redraw(tools);
-    return repaint(view, colors, node_index, error);
+    return repaint(view, colors, error);
 }
 
-// Blue is the channel that fills last.
+// Reads the mean overdraw from the frame's blue channel, which is the last to saturate.
 bool colors_measure_overdraw(viewer *view, clv_error *error)
 {
     if (view->frame.inspection.colors != COLOR_BY_OVERDRAW) {
         return true;
     }
-    uint8_t *pixels = renderer_read(view->drawer, error);
+    uint8_t *pixels = renderer_read(view->renderer, error);
     double blue = 0, covered = 0;
     for (size_t i = 0; pixels && i < (size_t)view->frame.width * (size_t)view->frame.height; i++) {
         blue += pixels[3 * i + 2];
@@ -82,15 +89,16 @@ static clv_box fill_swatch(page *layout, clv_box bar, int index, int count, uint
 
 static void show_depths(const viewer *view, page *layout)
 {
-    clv_box bar = page_add_bar(layout, view->shown->scene->ground
-                                           ? "colour by depth; terrain by its level of detail"
+    clv_box bar = page_add_bar(layout, scene_has_terrain(view->shown->level.scene)
+                                           ? "colour by depth; terrain by its LOD"
                                            : "colour by depth in the tree");
     for (int i = 0; i < DEPTH_SWATCHES; i++) {
         fill_swatch(layout, bar, i, DEPTH_SWATCHES, color_of_share(i / (DEPTH_SWATCHES - 1.0)));
     }
     if (inspected_tree(view)) {
         page_label(layout, area_point(bar, 0.04, 0.5), WHITE, "1");
-        page_label(layout, area_point(bar, 0.95, 0.5), BLACK, "%zu", view->shown->tree->depth);
+        page_label(layout, area_point(bar, 0.95, 0.5), BLACK, "%zu",
+                   view->shown->level.tree->depth);
     }
 }
 
@@ -112,16 +120,17 @@ static void show(viewer *view, page *layout)
     coloring colors = view->frame.inspection.colors;
     if (colors == COLOR_BY_FRAGMENT) {
         page_add_text(layout, AT_BOTTOM, "colour by fragment: %zu from %zu polygons%s",
-                      view->shown->tree->fragments.count, view->shown->scene->polygons.count,
-                      view->shown->scene->ground ? "; terrain by patch" : "");
+                      view->shown->level.tree->fragments.count,
+                      view->shown->level.scene->mesh.polygons.count,
+                      scene_has_terrain(view->shown->level.scene) ? "; terrain by patch" : "");
     } else if (colors == COLOR_BY_CELL) {
         page_add_text(layout, AT_BOTTOM, "colour by the cell %s each surface",
-                      scene_has_rooms(view->shown->scene) ? "in front of" : "behind");
+                      scene_has_rooms(view->shown->level.scene) ? "in front of" : "behind");
     } else if (colors == COLOR_BY_DEPTH) {
         show_depths(view, layout);
     } else if (colors == COLOR_BY_OVERDRAW) {
         show_overdraw(view, layout);
-    } else if (view->tools->colors.wanted != COLOR_BY_MATERIAL && !view->shown->tree) {
+    } else if (view->tools->colors.wanted != COLOR_BY_MATERIAL && !view->shown->level.tree) {
         page_add_text(layout, AT_BOTTOM, "these colours need the tree");
     }
 }
@@ -130,7 +139,7 @@ static void show(viewer *view, page *layout)
 static void forget(inspector *tools)
 {
     tools->colors.painted = COLOR_BY_MATERIAL;
-    tools->colors.painted_node = 0;
+    tools->colors.painted_version = 0;
 }
 
 const tool colors_tool = {.prepare = prepare, .show = show, .forget = forget};

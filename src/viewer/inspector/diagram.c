@@ -20,7 +20,8 @@ void diagram_toggle(viewer *view, G_GNUC_UNUSED int unused)
 static unsigned eye_side(const viewer *view, const node *at)
 {
     clv_view seen = inspected_view(view);
-    return at->kind == NODE_PLANE && view_faces(&seen, view->shown->tree->planes.items[at->plane])
+    return at->kind == CLV_NODE_PLANE &&
+                   view_faces(&seen, view->shown->level.tree->planes.items[at->plane])
                ? FRONT
                : BACK;
 }
@@ -37,10 +38,10 @@ void diagram_step(viewer *view, int step)
     unsigned side = step == TO_EYE_SIDE ? eye_side(view, at) : step == TO_FRONT ? FRONT : BACK;
     uint32_t next = step == TO_PARENT ? node_parent(tree, *chosen) : at->child[side];
     if (next == NO_INDEX) {
-        hud_notify(view, "%s",
-                   step == TO_PARENT ? "this is the root"
-                   : side == FRONT   ? "nothing lies in front of this node"
-                                     : "nothing lies behind this node");
+        viewer_notify(view, "%s",
+                      step == TO_PARENT ? "this is the root"
+                      : side == FRONT   ? "nothing lies in front of this node"
+                                        : "nothing lies behind this node");
     } else {
         *chosen = next;
     }
@@ -52,7 +53,7 @@ static bool prepare(viewer *view, G_GNUC_UNUSED clv_error *error)
     return true;
 }
 
-// With an arrow to its front.
+// Draws the node's plane within its region, with an arrow to its front.
 static void mark_facet(marker *marks, winding facet, clv_vec3 normal)
 {
     mark_polygon(marks, facet, (pen){PLANE_COLOR, 1, 2.5, 0.4}, 0.25);
@@ -98,41 +99,44 @@ static void choose(viewer *view, pointer_act act, G_GNUC_UNUSED clv_vec3 place, 
 }
 
 // A node's place in the diagram. They are numbered as in a heap: the chosen one is 1, its parent 0.
-typedef struct seat {
+typedef struct diagram_node {
     uint32_t node;
     clv_vec3 centre;
     uint32_t color;
     bool leads_to_eye;
-} seat;
+} diagram_node;
 
 enum {
-    SEAT_COUNT = 2 << ROWS_BELOW
+    SHOWN_COUNT = 2 << ROWS_BELOW
 };
 
-static void fill_seats(const viewer *view, clv_box area, seat seats[SEAT_COUNT])
+static void lay_out_nodes(const viewer *view, clv_box area, diagram_node nodes_shown[SHOWN_COUNT])
 {
-    const clv_tree *tree = view->shown->tree;
+    const clv_tree *tree = view->shown->level.tree;
     uint32_t chosen = view->tools->diagram.node, parent = node_parent(tree, chosen);
     double row = 1.0 / (ROWS_BELOW + 2);
     bool is_front = parent != NO_INDEX && node_side_towards(tree, parent, chosen) == FRONT;
-    seats[0] = (seat){parent, area_point(area, is_front ? 0.62 : 0.38, row / 2), MUTED, false};
-    seats[1] = (seat){chosen, area_point(area, 0.5, 1.5 * row), PLANE_COLOR, true};
+    nodes_shown[0] =
+        (diagram_node){parent, area_point(area, is_front ? 0.62 : 0.38, row / 2), MUTED, false};
+    nodes_shown[1] = (diagram_node){chosen, area_point(area, 0.5, 1.5 * row), PLANE_COLOR, true};
     for (int depth = 1, i = 2; depth <= ROWS_BELOW; depth++) {
         for (int across = 1 << depth, k = 0; k < across; k++, i++) {
-            const seat *above = &seats[i / 2];
+            const diagram_node *above = &nodes_shown[i / 2];
             const node *at = above->node == NO_INDEX ? NULL : &tree->nodes.items[above->node];
-            seats[i] = (seat){at ? at->child[k % 2] : NO_INDEX,
-                              area_point(area, (k + 0.5) / across, (depth + 1.5) * row),
-                              2 * k < across ? FRONT_COLOR : BACK_COLOR,
-                              at && above->leads_to_eye && eye_side(view, at) == (unsigned)k % 2};
+            nodes_shown[i] =
+                (diagram_node){at ? at->child[k % 2] : NO_INDEX,
+                               area_point(area, (k + 0.5) / across, (depth + 1.5) * row),
+                               2 * k < across ? FRONT_COLOR : BACK_COLOR,
+                               at && above->leads_to_eye && eye_side(view, at) == (unsigned)k % 2};
         }
     }
 }
 
-// Round for a plane and square for a convex leaf, with the fragments in its subtree.
-static void show_seat(const viewer *view, page *layout, const seat *place)
+// A node is round for a plane and square for a convex leaf, and is labelled with the number of
+// fragments in its subtree.
+static void show_node(const viewer *view, page *layout, const diagram_node *place)
 {
-    const clv_tree *tree = view->shown->tree;
+    const clv_tree *tree = view->shown->level.tree;
     uint32_t count = node_subtree_fragments(tree, place->node);
     char label[16];
     g_snprintf(label, sizeof label, count < 10000 ? "%u" : "%uk",
@@ -140,7 +144,7 @@ static void show_seat(const viewer *view, page *layout, const seat *place)
     clv_vec3 half = {layout->line * (0.35 + 0.24 * (double)strlen(label)), 0.6 * layout->line, 0};
     clv_box area = {vec3_sub(place->centre, half), vec3_add(place->centre, half)};
     pen ink = {place->color, 1, .width = 2 * half.y / layout->sheet->scale};
-    if (tree->nodes.items[place->node].kind == NODE_PLANE) {
+    if (tree->nodes.items[place->node].kind == CLV_NODE_PLANE) {
         clv_vec3 straight = {greater(half.x - half.y, 0), 0, 0};
         canvas_line(layout->sheet, vec3_sub(place->centre, straight),
                     vec3_add(place->centre, straight), ink);
@@ -159,25 +163,26 @@ static void show(viewer *view, page *layout)
     }
     if (!tree) {
         page_add_text(layout, AT_LEFT, "%s",
-                      view->shown->tree ? "the tree is empty: terrain and what moves stay out of it"
-                                        : "there is no tree");
+                      view->shown->level.tree
+                          ? "the tree is empty: terrain and what moves stay out of it"
+                          : "there is no tree");
         return;
     }
     double line = layout->line;
     clv_box area =
         page_add_panel(layout, AT_LEFT, WIDTH_LINES * line, (ROWS_BELOW + 2) * ROW_LINES * line);
-    seat seats[SEAT_COUNT];
-    fill_seats(view, area, seats);
-    for (size_t i = 1; i < SEAT_COUNT; i++) {
-        bool is_bold = i > 1 && seats[i].leads_to_eye;
-        if (seats[i].node != NO_INDEX && seats[i / 2].node != NO_INDEX) {
-            canvas_line(layout->sheet, seats[i / 2].centre, seats[i].centre,
+    diagram_node nodes_shown[SHOWN_COUNT];
+    lay_out_nodes(view, area, nodes_shown);
+    for (size_t i = 1; i < SHOWN_COUNT; i++) {
+        bool is_bold = i > 1 && nodes_shown[i].leads_to_eye;
+        if (nodes_shown[i].node != NO_INDEX && nodes_shown[i / 2].node != NO_INDEX) {
+            canvas_line(layout->sheet, nodes_shown[i / 2].centre, nodes_shown[i].centre,
                         is_bold ? (pen){WHITE, 1, .width = 3} : (pen){MUTED, 0.7, .width = 1.2});
         }
     }
-    for (size_t i = 0; i < SEAT_COUNT; i++) {
-        if (seats[i].node != NO_INDEX) {
-            show_seat(view, layout, &seats[i]);
+    for (size_t i = 0; i < SHOWN_COUNT; i++) {
+        if (nodes_shown[i].node != NO_INDEX) {
+            show_node(view, layout, &nodes_shown[i]);
         }
     }
     page_label(layout, area_point(area, 0.14, 0.3), FRONT_COLOR, "← front");

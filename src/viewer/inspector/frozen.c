@@ -1,4 +1,4 @@
-// Culling by a frustum that stays behind, with what it culls in outline.
+// The frozen frustum: culling keeps to an earlier camera, and what it culls is drawn in wireframe.
 #include "viewer/inspector/tools.h"
 
 enum {
@@ -6,6 +6,11 @@ enum {
     CULLED_COLOR = 0xff6b6b,
     MOST_OUTLINES = 12000, // of more, an even share is drawn
 };
+
+// In radii of the box round the level and the eye: how far past it the frustum is drawn, and the
+// rounding that is allowed for where the four sides meet at the eye.
+#define FRUSTUM_MARGIN 0.01
+#define FRUSTUM_TOLERANCE 1e-9
 
 static void forget(inspector *tools)
 {
@@ -45,11 +50,11 @@ static bool prepare(viewer *view, clv_error *error)
 {
     frame_inspection *shown = &view->frame.inspection;
     shown->leaves_depths |= shown->is_frozen;
-    if (!shown->is_frozen || !view->shown->tree || view->tools->frozen.is_listed) {
+    if (!shown->is_frozen || !view->shown->level.tree || view->tools->frozen.is_listed) {
         return true;
     }
     view->tools->frozen.is_listed = true;
-    return list_culled(view->shown->tree, shown->frozen_sides, &view->tools->frozen.culled) ||
+    return list_culled(view->shown->level.tree, shown->frozen_sides, &view->tools->frozen.culled) ||
            FAIL_MEMORY(error);
 }
 
@@ -58,16 +63,17 @@ static bool is_culling(const viewer *view)
     return mode_uses_tree(view->frame.mode) && !view->frame.no_cull;
 }
 
-// As far as the level goes.
+// Draws the frustum's sides, clipped to the level's bounds.
 static bool mark_frustum(const viewer *view, marker *marks)
 {
     clv_vec3 eye = view->tools->frozen.eye;
     clv_box reach = box_with_point(inspected_bounds(view), eye);
     polyhedron shape = {0}, spare = {0};
-    bool done = polyhedron_from_box(&shape, box_grown(reach, 0.01 * box_radius(reach)), 0);
+    bool done =
+        polyhedron_from_box(&shape, box_grown(reach, FRUSTUM_MARGIN * box_radius(reach)), 0);
     for (size_t i = 0; done && i < 4; i++) {
         done = polyhedron_trim(&shape, plane_flipped(view->frame.inspection.frozen_sides[i]), 1,
-                               1e-9 * box_radius(reach), &spare);
+                               FRUSTUM_TOLERANCE * box_radius(reach), &spare);
     }
     for (size_t i = 0; done && i < shape.faces.count; i++) {
         if (shape.faces.items[i].label) {
@@ -89,7 +95,7 @@ static bool mark(viewer *view, marker *marks)
         return true;
     }
     const index_array *culled = &view->tools->frozen.culled;
-    const clv_tree *tree = view->shown->tree;
+    const clv_tree *tree = view->shown->level.tree;
     // The more there are, the fainter, so that they do not hide what is drawn.
     double opacity = clamp(16 / sqrt((double)culled->count + 1), 0.22, 0.9);
     for (size_t i = 0; is_culling(view) && i < culled->count;
@@ -105,7 +111,7 @@ static void show(viewer *view, page *layout)
     if (view->frame.inspection.is_frozen && is_culling(view)) {
         page_add_text(layout, AT_BOTTOM,
                       "frozen frustum: the tree culls %zu of its %zu fragments, in red",
-                      view->tools->frozen.culled.count, view->shown->tree->fragments.count);
+                      view->tools->frozen.culled.count, view->shown->level.tree->fragments.count);
     } else if (view->frame.inspection.is_frozen) {
         page_add_text(layout, AT_BOTTOM,
                       "frozen frustum: the tree culls in modes 1 and 2, unless C is off");

@@ -1,3 +1,5 @@
+#include "viewer/inspector/inspector.h"
+
 #include "viewer/inspector/tools.h"
 
 #define CLICK_SLACK_PIXELS 4.0
@@ -9,8 +11,9 @@
 
 // In the order of their panels.
 static const tool *const all_tools[] = {
-    &split_tool,  &scrubber_tool, &section_tool, &colors_tool,  &frozen_tool,  &minimap_tool,
-    &trials_tool, &leak_tool,     &cells_tool,   &diagram_tool, &surface_tool,
+    &split_tool,   &scrubber_tool, &section_tool, &colors_tool,  &frozen_tool,
+    &minimap_tool, &sight_tool,    &trials_tool,  &way_tool,     &leak_tool,
+    &cells_tool,   &pvs_tool,      &diagram_tool, &surface_tool,
 };
 
 inspector *inspector_create(void)
@@ -21,7 +24,7 @@ inspector *inspector_create(void)
     return tools;
 }
 
-static void forget(inspector *tools)
+void inspector_forget_level(inspector *tools)
 {
     for (size_t i = 0; i < COUNT_OF(all_tools); i++) {
         if (all_tools[i]->forget) {
@@ -33,7 +36,7 @@ static void forget(inspector *tools)
 
 void inspector_destroy(inspector *tools)
 {
-    forget(tools);
+    inspector_forget_level(tools);
     if (tools->sheet.program) {
         canvas_free(&tools->sheet);
     }
@@ -43,9 +46,9 @@ void inspector_destroy(inspector *tools)
     g_free(tools);
 }
 
-void inspector_forget_level(viewer *view)
+void inspector_forget_pick(viewer *view)
 {
-    forget(view->tools);
+    surface_tool.forget(view->tools);
 }
 
 void inspector_arrive(viewer *view)
@@ -55,6 +58,7 @@ void inspector_arrive(viewer *view)
     minimap_arrive(view);
     tools->trials.wall_corners.count = tools->trials.count = 0;
     tools->trials.is_on = false;
+    tools->way.click_count = 0;
 }
 
 void inspector_update(viewer *view)
@@ -74,10 +78,9 @@ double inspector_seconds_left(const viewer *view)
                                                                : HUGE_VAL;
 }
 
-image frame_as_image(const viewer *view, const frame_settings *settings, int first_column,
+image frame_as_image(const uint8_t *colors, const frame_settings *settings, int first_column,
                      clv_error *error)
 {
-    uint8_t *colors = renderer_read(view->drawer, error);
     image made = {.width = settings->width - first_column, .height = settings->height};
     made.pixels = colors ? ALLOCATE(uint8_t, 4 * (size_t)made.width * (size_t)made.height) : NULL;
     if (colors && !made.pixels) {
@@ -92,14 +95,13 @@ image frame_as_image(const viewer *view, const frame_settings *settings, int fir
             to[3] = UINT8_MAX;
         }
     }
-    free(colors);
     return made;
 }
 
 static void size_canvas(viewer *view)
 {
     float scale;
-    glfwGetWindowContentScale(view->window, NULL, &scale);
+    libglfw.glfwGetWindowContentScale(view->window, NULL, &scale);
     view->tools->sheet.width = view->frame.width;
     view->tools->sheet.height = view->frame.height;
     view->tools->sheet.scale = scale;
@@ -117,7 +119,7 @@ bool inspector_draw(viewer *view, clv_error *error)
     view->frame.inspection.leaves_depths &= view->frame.inspection.scrub == SCRUB_OFF;
     if (!done || !(view->tools->split.is_on
                        ? split_draw(view, error)
-                       : renderer_draw(view->drawer, &view->frame, &view->stats, error) &&
+                       : renderer_draw(view->renderer, &view->frame, &view->stats, error) &&
                              colors_measure_overdraw(view, error))) {
         return false;
     }
@@ -125,7 +127,7 @@ bool inspector_draw(viewer *view, clv_error *error)
     for (size_t i = 0; i < COUNT_OF(all_tools); i++) {
         marks.sheet->is_out_of_memory |= all_tools[i]->mark && !all_tools[i]->mark(view, &marks);
     }
-    renderer_resume(view->drawer);
+    renderer_resume(view->renderer);
     return marker_finish(&marks, error);
 }
 
@@ -155,7 +157,7 @@ bool inspector_show(viewer *view, int line_height, int top, clv_error *error)
 static clv_vec3 pointed_pixel(const viewer *view)
 {
     int height;
-    glfwGetWindowSize(view->window, NULL, &height);
+    libglfw.glfwGetWindowSize(view->window, NULL, &height);
     return vec3_scale((clv_vec3){view->cursor[0] + 0.5, view->cursor[1] + 0.5, 0},
                       (double)view->frame.height / MAX(height, 1));
 }
@@ -171,7 +173,7 @@ static const control *pointed_control(const viewer *view)
     return NULL;
 }
 
-static void tell_grabbed(viewer *view, pointer_act act)
+static void send_to_grabbed(viewer *view, pointer_act act)
 {
     const control *held = &view->tools->grabbed;
     if (held->point) {
@@ -190,13 +192,13 @@ void inspector_press(viewer *view, bool is_down)
         tools->grabbed = under ? *under : (control){.area = box_empty()};
         tools->pressed_at = pointed_pixel(view);
         tools->is_click = true;
-        tell_grabbed(view, POINTER_PRESSED);
+        send_to_grabbed(view, POINTER_PRESSED);
         return;
     }
     if (box_is_empty(tools->grabbed.area) && tools->is_click) {
-        surface_click(view, tools->pressed_at);
+        (tools->way.kind == WAY_OFF ? surface_click : way_click)(view, tools->pressed_at);
     }
-    tell_grabbed(view, POINTER_RELEASED);
+    send_to_grabbed(view, POINTER_RELEASED);
     tools->grabbed = (control){.area = box_empty()};
     tools->is_click = false;
 }
@@ -206,7 +208,7 @@ bool inspector_drag(viewer *view)
     inspector *tools = view->tools;
     tools->is_click &= vec3_distance(pointed_pixel(view), tools->pressed_at) <=
                        CLICK_SLACK_PIXELS * tools->sheet.scale;
-    tell_grabbed(view, POINTER_DRAGGED);
+    send_to_grabbed(view, POINTER_DRAGGED);
     return !box_is_empty(tools->grabbed.area);
 }
 
@@ -228,7 +230,7 @@ static void move_slider(viewer *view, int way, bool to_end)
     } else if (shown->scrub != SCRUB_OFF) {
         scrubber_move(view, way, to_end);
     } else {
-        hud_notify(view, "nothing to move: R starts the scrubber, and K a section");
+        viewer_notify(view, "nothing to move: R starts the scrubber, and K a section");
     }
 }
 

@@ -1,5 +1,5 @@
 // The way out of a level that leaks, and the flight to its hole.
-#include "bsp/cells/cells.h"
+#include "level/cells.h"
 #include "viewer/inspector/tools.h"
 #include "viewer/loading.h"
 
@@ -18,7 +18,7 @@ enum {
 
 static const leak *leak_of(const viewer *view)
 {
-    const clv_cells *cells = view->shown->cells;
+    const clv_cells *cells = view->shown->level.cells;
     return cells && cells->leak.entity ? &cells->leak : NULL;
 }
 
@@ -47,17 +47,17 @@ static clv_vec3 viewpoint(const viewer *view, const leak *found, clv_vec3 hole)
             vec3_main_axis((clv_vec3){size.y * size.z, size.z * size.x, size.x * size.y}));
         back = vec3_normalize(vec3_add_scaled(back, through, copysign(2, vec3_dot(back, through))));
     }
-    camera_axes axes = camera_axes_of(&(camera){.target = back, .up = inspected_up(view)});
+    camera_axes axes = camera_axes_of(&(clv_camera){.target = back, .up = inspected_up(view)});
     static const double turns[][2] = {{0.5, 0.3}, {-0.5, 0.3}, {0.5, -0.3}, {-0.5, -0.3}, {0, 0}};
     clv_vec3 best = back;
     double most = 0;
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         clv_vec3 way = vec3_normalize(
             vec3_add_scaled(vec3_add_scaled(back, axes.right, turns[i][0]), axes.up, turns[i][1]));
-        double room = view->shown->tree ? clv_tree_trace(view->shown->tree, hole,
-                                                         vec3_add_scaled(hole, way, wanted))
-                                              .fraction
-                                        : 1;
+        double room = view->shown->level.tree ? clv_tree_trace(view->shown->level.tree, hole,
+                                                               vec3_add_scaled(hole, way, wanted))
+                                                    .fraction
+                                              : 1;
         if (room > most) {
             most = room;
             best = way;
@@ -70,16 +70,17 @@ void leak_visit(viewer *view, G_GNUC_UNUSED int unused)
 {
     const leak *found = leak_of(view);
     if (!found) {
-        hud_notify(view, "%s",
-                   loading_status_of(view).doing ? "a leak shows once the level is compiled"
-                                                 : "the level does not leak");
+        viewer_notify(view, "%s",
+                      loading_status_of(view).is_compiling
+                          ? "a leak shows once the level is compiled"
+                          : "the level does not leak");
         return;
     }
     inspector *tools = view->tools;
     tools->leak.from = tools->leak.to = view->frame.camera;
     tools->leak.to.target = found->hole_area > 0 ? found->hole_centre : found->entity->position;
     tools->leak.to.eye = viewpoint(view, found, tools->leak.to.target);
-    if (view->frame.camera.parallel) {
+    if (view->frame.camera.orthographic) {
         clv_vec3 direction = vec3_scale(camera_axes_of(&view->frame.camera).forward, -1);
         tools->leak.to.eye =
             vec3_add_scaled(tools->leak.to.target, direction,
@@ -87,14 +88,14 @@ void leak_visit(viewer *view, G_GNUC_UNUSED int unused)
     }
     view->walk.is_wanted = false;
     tools->leak.is_flying = true;
-    tools->leak.started = glfwGetTime();
+    tools->leak.started = libglfw.glfwGetTime();
 }
 
 static void update(viewer *view)
 {
     inspector *tools = view->tools;
     if (tools->leak.is_flying) {
-        double share = lesser((glfwGetTime() - tools->leak.started) / FLIGHT_SECONDS, 1);
+        double share = lesser((libglfw.glfwGetTime() - tools->leak.started) / FLIGHT_SECONDS, 1);
         double eased = share * share * (3 - 2 * share);
         view->frame.camera.eye = vec3_lerp(tools->leak.from.eye, tools->leak.to.eye, eased);
         view->frame.camera.target =

@@ -1,6 +1,6 @@
 // Drawing the frame a step at a time, in the tree's order.
 #include "viewer/inspector/tools.h"
-#include "viewer/keys.h"
+#include "viewer/settings.h"
 
 #define PLAY_SECONDS 8.0
 #define LONG_STEPS 50 // from end to end
@@ -21,8 +21,8 @@ void scrubber_cycle(viewer *view, G_GNUC_UNUSED int unused)
         viewer_set_mode(view, tools->scrubber.mode_before);
         return;
     }
-    if (!view->shown->tree) {
-        hud_notify(view, "the scrubber needs the tree");
+    if (!view->shown->level.tree) {
+        viewer_notify(view, "the scrubber needs the tree");
         return;
     }
     if (shown->scrub == SCRUB_OFF) {
@@ -32,7 +32,7 @@ void scrubber_cycle(viewer *view, G_GNUC_UNUSED int unused)
     shown->scrub++;
     shown->scrub_steps = 0;
     tools->scrubber.is_playing = true;
-    tools->scrubber.started = glfwGetTime();
+    tools->scrubber.started = libglfw.glfwGetTime();
     tools->slides_section = false;
 }
 
@@ -61,7 +61,7 @@ static void update(viewer *view)
         stop(view);
     }
     if (view->tools->scrubber.is_playing) {
-        double share = (glfwGetTime() - view->tools->scrubber.started) / PLAY_SECONDS;
+        double share = (libglfw.glfwGetTime() - view->tools->scrubber.started) / PLAY_SECONDS;
         size_t before = view->frame.inspection.scrub_steps;
         go_to(view, share * (double)view->stats.scrub_step_count);
         if (share >= 1) {
@@ -73,7 +73,7 @@ static void update(viewer *view)
 
 static bool mark(viewer *view, marker *marks)
 {
-    const clv_tree *tree = view->shown->tree;
+    const clv_tree *tree = view->shown->level.tree;
     uint32_t last = view->stats.scrubbed_fragment;
     if (last != NO_INDEX && view->stats.fragments_drawn < view->stats.scrub_step_count) {
         mark_polygon(marks, tree_fragment_winding(tree, &tree->fragments.items[last]),

@@ -6,11 +6,17 @@
 #define LONGEST_STEP 0.01
 #define SHIFT_STEPS 10
 
+// The plane is moved this many tolerances off its place, since a face often lies in the middle of a
+// level and would flicker. Its range passes the bounds by twice that, so that each end is clear.
+#define OFFSET_TOLERANCES 2
+#define MARGIN_TOLERANCES (2 * OFFSET_TOLERANCES)
+
 enum {
     SECTION_COLOR = 0xff5c8a
 };
 
-// Level first, and then the two upright ones. The side that the eye is on is cut away.
+// Goes from the horizontal plane to the two vertical ones, and then off. The side that the eye is
+// on is cut away.
 void section_cycle(viewer *view, G_GNUC_UNUSED int unused)
 {
     inspector *tools = view->tools;
@@ -22,7 +28,8 @@ void section_cycle(viewer *view, G_GNUC_UNUSED int unused)
     shown->section.normal = turn == 1 ? up : vec3_scale(across, facing < 0 ? -1 : 1);
     clv_box bounds = inspected_bounds(view);
     // In a landscape, the middle may be far from all that is seen.
-    clv_vec3 through = view->shown->scene->ground ? view->frame.camera.target : box_centre(bounds);
+    clv_vec3 through = scene_has_terrain(view->shown->level.scene) ? view->frame.camera.target
+                                                                   : box_centre(bounds);
     double reach = vec3_dot(vec3_abs(shown->section.normal), box_half_size(bounds));
     double offset = vec3_dot(shown->section.normal, vec3_sub(through, box_centre(bounds)));
     tools->section.share = reach > 0 ? clamp(0.5 + offset / reach / 2, 0, 1) : 0.5;
@@ -41,14 +48,14 @@ void section_move(viewer *view, int way, bool to_end)
 static bool prepare(viewer *view, G_GNUC_UNUSED clv_error *error)
 {
     frame_inspection *shown = &view->frame.inspection;
-    clv_box bounds = box_grown(inspected_bounds(view), 4 * view->shown->scene->tolerance);
+    clv_box bounds =
+        box_grown(inspected_bounds(view), MARGIN_TOLERANCES * view->shown->level.scene->tolerance);
     double reach = vec3_dot(vec3_abs(shown->section.normal), box_half_size(bounds));
-    // A little off the middle, where a face would often lie in the plane and flicker.
     shown->section.offset = vec3_dot(shown->section.normal, box_centre(bounds)) +
                             (2 * view->tools->section.share - 1) * reach +
-                            2 * view->shown->scene->tolerance;
+                            OFFSET_TOLERANCES * view->shown->level.scene->tolerance;
     // A room is seen through its near walls. A body that is cut open has only its backs to show.
-    shown->shows_backs = shown->has_section && !scene_has_rooms(view->shown->scene);
+    shown->shows_backs = shown->has_section && !scene_has_rooms(view->shown->level.scene);
     shown->leaves_depths |= shown->has_section;
     return true;
 }
@@ -67,7 +74,8 @@ static bool mark(viewer *view, marker *marks)
     }
     mark_outline(marks, (winding){corners, 4}, (pen){SECTION_COLOR, 0.6, 1, 0.3});
     slice_lines lines = {0};
-    bool done = !view->shown->tree || slice_fragments(view->shown->tree, shown->section, &lines);
+    bool done = !view->shown->level.tree ||
+                slice_fragments(view->shown->level.tree, shown->section, &lines);
     for (size_t i = 0; i < lines.count; i++) {
         mark_line(marks, lines.items[i].ends[0], lines.items[i].ends[1],
                   (pen){SECTION_COLOR, 1, 2, 0});
@@ -89,9 +97,9 @@ static void show(viewer *view, page *layout)
     if (shown->has_section) {
         int axis = vec3_main_axis(shown->section.normal);
         double place = shown->section.offset * vec3_along(shown->section.normal, axis);
-        g_autofree char *caption =
-            g_strdup_printf("section at %c = %.4g; [ and ] move it", "xyz"[axis],
-                            fabs(place) < 3 * view -> shown -> scene -> tolerance ? 0 : place);
+        double zero = (OFFSET_TOLERANCES + 1) * view->shown->level.scene->tolerance;
+        g_autofree char *caption = g_strdup_printf("section at %c = %.4g; [ and ] move it",
+                                                   "xyz"[axis], fabs(place) < zero ? 0 : place);
         page_add_slider(layout, caption, view->tools->section.share, SECTION_COLOR,
                         (control){.point = drag});
     }

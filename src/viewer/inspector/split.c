@@ -1,4 +1,4 @@
-// The current mode beside the Z-buffer mode.
+// The split view: the current mode left of a divider, and the Z-buffer mode right of it.
 #include "viewer/inspector/tools.h"
 
 // A pixel differs if a channel does by more than this.
@@ -7,17 +7,27 @@
 void split_toggle(viewer *view, G_GNUC_UNUSED int unused)
 {
     view->tools->split.is_on = !view->tools->split.is_on;
-    view->tools->split.is_told = false;
+    view->tools->split.has_begun = false;
 }
 
-static double share_differing(const uint8_t *a, const uint8_t *b, size_t count)
+// Counts the pixels that differ between two frames. The first time, it also moves the divider to
+// their median column. It then crosses what differs, and each side shows about half of that.
+static void compare(viewer *view, const uint8_t *a, const uint8_t *b)
 {
-    size_t differing = 0;
-    for (size_t i = 0; i < 3 * count; i += 3) {
-        differing += abs(a[i] - b[i]) > CHANNEL_SLACK || abs(a[i + 1] - b[i + 1]) > CHANNEL_SLACK ||
-                     abs(a[i + 2] - b[i + 2]) > CHANNEL_SLACK;
+    size_t width = (size_t)view->frame.width, count = width * (size_t)view->frame.height, total = 0;
+    g_autofree size_t *in_column = g_new0(size_t, width);
+    for (size_t i = 0; i < count; i++, a += 3, b += 3) {
+        if (abs(a[0] - b[0]) > CHANNEL_SLACK || abs(a[1] - b[1]) > CHANNEL_SLACK ||
+            abs(a[2] - b[2]) > CHANNEL_SLACK) {
+            in_column[i % width]++;
+            total++;
+        }
     }
-    return (double)differing / (double)count;
+    view->tools->split.share = (double)total / (double)count;
+    for (size_t x = 0, passed = 0; !view->tools->split.has_begun && 2 * passed < total; x++) {
+        passed += in_column[x];
+        view->tools->split.divider = (double)x / (double)width;
+    }
 }
 
 static char *verdict(const viewer *view)
@@ -32,30 +42,31 @@ static int divider_column(const viewer *view)
                       view->frame.width - 1);
 }
 
+static uint8_t *draw_and_read(viewer *view, const frame_settings *settings, clv_error *error)
+{
+    return renderer_draw(view->renderer, settings, &view->stats, error)
+               ? renderer_read(view->renderer, error)
+               : NULL;
+}
+
 bool split_draw(viewer *view, clv_error *error)
 {
     frame_settings other = view->frame;
     other.mode = MODE_ZBUFFER;
-    int column = divider_column(view);
-    uint8_t *theirs = renderer_draw(view->drawer, &other, &view->stats, error)
-                          ? renderer_read(view->drawer, error)
-                          : NULL;
-    image right = theirs ? frame_as_image(view, &other, column, error) : (image){0};
-    uint8_t *ours = right.pixels &&
-                            renderer_draw(view->drawer, &view->frame, &view->stats, error) &&
-                            colors_measure_overdraw(view, error)
-                        ? renderer_read(view->drawer, error)
-                        : NULL;
-    renderer_resume(view->drawer);
-    bool done = ours && overlay_draw_image(&view->panels, &right, column, 0, error);
-    if (done) {
-        view->tools->split.share =
-            share_differing(ours, theirs, (size_t)other.width * (size_t)other.height);
+    uint8_t *theirs = draw_and_read(view, &other, error);
+    uint8_t *ours = theirs ? draw_and_read(view, &view->frame, error) : NULL;
+    image right = {0};
+    if (ours && colors_measure_overdraw(view, error)) {
+        compare(view, ours, theirs);
+        right = frame_as_image(theirs, &other, divider_column(view), error);
     }
-    if (done && !view->tools->split.is_told) {
+    renderer_resume(view->renderer);
+    bool done =
+        right.pixels && overlay_draw_image(&view->panels, &right, divider_column(view), 0, error);
+    if (done && !view->tools->split.has_begun) {
         g_autofree char *text = verdict(view);
         view->options->report(text);
-        view->tools->split.is_told = true;
+        view->tools->split.has_begun = true;
     }
     free(theirs);
     free(ours);

@@ -16,40 +16,37 @@ static void forget(inspector *tools)
     g_free(g_steal_pointer(&tools->surface.text));
 }
 
-void inspector_forget_pick(viewer *view)
+static pick_ray ray_through(const viewer *view, clv_vec3 pixel)
 {
-    forget(view->tools);
-}
-
-static sight sight_through(const viewer *view, clv_vec3 pixel)
-{
-    const camera *lens = &view->frame.camera;
-    camera_axes axes = camera_axes_of(lens);
-    double size = 2 * camera_half_height(lens) / view->frame.height;
+    const clv_camera *camera = &view->frame.camera;
+    camera_axes axes = camera_axes_of(camera);
+    double size = 2 * camera_half_height(camera) / view->frame.height;
     clv_vec3 aside = vec3_add_scaled(
-        vec3_scale(axes.right, (pixel.x - view->frame.width / 2.0) * size * camera_stretch(lens)),
+        vec3_scale(axes.right, (pixel.x - view->frame.width / 2.0) * size * camera_stretch(camera)),
         axes.up, (view->frame.height / 2.0 - pixel.y) * size);
     clv_box bounds = inspected_bounds(view);
-    double reach = vec3_distance(lens->eye, box_centre(bounds)) + 2 * box_radius(bounds);
-    clv_vec3 start = lens->parallel
-                         ? vec3_add_scaled(vec3_add(lens->eye, aside), axes.forward, -reach)
-                         : lens->eye;
-    clv_vec3 way = lens->parallel ? vec3_scale(axes.forward, 2) : vec3_add(axes.forward, aside);
-    return (sight){start, vec3_add_scaled(start, way, reach),
-                   view->frame.xray || view->frame.inspection.shows_backs,
-                   lens->parallel && lens->lift == 0, renderer_hidden_polygons(view->drawer)};
+    double reach = vec3_distance(camera->eye, box_centre(bounds)) + 2 * box_radius(bounds);
+    clv_vec3 start = camera->orthographic
+                         ? vec3_add_scaled(vec3_add(camera->eye, aside), axes.forward, -reach)
+                         : camera->eye;
+    clv_vec3 way =
+        camera->orthographic ? vec3_scale(axes.forward, 2) : vec3_add(axes.forward, aside);
+    return (pick_ray){start, vec3_add_scaled(start, way, reach),
+                      view->frame.xray || view->frame.inspection.shows_backs,
+                      camera->orthographic && camera->lift == 0,
+                      renderer_hidden_polygons(view->renderer)};
 }
 
-static pick pick_at(const viewer *view, clv_vec3 pixel)
+pick surface_pick(const viewer *view, clv_vec3 pixel)
 {
-    sight line = sight_through(view, pixel);
+    pick_ray line = ray_through(view, pixel);
     clv_vec3 ends[] = {line.start, line.end};
     if (view->frame.inspection.has_section && !segment_clip(ends, view->frame.inspection.section)) {
         return (pick){.kind = PICKED_NOTHING};
     }
     line.start = ends[0];
     line.end = ends[1];
-    pick found = pick_surface(view->shown->tree, renderer_poses(view->drawer), &line);
+    pick found = pick_surface(view->shown->level.tree, renderer_poses(view->renderer), &line);
     found.driver = found.kind == PICKED_MOVER ? walking_driver_of(view, found.index) : NULL;
     return found;
 }
@@ -58,12 +55,12 @@ static pick pick_at(const viewer *view, clv_vec3 pixel)
 void surface_click(viewer *view, clv_vec3 pixel)
 {
     inspector *tools = view->tools;
-    const clv_tree *tree = view->shown->tree;
+    const clv_tree *tree = view->shown->level.tree;
     if (!tree) {
-        hud_notify(view, "a surface can be inspected once there is a tree");
+        viewer_notify(view, "a surface can be inspected once there is a tree");
         return;
     }
-    pick before = tools->surface.picked, found = pick_at(view, pixel);
+    pick before = tools->surface.picked, found = surface_pick(view, pixel);
     forget(tools);
     view->needs_frame = true;
     if (found.kind == PICKED_NOTHING ||
@@ -73,7 +70,7 @@ void surface_click(viewer *view, clv_vec3 pixel)
     if (found.kind == PICKED_FRAGMENT) {
         tools->diagram.node = node_of_fragment(tree, found.index);
         if (!fragment_cuts(tree, found.index, &tools->surface.cuts)) {
-            hud_notify(view, "out of memory");
+            viewer_notify(view, "out of memory");
             return;
         }
     }
@@ -91,7 +88,7 @@ static bool prepare(viewer *view, G_GNUC_UNUSED clv_error *error)
     return true;
 }
 
-// The edge that it made, the face that its plane came from, and the way from one to the other.
+// Draws the edge that a cut made, the face or linedef that its plane came from, and a line between.
 static void mark_cut(const clv_tree *tree, const cut *made, marker *marks)
 {
     clv_vec3 middle = vec3_lerp(made->ends[0], made->ends[1], 0.5), origin = middle;
@@ -99,11 +96,14 @@ static void mark_cut(const clv_tree *tree, const cut *made, marker *marks)
     if (made->face != NO_INDEX) {
         mark_polygon(marks, tree_polygon_winding(tree, made->face), face_ink, 0.3);
         origin = polygon_centre(tree_polygon_winding(tree, made->face));
-    } else if (made->plan_line != NO_INDEX) {
-        const plan_point *ends = tree->scene->plan->lines.items[made->plan_line].ends;
+    } else if (made->linedef != NO_INDEX) {
+        const plan_point *ends = made->plan->lines.items[made->linedef].ends;
+        double height = plan_own_point(made->plan, middle).z;
+        clv_vec3 start = plan_placed_point(made->plan, plan_at(ends[0], height)),
+                 end = plan_placed_point(made->plan, plan_at(ends[1], height));
         face_ink.width = 4;
-        mark_line(marks, plan_at(ends[0], middle.z), plan_at(ends[1], middle.z), face_ink);
-        origin = plan_at(plan_lerp(ends[0], ends[1], 0.5), middle.z);
+        mark_line(marks, start, end, face_ink);
+        origin = vec3_lerp(start, end, 0.5);
     }
     mark_line(marks, middle, origin, (pen){FACE_COLOR, 0.7, 1, 0.5});
     mark_line(marks, made->ends[0], made->ends[1], (pen){CUT_COLOR, 1, 3, 0.5});
@@ -113,17 +113,17 @@ static bool mark(viewer *view, marker *marks)
 {
     const pick *picked = &view->tools->surface.picked;
     const cut_array *cuts = &view->tools->surface.cuts;
-    const clv_tree *tree = view->shown->tree;
+    const clv_tree *tree = view->shown->level.tree;
     if (picked->kind == PICKED_FRAGMENT) {
         mark_outline(marks, tree_polygon_winding(tree, picked->polygon),
                      (pen){WHITE, 0.9, 1.5, 0.4});
         mark_polygon(marks, tree_fragment_winding(tree, &tree->fragments.items[picked->index]),
                      (pen){PLANE_COLOR, 1, 2, 0.4}, 0.35);
-        for (size_t i = cuts->count - MIN(cuts->count, MOST_CUTS_TOLD); i < cuts->count; i++) {
+        for (size_t i = cuts->count - MIN(cuts->count, MOST_CUTS_LISTED); i < cuts->count; i++) {
             mark_cut(tree, &cuts->items[i], marks);
         }
     } else if (picked->kind == PICKED_MOVER) {
-        mark_box(marks, renderer_poses(view->drawer)->poses.items[picked->index].box,
+        mark_box(marks, renderer_poses(view->renderer)->poses.items[picked->index].box,
                  (pen){PLANE_COLOR, 1, 1.5, 0.3}, 0);
     } else if (picked->kind == PICKED_TERRAIN) {
         mark_line(marks, picked->point, picked->point, (pen){PLANE_COLOR, 1, 9, 0.6});

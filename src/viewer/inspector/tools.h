@@ -2,14 +2,17 @@
 #ifndef VIEWER_INSPECTOR_TOOLS_H
 #define VIEWER_INSPECTOR_TOOLS_H
 
+#include "compile/vis/cell_graph.h"
 #include "inspect/cuts.h"
 #include "inspect/paint.h"
 #include "inspect/pick.h"
+#include "inspect/plan_sight.h"
 #include "inspect/slice.h"
+#include "inspect/ways.h"
 #include "render/marks.h"
-#include "viewer/hud.h"
-#include "viewer/inspector/inspector.h"
+#include "viewer/inspector/actions.h"
 #include "viewer/inspector/panels.h"
+#include "viewer/notice.h"
 #include "viewer/task.h"
 
 // Any may be NULL. A tool that lacks the tree or the cells waits for them.
@@ -22,7 +25,8 @@ typedef struct tool {
 } tool;
 
 extern const tool cells_tool, colors_tool, diagram_tool, frozen_tool, leak_tool, minimap_tool,
-    scrubber_tool, section_tool, split_tool, surface_tool, trials_tool;
+    pvs_tool, scrubber_tool, section_tool, sight_tool, split_tool, surface_tool, trials_tool,
+    way_tool;
 
 enum {
     MOST_TRIALS = 5
@@ -35,6 +39,27 @@ typedef struct trial {
     bool is_refused;
 } trial;
 
+typedef enum way_kind {
+    WAY_OFF,
+    WAY_ON_FOOT,
+    WAY_FLYING,
+} way_kind;
+
+typedef struct pvs_colors {
+    uint32_t *of_cells; // NULL until they are found
+    size_t seen, open;
+    bool is_blind;
+} pvs_colors;
+
+typedef struct pvs_finding {
+    const clv_cells *cells; // NULL until the first
+    uint32_t cell;
+    pvs_graph graph;
+    index_array regions;
+    pvs_colors found;
+    clv_error error;
+} pvs_finding;
+
 struct inspector {
     canvas sheet;
     control_array controls;
@@ -44,7 +69,8 @@ struct inspector {
     bool slides_section; // the keys move the section, and not the scrubber
 
     struct {
-        bool is_on, is_told;
+        bool is_on;
+        bool has_begun; // its first frame has been drawn, which places the divider
         double divider; // across the picture, from 0 to 1
         double share;   // of the pixels, that differ
     } split;
@@ -64,7 +90,7 @@ struct inspector {
     } frozen;
     struct {
         coloring wanted, painted;
-        uint32_t painted_node;
+        uint32_t painted_version; // the diagram's node, or the generation of the PVS
         double overdraw;
     } colors;
     struct {
@@ -76,9 +102,16 @@ struct inspector {
         clv_tree_options options;
     } cells;
     struct {
+        bool is_on;
+        pvs_colors colors;
+        uint32_t generation;
+        task finder;
+        pvs_finding job; // the finder's while it runs
+    } pvs;
+    struct {
         bool is_flying;
         double started;
-        camera from, to;
+        clv_camera from, to;
     } leak;
     struct {
         pick picked;
@@ -97,24 +130,39 @@ struct inspector {
         image backdrop; // has no pixels when it must be drawn again
     } minimap;
     struct {
+        const plan_layout *layout; // NULL until the finder has started
+        task finder;
+        sight_table table; // the finder's while it runs
+    } sight;
+    struct {
         bool is_on, is_recorded;
         point_array wall_corners;
         trial rows[MOST_TRIALS];
         size_t count;
     } trials;
+    struct {
+        way_kind kind;
+        clv_vec3 clicks[2], normals[2];
+        size_t click_count;
+        bool is_answered;
+        task finder;
+        way_guide guide; // these three are the finder's while it runs
+        clv_way found;
+        clv_error error;
+    } way;
 };
 
-// NULL also if it has no node.
+// The shown level's tree, or NULL if it has none or an empty one.
 static inline const clv_tree *inspected_tree(const viewer *view)
 {
-    const clv_tree *tree = view->shown->tree;
+    const clv_tree *tree = view->shown->level.tree;
     return tree && tree->nodes.count > 0 ? tree : NULL;
 }
 
-// Never empty.
+// The level's bounds, or a small box if it is empty.
 static inline clv_box inspected_bounds(const viewer *view)
 {
-    clv_box bounds = view->shown->scene->bounds;
+    clv_box bounds = view->shown->level.scene->bounds;
     return box_is_empty(bounds) ? (clv_box){{-1, -1, -1}, {1, 1, 1}} : bounds;
 }
 
@@ -125,16 +173,26 @@ static inline clv_vec3 inspected_up(const viewer *view)
     return vec3_scale(vec3_axis(axis), copysign(1, vec3_along(view->frame.camera.up, axis)));
 }
 
-// Without its frustum.
-static inline clv_view inspected_view(const viewer *view)
+// It needs the cells. A frozen frustum holds the eye too, so that its cell can be seen from
+// outside.
+static inline clv_location inspected_location(const viewer *view)
 {
-    const camera *lens = &view->frame.camera;
-    return (clv_view){lens->parallel ? vec3_sub(lens->eye, lens->target) : lens->eye,
-                      .parallel = lens->parallel};
+    return clv_cells_locate(view->shown->level.cells, view->frame.inspection.is_frozen
+                                                          ? view->tools->frozen.eye
+                                                          : view->frame.camera.eye);
 }
 
-// The last frame as opaque RGBA, from a column on. Its pixels are NULL on failure.
-image frame_as_image(const viewer *view, const frame_settings *settings, int first_column,
+// The camera as a view with no frustum.
+static inline clv_view inspected_view(const viewer *view)
+{
+    const clv_camera *camera = &view->frame.camera;
+    return (clv_view){camera->orthographic ? vec3_sub(camera->eye, camera->target) : camera->eye,
+                      .parallel = camera->orthographic};
+}
+
+// Turns what renderer_read gave into opaque RGBA, from a column on. The result has no pixels if
+// that gave NULL, or memory runs out.
+image frame_as_image(const uint8_t *colors, const frame_settings *settings, int first_column,
                      clv_error *error);
 
 // Draws the frame, with the Z-buffer mode's beside it.
@@ -142,11 +200,16 @@ bool split_draw(viewer *view, clv_error *error);
 bool colors_measure_overdraw(viewer *view, clv_error *error);
 void scrubber_move(viewer *view, int way, bool to_end);
 void section_move(viewer *view, int way, bool to_end);
+pick surface_pick(const viewer *view, clv_vec3 pixel); // needs the tree
 void surface_click(viewer *view, clv_vec3 pixel);
+void way_click(viewer *view, clv_vec3 pixel);
 void minimap_arrive(viewer *view);
 void minimap_redraw(inspector *tools);
 
-// Upright, and as high as the level.
+// The sector at a point, or NO_INDEX in the void and while there is no table of sight.
+uint32_t sight_sector_at(const inspector *tools, clv_vec3 point);
+
+// Adds a vertical wall as high as the level, and compiles the level again.
 void trials_add_wall(viewer *view, clv_vec3 from, clv_vec3 to);
 
 #endif

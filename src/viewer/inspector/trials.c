@@ -32,7 +32,7 @@ void trials_add_wall(viewer *view, clv_vec3 from, clv_vec3 to)
     if (ARRAY_APPEND(view->tools->trials.wall_corners, corners, COUNT_OF(corners))) {
         recompile(view, view->options->compiling);
     } else {
-        hud_notify(view, "out of memory");
+        viewer_notify(view, "out of memory");
     }
 }
 
@@ -62,8 +62,8 @@ static void append_row(GString *text, const trial *row)
 static void update(viewer *view)
 {
     inspector *tools = view->tools;
-    const clv_tree *tree = view->shown->tree;
-    if (tools->trials.is_recorded || loading_status_of(view).doing) {
+    const clv_tree *tree = view->shown->level.tree;
+    if (tools->trials.is_recorded || loading_status_of(view).is_compiling) {
         return;
     }
     if (tools->trials.count == MOST_TRIALS) {
@@ -95,12 +95,12 @@ static void show(viewer *view, page *layout)
         g_string_append_c(text, '\n');
         append_row(text, &tools->trials.rows[i]);
     }
-    if (loading_status_of(view).doing) {
+    if (loading_status_of(view).is_compiling) {
         g_string_append_printf(text, "\n%-13s %5zu       ...",
                                splitter_names[view->options->compiling.splitter],
                                tools->trials.wall_corners.count / 4);
     }
-    if (view->shown->scene->plan && tools->trials.wall_corners.count > 0) {
+    if (view->shown->level.scene->layouts.count > 0 && tools->trials.wall_corners.count > 0) {
         g_string_append(text, "\nWith a wall, the plan is compiled in 3D.");
     }
     page_add_text(layout, AT_RIGHT, "%s", text->str);

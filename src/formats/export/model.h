@@ -1,0 +1,102 @@
+// What is exported, in the terms that GLB and OBJ share: objects, each with a part for each of its
+// materials. It is filled from a level's surfaces or from its cells, and then written.
+#ifndef FORMATS_EXPORT_MODEL_H
+#define FORMATS_EXPORT_MODEL_H
+
+#include "base/index_table.h"
+#include "formats/export/shading.h"
+
+#include <cleave/cells.h>
+#include <glib.h>
+
+typedef struct model_part {
+    uint32_t material;
+    vertex_array vertices;
+    index_array corners; // face after face
+    index_array sizes;   // of the faces, which are convex; empty if all are triangles
+    bool has_normals, has_colors;
+    index_table known; // of the vertices, until the object is complete
+} model_part;
+
+typedef struct model_neighbour {
+    uint32_t cell;
+    double area; // of the portal
+} model_neighbour;
+
+typedef struct model_object {
+    char *name;
+    size_t first_part, part_count;
+    const char *contents; // of a cell, else NULL
+    uint32_t cell;
+    ARRAY(model_neighbour) neighbours; // those that are in the model, by rising cell
+} model_object;
+
+// Set the first four, and zero the rest.
+typedef struct model {
+    transform turn; // a rotation, from the scene's axes
+    double scale;
+    bool is_gltf;  // which has an alpha test, and a place for lightmaps
+    bool is_unlit; // without the level's own light, and to be shown without any other
+
+    // Opaque or alpha-blended. Only an opaque one has a cut-off, and none has an effect.
+    ARRAY(clv_material) materials;
+    ARRAY(GBytes *) images; // PNG files, with alpha only where it counts
+    GHashTable *image_numbers;
+    ARRAY(model_object) objects;
+    ARRAY(model_part) parts;
+    index_array part_of_material; // the latest, which may be an earlier object's
+} model;
+
+// Turns `up` to +Y, by the shortest way.
+transform turn_upright(clv_vec3 up);
+
+void model_free(model *made);
+
+// Filling. Those without an error are false when out of memory.
+
+// Takes the name. The faces that follow belong to it, and it is dropped if none does.
+bool model_open_object(model *made, char *name);
+void model_close_object(model *made);
+
+// The open object's part for the material, valid until the next call. NULL when out of memory.
+model_part *model_part_for(model *made, uint32_t material_index);
+
+// Moves the vertex into the model's axes, and gives its index in the part.
+bool model_add_vertex(const model *made, model_part *part, vertex at, uint32_t *index);
+bool model_part_add_face(model_part *part, const uint32_t *corners, size_t count);
+
+// An image that is there already is not added again.
+bool model_add_image(model *made, const image *picture, bool with_alpha, uint32_t *index,
+                     clv_error *error);
+
+static inline size_t model_part_face_count(const model_part *part)
+{
+    return part->sizes.count > 0 ? part->sizes.count : part->corners.count / 3;
+}
+
+static inline uint32_t model_part_face_size(const model_part *part, size_t face)
+{
+    return part->sizes.count > 0 ? part->sizes.items[face] : 3;
+}
+
+typedef struct surface_options {
+    double time;
+    clv_vec3 eye, right, up; // of the camera that billboards and sphere maps face
+} surface_options;
+
+// All that the level draws, with each polygon whole.
+bool model_add_surfaces(model *made, const clv_scene *scene, const surface_options *options,
+                        clv_error *error);
+bool model_add_terrains(model *made, const clv_source *source, clv_error *error);
+
+// Solid cells, or those that are neither solid nor outside, or both. Each is a closed object.
+bool model_add_cells(model *made, const clv_cells *cells, bool solid, bool open, clv_error *error);
+
+// Writing.
+
+bool write_glb(const char *path, const model *made, clv_error *error);
+
+// With `with_materials`, an MTL file and the images go beside it, named after it.
+bool write_obj(const char *path, const model *made, bool with_materials, clv_error *error);
+
+#endif

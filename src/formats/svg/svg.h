@@ -1,0 +1,13 @@
+// A view as flat polygons in exact order. It needs no OpenGL.
+#ifndef FORMATS_SVG_SVG_H
+#define FORMATS_SVG_SVG_H
+
+#include "view/frame.h"
+
+#include <cleave/tree.h>
+
+// The frame's mode and culling play no part. `stats` gets the number of parts that show.
+bool write_svg(const char *path, const char *title, const clv_tree *tree,
+               const frame_settings *frame, frame_stats *stats, clv_error *error);
+
+#endif

@@ -1,0 +1,3 @@
+#include "viewer/glfw.h"
+
+LAZY_DEFINE(libglfw, GLFW_FUNCTIONS)

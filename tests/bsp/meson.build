@@ -1,2 +1,0 @@
-test_programs += {'bsp/bodies': [], 'bsp/build': []}
-test_programs += {'bsp/cells': [], 'bsp/carve': [], 'bsp/real_maps': [level]}

@@ -1,0 +1,1 @@
+test_programs += {'light/formulas': [document], 'light/keys': [document], 'light/reuse': [document]}

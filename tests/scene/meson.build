@@ -1,2 +1,0 @@
-test_programs += {'scene/scene': []}
-test_programs += {'scene/volume': []}
