@@ -11,6 +11,7 @@
 
 void bench_archives(void);
 void bench_cells(void);
+void bench_check(void);
 void bench_chunks(void);
 void bench_compile(void);
 void bench_doom(void);

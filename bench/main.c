@@ -29,6 +29,7 @@ static const topic topics[] = {
     {"worlds", "Compiled levels and worlds", bench_worlds},
     {"chunks", "Chunks", bench_chunks},
     {"ways", "Ways", bench_ways},
+    {"check", "Checking", bench_check},
 };
 
 static const topic *topic_named(const char *name)

@@ -16,6 +16,7 @@ executable(
   'report.c',
   'archives.c',
   'cells.c',
+  'check.c',
   'chunks.c',
   'compile.c',
   'doom.c',

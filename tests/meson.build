@@ -36,6 +36,7 @@ subdir('light')
 subdir('walk')
 subdir('way')
 subdir('inspect')
+subdir('check')
 subdir('fuzz')
 subdir('cli')
 subdir('compiled')
@@ -49,6 +50,9 @@ subdir('docs')
 # whole run these start first, so that no core waits for one at the end.
 slow_programs = [
   'doom/games',
+  'check/shipped',
+  'check/frames',
+  'check/pictures',
   'quake/corpus',
   'quake/game',
   'render/exactness',
@@ -74,6 +78,7 @@ slow_programs = [
   'write/svg',
   'cli/progress',
   'viewer/inspector',
+  'viewer/report',
   'render/movers',
   'cli/limits',
 ]
@@ -91,7 +96,7 @@ foreach name, needs : test_programs
     suite: name in slow_programs ? 'slow' : 'quick',
     priority: name in slow_programs ? 1 : 0,
   )
-  if name.startswith('read/') or name in ['cli/movers', 'doom/effects', 'doom/floors', 'doom/textures', 'doom/wad', 'walk/machines']
+  if name.startswith('read/') or name in ['check/doom', 'check/quake', 'cli/movers', 'doom/effects', 'doom/floors', 'doom/textures', 'doom/wad', 'walk/machines']
     seeders += executable(
       'seeds_' + name.underscorify(),
       name + '_test.c',

@@ -149,6 +149,12 @@
 // Warnings kept for one scene. A last one says that there were more.
 #define LIMIT_WARNINGS 200U
 
+// Of a check: the warnings that are listed with one code, the effects of a game's rules, and the
+// columns in which a way to the exit is sought.
+#define LIMIT_PROBLEMS_OF_CODE 500U
+#define LIMIT_RULE_EFFECTS 200000U
+#define LIMIT_SURVEY_COLUMNS 8000000U
+
 // The default fragment budget is the base plus so many for each polygon.
 #define BUDGET_BASE_FRAGMENTS 2000000U
 #define BUDGET_FRAGMENTS_PER_POLYGON 4U

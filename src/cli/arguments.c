@@ -215,13 +215,34 @@ static bool parse_visibility(const option_row *row, const char *text, void *fiel
     return parse_choice(row, text, &given->visibility);
 }
 
+static bool parse_skill(const option_row *row, const char *text, void *field)
+{
+    play_request *play = field;
+    play->has_skill = true;
+    return parse_int(row, text, &play->skill);
+}
+
+static bool parse_game_mode(const option_row *row, const char *text, void *field)
+{
+    play_request *play = field;
+    play->has_mode = true;
+    return parse_choice(row, text, &play->mode);
+}
+
+static bool parse_cut(const option_row *row, const char *text, void *field)
+{
+    annotation_request *request = field;
+    request->has_cut = true;
+    return parse_number(row, text, &request->cut);
+}
+
 static const char *const thoroughness[] = {"none", "fast", "full", NULL};
 static const char *const bsp_versions[] = {"auto", "29", "2", NULL};
 static const char *const efforts[] = {"normal", "fast", "best", NULL};
 static const char *const node_formats[] = {"auto", "vanilla", "extended", "gl", "keep", NULL};
 static const char *const reject_modes[] = {"full", "empty", "keep", NULL};
 static const char *const blockmap_modes[] = {"build", "keep", "empty", NULL};
-static const char *const views[] = {"perspective", "top", "oblique", "orthographic", NULL};
+static const char *const views[] = {"perspective", "top", "oblique", "orthographic", "map", NULL};
 static const char *const byte_orders[] = {"assumed", "little", "big", NULL};
 static const char *const encodings[] = {"recognised", "grey", "terrarium", "terrain-rgb", NULL};
 
@@ -263,7 +284,13 @@ static const option_row rows[] = {
     {"bsp", "NAME", parse_choice, AT(bsp), "a .bsp's format", .choices = bsp_versions},
     {"only-entities", NULL, parse_flag, AT(only_entities), .help = "replace a .bsp's entities, and keep the rest"},
     {"prt", NULL, parse_flag, AT(writes_portals), .help = "write a .bsp's portals beside it, for an editor"},
-    {"strict", NULL, parse_flag, AT(strict), .help = "compile: fail if the level leaks"},
+    {"strict", NULL, parse_flag, AT(strict), .help = "a leak or an error fails; the walker obeys locks and switches"},
+    {"skill", "N", parse_skill, AT(reading.play), "default: 3 in Doom, 1 in Quake", .least = 0, .most = 5},
+    {"game-mode", "NAME", parse_game_mode, AT(reading.play), "which entities are there", .choices = game_mode_names},
+    {"problems", NULL, parse_flag, AT(annotations.shows_problems), .help = "mark the problems, and the way to the exit"},
+    {"entities", NULL, parse_flag, AT(reading.shows_entities), .help = "draw entities, triggers, clip brushes and targets"},
+    {"heat", NULL, parse_flag, AT(annotations.shows_heat), .help = "what the game pays to draw, from every place"},
+    {"cut", "Z", parse_cut, AT(annotations), "--view map: leave out all that is higher", ANYWHERE},
     {"chunk-size", "S", parse_number, AT(chunk_size),
      "compile: divide the level into chunks this wide, which are streamed", .least = 1e-30, .most = LIMIT_COORDINATE},
     {"memory", "MB", parse_megabytes, AT(reading.memory_budget),

@@ -2,6 +2,7 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
+#include "check/overview.h"
 #include "document/document.h"
 #include "formats/doom/nodes/one_map.h"
 #include "formats/quake/compile/lumps.h"
@@ -25,6 +26,7 @@ typedef struct arguments {
     double chunk_size;
     camera_request camera;
     frame_settings frame;
+    annotation_request annotations;
     bool walks;
     clv_body body;
 } arguments;
@@ -33,6 +35,13 @@ typedef struct arguments {
 bool arguments_parse(arguments *given, int argc, char **argv, clv_error *error);
 void arguments_free(arguments *given);
 void arguments_print_help(void);
+
+// Whether a picture shows more than the level.
+static inline bool is_annotated(const arguments *given)
+{
+    return given->annotations.shows_problems || given->annotations.shows_heat ||
+           given->reading.shows_entities || given->camera.view == VIEW_MAP;
+}
 
 // In upper or lower case. There must be an output.
 bool output_ends_in(const arguments *given, const char *extension);

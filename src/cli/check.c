@@ -1,5 +1,6 @@
-// `cleave check`: validates the tree and the cells, and reports leaks and faults.
+// `cleave check`: validates the tree and the cells, and reports leaks, faults and problems.
 #include "cli/commands.h"
+#include "cli/report.h"
 #include "formats/clv/world.h"
 #include "formats/common/output_file.h"
 #include "formats/quake/pointfile.h"
@@ -54,13 +55,29 @@ static void list_world_faults(json_t *faults, world *whole)
     }
 }
 
+typedef struct validation {
+    const document *opened;
+    json_t *faults;
+} validation;
+
+static void *validate(void *context)
+{
+    const validation *job = context;
+    if (job->opened->world) {
+        list_world_faults(job->faults, job->opened->world);
+    } else {
+        list_faults(job->faults, job->opened->level.tree, job->opened->level.cells);
+    }
+    return NULL;
+}
+
 // Rearranges the result for a person: the leak and each fault get lines of their own.
-static json_t *flattened(json_t *result)
+static json_t *flattened(json_t *result, bool is_tested)
 {
     json_t *flat = json_pack("{sO}", "ok", json_object_get(result, "ok")),
            *found = json_object_get(result, "leak"), *fault;
     if (json_is_null(found)) {
-        json_object_set(flat, "leak", found);
+        json_object_set_new(flat, "leak", is_tested ? json_null() : json_string("not tested"));
     } else {
         json_object_set(flat, "leak from", json_object_get(found, "entity"));
         json_object_set(flat, "hole", json_object_get(found, "hole"));
@@ -78,6 +95,21 @@ static json_t *flattened(json_t *result)
     return flat;
 }
 
+// Consumes the result.
+static bool print_all(json_t *result, const level_report *report, const document *opened,
+                      const arguments *given, clv_error *error)
+{
+    const game_rules *rules = &opened->level.scene->source->rules;
+    bool with_heat = given->annotations.shows_heat;
+    if (given->json) {
+        json_add_report(result, report, rules, with_heat);
+        return print_result(result, true, error);
+    }
+    return print_result(flattened(result, report->problems.counts[PROBLEM_LEAK_UNTESTED] == 0),
+                        false, error) &&
+           print_report(report, rules, with_heat, error);
+}
+
 bool command_check(document *opened, const arguments *given, clv_error *error)
 {
     if (!document_need_tree(opened, &given->compiling, error) ||
@@ -92,15 +124,31 @@ bool command_check(document *opened, const arguments *given, clv_error *error)
                         : output_remove(given->output, error))) {
         return false;
     }
-    json_t *faults = json_array();
-    if (opened->world) {
-        list_world_faults(faults, opened->world);
-    } else {
-        list_faults(faults, opened->level.tree, opened->level.cells);
+    // Both only read the level, and the report's search keeps only one thread busy.
+    validation job = {opened, json_array()};
+    GThread *beside = given->compiling.threads != 1 && !opened->world && !opened->mapped
+                          ? g_thread_new("validate", validate, &job)
+                          : validate(&job);
+    level_report report;
+    bool done = need_report(&report, opened, given, error);
+    if (beside) {
+        g_thread_join(beside);
     }
-    bool ok = !found->entity && json_array_size(faults) == 0;
-    json_t *result = json_pack("{sb so so}", "ok", ok, "leak", json_leak(found), "faults", faults);
-    return print_result(given->json ? result : flattened(result), given->json, error) &&
-           (ok || FAIL(error, CLV_ERROR_INVALID, "%s: %s", opened->path,
-                       found->entity ? "leaks" : "has faults"));
+    bool ok = !found->entity && json_array_size(job.faults) == 0;
+    json_t *result =
+        json_pack("{sb so so}", "ok", ok, "leak", json_leak(found), "faults", job.faults);
+    if (done) {
+        done = print_all(result, &report, opened, given, error);
+    } else {
+        json_decref(result);
+    }
+    // The errors come first.
+    bool has_error =
+        report.problems.all.count > 0 && report.problems.all.items->level == SEVERITY_ERROR;
+    report_free(&report);
+    return done && ((ok && !(given->strict && has_error)) ||
+                    FAIL(error, CLV_ERROR_INVALID, "%s: %s", opened->path,
+                         found->entity ? "leaks"
+                         : ok          ? "has errors"
+                                       : "has faults"));
 }

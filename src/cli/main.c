@@ -30,7 +30,7 @@ static const command commands[] = {
      "one picture, drawn headless"},
     {"info", command_info, NULL, NULL, "info FILE [--json]", "compile and report"},
     {"check", command_check, NULL, ".pts", "check FILE [--json] [-o LEAK.pts]",
-     "validate, find leaks and bad geometry"},
+     "find leaks, problems and the way to the exit"},
     {"list", NULL, command_list, NULL, "list FILE", "the maps in a WAD or archive, one a line"},
     {"query", command_query, NULL, NULL, "query FILE", "queries on stdin, one JSON answer a line"},
     {"compile", command_compile, NULL, ".clv or .bsp or .wad", "compile FILE -o OUT.clv",
@@ -92,6 +92,11 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
     if (given->visibility != CLV_VISIBILITY_NONE && given->chunk_size > 0) {
         return FAIL(error, CLV_ERROR_ARGUMENT, "chunks store no PVS; give --vis or --chunk-size");
     }
+    if (chosen->run == command_render && is_annotated(given) && given->camera.view != VIEW_MAP &&
+        given->output && output_ends_in(given, ".svg")) {
+        return FAIL(error, CLV_ERROR_ARGUMENT,
+                    "--problems, --entities and --heat need a .png, or --view map");
+    }
     if (given->in_place) {
         return (is_node_builder(chosen) ||
                 FAIL(error, CLV_ERROR_ARGUMENT,
@@ -123,17 +128,27 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
 static bool shows_light(const command *chosen, const arguments *given)
 {
     return chosen->run == command_compile ||
-           (chosen->run == command_render && !given->frame.unlit) ||
+           (chosen->run == command_render && !given->frame.unlit &&
+            given->camera.view != VIEW_MAP) ||
            (chosen->run == command_export && output_ends_in(given, ".glb") && !given->solids &&
             !given->cells && !given->frame.unlit);
+}
+
+static bool needs_findings(const command *chosen, const arguments *given)
+{
+    return chosen->run == command_check || (chosen->run == command_query && given->strict) ||
+           (chosen->run == command_render && is_annotated(given));
 }
 
 static bool run_on_level(const command *chosen, const char *path, const arguments *given,
                          clv_error *error)
 {
     document opened = {0};
+    game_findings findings = {0};
+    read_options reading = given->reading;
+    reading.findings = needs_findings(chosen, given) ? &findings : NULL;
     progress_begin("reading");
-    bool done = document_open(&opened, path, &given->reading, error) &&
+    bool done = document_open(&opened, path, &reading, error) &&
                 (!given->output || output_check(given->output, error));
     if (done) {
         done = given->visibility == CLV_VISIBILITY_NONE
@@ -149,6 +164,7 @@ static bool run_on_level(const command *chosen, const char *path, const argument
     }
     progress_end();
     document_close(&opened);
+    findings_free(&findings);
     return done;
 }
 

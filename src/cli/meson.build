@@ -13,6 +13,7 @@ cli_sources = files(
   'progress.c',
   'quake.c',
   'query.c',
+  'report.c',
   'world.c',
   'zdbsp.c',
 )

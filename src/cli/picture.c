@@ -1,11 +1,13 @@
 // The commands that draw: the window, and `render`.
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "cli/report.h"
 #include "formats/common/png.h"
 #include "formats/svg/svg.h"
 #include "platform/memory.h"
 #include "render/gl.h"
 #include "render/headless.h"
+#include "viewer/annotations.h"
 #include "viewer/viewer.h"
 #include "viewer/world_view.h"
 
@@ -24,6 +26,9 @@ bool command_view(const char *path, const arguments *given, clv_error *error)
                               .camera = given->camera,
                               .body = given->body,
                               .walks = given->walks,
+                              .is_strict = given->strict,
+                              .annotations = given->annotations,
+                              .visibility = given->visibility,
                               .reading = given->reading,
                               .compiling = given->compiling,
                               .light = given->light,
@@ -69,9 +74,54 @@ static bool draw_to_svg(const document *opened, const arguments *given, clv_erro
            report(given, &stats, "svg", error);
 }
 
-static bool draw_to_file(const document *opened, const arguments *given, clv_error *error)
+static flat_drawing overview_of(const document *opened, const arguments *given,
+                                const level_report *found)
+{
+    g_autofree char *title = g_path_get_basename(opened->path);
+    flat_drawing made = {given->frame.width, .height = given->frame.height};
+    overview_draw(&made, title, &opened->level, found, given->annotations);
+    return made;
+}
+
+static bool overview_to_svg(const document *opened, const arguments *given,
+                            const level_report *found, clv_error *error)
+{
+    g_autofree char *title = g_path_get_basename(opened->path);
+    flat_drawing made = overview_of(opened, given, found);
+    bool done = drawing_write_svg(&made, given->output, title, error) &&
+                report(given, &(frame_stats){0}, "svg", error);
+    drawing_free(&made);
+    return done;
+}
+
+// Draws over the renderer's last frame.
+static bool annotate(const document *opened, const arguments *given, const level_report *found,
+                     const frame_settings *frame, depth_range depths, clv_error *error)
+{
+    canvas sheet = {frame->width, frame->height, .scale = 1};
+    overlay panels = {0};
+    typeface font;
+    painter with = {&sheet, &panels, &font};
+    bool done = typeface_open(&font, error);
+    if (done && given->camera.view == VIEW_MAP) {
+        flat_drawing made = overview_of(opened, given, found);
+        done = paint_drawing(with, &made, error);
+        drawing_free(&made);
+    } else if (done) {
+        annotated_level shown = {&opened->level, found, given->annotations,
+                                 given->reading.shows_entities, SIZE_MAX};
+        done = paint_annotations(with, &shown, &frame->camera, depths, error);
+    }
+    canvas_free(&sheet);
+    overlay_free(&panels);
+    return done;
+}
+
+static bool draw_to_file(const document *opened, const arguments *given, const level_report *found,
+                         clv_error *error)
 {
     frame_settings frame = frame_of(opened, given);
+    frame.inspection.leaves_depths = is_annotated(given);
     frame_stats stats = {0};
     progress_begin("drawing");
     renderer *drawer =
@@ -79,17 +129,24 @@ static bool draw_to_file(const document *opened, const arguments *given, clv_err
                             opened->world, STREAM_COMPLETE);
     // Compiling and loading leave much freed memory behind, which the driver cannot use.
     memory_trim_heap();
-    uint8_t *pixels = drawer && renderer_draw(drawer, &frame, &stats, error)
-                          ? renderer_read(drawer, error)
-                          : NULL;
+    bool is_drawn = drawer && renderer_draw(drawer, &frame, &stats, error);
+    if (is_drawn && is_annotated(given)) {
+        renderer_resume(drawer);
+        is_drawn = annotate(opened, given, found, &frame, stats.depths, error);
+    }
+    uint8_t *pixels = is_drawn ? renderer_read(drawer, error) : NULL;
     renderer_destroy(drawer);
     bool done = pixels && write_png(given->output, frame.width, frame.height, pixels, error);
     free(pixels);
     return done && report(given, &stats, gl_renderer_name(), error);
 }
 
-bool command_render(document *opened, const arguments *given, clv_error *error)
+static bool draw(document *opened, const arguments *given, const level_report *found,
+                 clv_error *error)
 {
+    if (output_ends_in(given, ".svg") && given->camera.view == VIEW_MAP) {
+        return overview_to_svg(opened, given, found, error);
+    }
     if (output_ends_in(given, ".svg")) {
         return need_one_level(opened, given, error) &&
                document_need_tree(opened, &given->compiling, error) &&
@@ -101,7 +158,17 @@ bool command_render(document *opened, const arguments *given, clv_error *error)
         !headless_open(&headless, error)) {
         return false;
     }
-    bool done = draw_to_file(opened, given, error);
+    bool done = draw_to_file(opened, given, found, error);
     headless_close(&headless);
+    return done;
+}
+
+bool command_render(document *opened, const arguments *given, clv_error *error)
+{
+    level_report found = {.heat.most = 0};
+    bool done = (!is_annotated(given) || (need_one_level(opened, given, error) &&
+                                          need_report(&found, opened, given, error))) &&
+                draw(opened, given, &found, error);
+    report_free(&found);
     return done;
 }

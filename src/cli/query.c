@@ -61,6 +61,21 @@ static bool answer_line(document *opened, way_guide *guide, const arguments *giv
     return print_result(answer, true, error);
 }
 
+// A route under --strict is that of a player who has done all that the rules allow.
+static bool *find_locked_machines(const clv_scene *scene)
+{
+    if (scene->source->rules.starts.count == 0) {
+        print_message(
+            "warning: the level has no game's rules and start, so --strict changes nothing");
+        return NULL;
+    }
+    verdict finish;
+    verdict_find(&finish, scene, NULL);
+    bool *is_locked = report_locked_machines(&finish, scene->source);
+    verdict_free(&finish);
+    return is_locked;
+}
+
 bool command_query(document *opened, const arguments *given, clv_error *error)
 {
     g_autofree char *line = NULL;
@@ -70,8 +85,12 @@ bool command_query(document *opened, const arguments *given, clv_error *error)
                              ? clv_movers_create(&opened->level, error)
                              : NULL;
     bool done = movers && clv_movers_pose(movers, given->frame.time, error);
-    way_guide guide = {&opened->level, movers,
-                       .walk = {given->body, given->frame.time, given->camera.up}};
+    g_autofree bool *is_locked =
+        done && given->strict ? find_locked_machines(opened->level.scene) : NULL;
+    way_guide guide = {&opened->level,
+                       movers,
+                       {given->body, given->frame.time, given->camera.up},
+                       .is_locked = is_locked};
     for (ssize_t length; done && (length = getline(&line, &capacity, stdin)) >= 0; number++) {
         size_t mark = g_str_has_prefix(line, "\xef\xbb\xbf") ? 3 : 0;
         g_autoptr(GBytes) text = g_bytes_new_static(line + mark, (size_t)length - mark);

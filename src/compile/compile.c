@@ -29,9 +29,11 @@ static void warn_of_overlaps(clv_level *made)
     for (size_t i = 0; i < made->scene->layouts.count; i++) {
         const plan_layout *layout = &made->scene->layouts.items[i];
         if (layout->overlap[0] != NO_INDEX && !layout->plan->sectors_are_outlines) {
-            WARN(made, WARNING_BAD_GEOMETRY,
-                 "line %u overlaps line %u, of which only a middle texture is shown there",
-                 layout->overlap[1], layout->overlap[0]);
+            warnings_add(
+                &made->warnings,
+                (warning){WARNING_BAD_GEOMETRY, .is_itemised = made->scene->source->rules.game},
+                "line %u overlaps line %u, of which only a middle texture is shown there",
+                layout->overlap[1], layout->overlap[0]);
         }
     }
 }
@@ -40,15 +42,17 @@ static void warn_of_openings(clv_level *made)
 {
     const clv_cells *cells = made->cells;
     const flood_seed *exposed = cells->leak.entity;
+    warning itemised = {WARNING_NOT_CLOSED, .is_itemised = true};
     if (exposed) {
-        WARN(made, WARNING_NOT_CLOSED,
-             "line %u: the level leaks from this %s, so its outside is kept; `cleave check` "
-             "finds the hole",
-             exposed->line, exposed->name);
+        warnings_add(
+            &made->warnings, itemised,
+            "line %u: the level leaks from this %s, so its outside is kept; `cleave check` "
+            "finds the hole",
+            exposed->line, exposed->name);
     }
     if (cells->has_no_seed) {
-        WARN(made, WARNING_NOT_CLOSED,
-             "every entity is inside a brush, so the level's outside is kept");
+        warnings_add(&made->warnings, itemised,
+                     "every entity is inside a brush, so the level's outside is kept");
     }
 }
 

@@ -37,6 +37,9 @@ typedef struct read_options {
     terrain_options terrain;
     double tolerance;
     size_t memory_budget; // for the compiled levels of a world, in bytes
+    play_request play;
+    bool shows_entities;            // as models, and triggers and clip brushes as glass
+    struct game_findings *findings; // gets what a game's folder finds wrong, or is NULL
 
     // If given, it gets each .clv that a level file places as it is, which is then not merged.
     bool (*place_compiled)(void *context, const char *path, const transform *place,
@@ -68,6 +71,12 @@ typedef struct reader {
     const char *member; // the name of a file inside the archive at `path`, or NULL
     GBytes *contents;   // the bytes to read in place of those at `path`, or NULL
 } reader;
+
+// An included file is not checked.
+static inline struct game_findings *reader_findings(const reader *in)
+{
+    return in->job->depth == 0 ? in->job->options.findings : NULL;
+}
 
 // As read_source, within a job.
 clv_source *read_in_job(read_job *job, const char *path, clv_error *error);

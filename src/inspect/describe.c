@@ -9,6 +9,8 @@
 // Coefficients are printed to three decimals, so a smaller one would print as zero.
 #define LEAST_COEFFICIENT 5e-4
 
+#define MOST_KEYS_LISTED 16U
+
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
@@ -65,6 +67,63 @@ static void append_provenance(GString *text, provenance origin)
     if (origin.material[0]) {
         g_string_append_printf(text, ", material %.60s", origin.material);
     }
+}
+
+// Doom's things, linedefs and sectors are entities of those classes, with their numbers as their
+// first key. NO_INDEX if there is none.
+static uint32_t entity_of(const clv_source *source, map_object object)
+{
+    if (strcmp(object.kind, "entity") == 0) {
+        return object.index;
+    }
+    for (uint32_t i = 0; object.index != NO_INDEX && i < source->entities.count; i++) {
+        const entity *at = &source->entities.items[i];
+        if (at->key_count > 0 && strcmp(at->class_name, object.kind) == 0 &&
+            g_ascii_strtoull(source->keys.items[at->first_key].value, NULL, 10) == object.index) {
+            return i;
+        }
+    }
+    return NO_INDEX;
+}
+
+static void append_keys(GString *text, const clv_source *source, map_object object)
+{
+    uint32_t index = entity_of(source, object);
+    const entity *owner = index < source->entities.count ? &source->entities.items[index] : NULL;
+    if (!owner || strcmp(owner->class_name, "worldspawn") == 0) {
+        return;
+    }
+    g_string_append_printf(text, "\nThe keys of %s %u:", object.kind, object.index);
+    for (uint32_t i = 0; i < MIN(owner->key_count, MOST_KEYS_LISTED); i++) {
+        const clv_key *key = &source->keys.items[owner->first_key + i];
+        if (strcmp(key->name, "index") != 0) {
+            g_string_append_printf(text, "\n  %.30s%s: %.60s", key->name,
+                                   strcmp(key->name, "id") == 0 ? " (tag)" : "", key->value);
+        }
+    }
+}
+
+// In a level that places several plans, their numbers no longer say which entity is meant.
+static void append_owners(GString *text, const clv_source *source, provenance origin)
+{
+    if (origin.part) {
+        append_keys(text, source, (map_object){"entity", .index = origin.part->entity});
+    }
+    if (source->plans.count == 1) {
+        append_keys(text, source, (map_object){"linedef", .index = origin.linedef});
+        append_keys(text, source, (map_object){"sector", .index = origin.sector});
+    }
+}
+
+char *describe_figure(const clv_source *source, const map_figure *thing)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%.60s", thing->name);
+    if (thing->object.line > 0) {
+        g_string_append_printf(text, ", line %u", thing->object.line);
+    }
+    append_keys(text, source, thing->object);
+    return g_string_free(text, FALSE);
 }
 
 static void append_polygon(GString *text, const clv_scene *scene, uint32_t index, clv_vec3 point)
@@ -139,6 +198,8 @@ char *describe_pick(const clv_tree *tree, const pick *picked, const cut_array *c
                            without_noise(scene, picked->point.z));
     if (picked->kind == PICKED_FRAGMENT) {
         append_cuts(text, tree, cuts);
+        append_owners(text, scene->source,
+                      provenance_of_polygon(scene, picked->polygon, picked->point));
     } else {
         g_string_append(text, "\nIt is not in the tree, and is placed in its order each frame.");
     }

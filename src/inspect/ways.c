@@ -1,7 +1,7 @@
 #include "inspect/ways.h"
 
 #include "level/level.h"
-#include "walk/walker.h"
+#include "way/router.h"
 
 // A local search reaches beyond the ends by this share of their distance, and by so many of the
 // sizes of what moves.
@@ -40,13 +40,13 @@ bool guide_find_route(way_guide *guide, clv_vec3 start, clv_vec3 end, clv_way *w
 {
     clv_route_options options = {sizeof options, .walk = guide->walk};
     if (!guide->routes && !guide->routes_are_local) {
-        guide->routes = clv_router_create(guide->level, &options, error);
+        guide->routes = router_create(guide->level, &options, guide->is_locked, error);
         guide->routes_are_local = !guide->routes && error->code == CLV_ERROR_LIMIT;
     }
     if (guide->routes_are_local && body_resolve(&options.walk.body, guide->level->scene, error)) {
         options.region = region_round(guide, start, end, options.walk.body.height);
         clv_router_destroy(guide->routes);
-        guide->routes = clv_router_create(guide->level, &options, error);
+        guide->routes = router_create(guide->level, &options, guide->is_locked, error);
     }
     return guide->routes && clv_router_find(guide->routes, start, end, way, error);
 }

@@ -9,11 +9,12 @@
 // As `cleave query` spells them.
 extern const char *const move_names[];
 
-// Set the first three members, and leave the rest at zero.
+// Set the first four members, and leave the rest at zero.
 typedef struct way_guide {
     const clv_level *level;
     const clv_movers *movers; // or NULL
     clv_walk_options walk;
+    const bool *is_locked; // for each machine, whether it never starts; or NULL
 
     clv_pathfinder *paths;
     clv_vec3 half_size; // that `paths` is for

@@ -48,6 +48,7 @@ void clv_cells_destroy(clv_cells *cells)
     ARRAY_FREE(cells->sight_rows);
     ARRAY_FREE(cells->seen.words);
     ARRAY_FREE(cells->leak.path);
+    ARRAY_FREE(cells->leak.openings);
     ARRAY_FREE(cells->leak.brush_lines);
     box_index_free(&cells->brushes);
     warnings_free(&cells->warnings);

@@ -38,6 +38,15 @@ typedef struct cell_portal {
     float area; // in squares of the tolerance, so that it fits for a scene of any size
 } cell_portal;
 
+typedef struct leak_opening {
+    uint32_t portal; // its largest, before the cells are merged
+    double area;
+    clv_box box;
+    clv_vec3 centre;
+} leak_opening;
+
+typedef ARRAY(leak_opening) opening_array;
+
 typedef struct leak {
     const flood_seed *entity; // NULL if the level is sealed
     point_array path;         // from the entity to the void
@@ -47,7 +56,24 @@ typedef struct leak {
     clv_vec3 hole_centre; // of its largest opening, which the path goes through
     clv_box hole_bounds;
     index_array brush_lines; // of the brushes beside the hole, rising
+    opening_array openings;  // the parts of the hole that do not touch; a .clv keeps none
 } leak;
+
+// The way that an opening faces, on the side of the entity. It is along the axis in which the
+// opening is thinnest.
+static inline clv_vec3 leak_facing(const leak *found, clv_vec3 centre, clv_box bounds)
+{
+    clv_vec3 size = box_half_size(bounds), inside = found->entity->position;
+    clv_vec3 through =
+        vec3_axis(vec3_main_axis((clv_vec3){size.y * size.z, size.z * size.x, size.x * size.y}));
+    for (size_t i = 1; i < found->path.count; i++) {
+        if (box_distance(bounds, found->path.items[i]) < box_radius(bounds) / 1000) {
+            inside = found->path.items[i - 1];
+            break;
+        }
+    }
+    return vec3_scale(through, copysign(1, vec3_dot(vec3_sub(inside, centre), through)));
+}
 
 struct clv_cells {
     const clv_scene *scene;

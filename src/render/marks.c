@@ -65,11 +65,11 @@ void mark_outline(marker *marks, winding shape, pen ink)
     }
 }
 
-void mark_polygon(marker *marks, winding convex, pen ink, double fill)
+void mark_fill(marker *marks, winding convex, pen ink)
 {
     point_array *seen = &marks->points[0];
     seen->count = 0;
-    bool done = fill == 0 || ARRAY_APPEND(*seen, convex.points, convex.count);
+    bool done = ink.opacity == 0 || ARRAY_APPEND(*seen, convex.points, convex.count);
     for (size_t i = 0; done && seen->count > 0 && i < COUNT_OF(marks->outside); i++) {
         done = polygon_clip(seen, marks->outside[i], 0, marks->points + 1);
     }
@@ -77,8 +77,12 @@ void mark_polygon(marker *marks, winding convex, pen ink, double fill)
     for (size_t i = 0; i < seen->count; i++) {
         seen->items[i] = projected(marks, seen->items[i]);
     }
-    canvas_polygon(marks->sheet, winding_of(*seen),
-                   (pen){ink.color, fill * ink.opacity, 0, ink.hidden_share});
+    canvas_polygon(marks->sheet, winding_of(*seen), ink);
+}
+
+void mark_polygon(marker *marks, winding convex, pen ink, double fill)
+{
+    mark_fill(marks, convex, (pen){ink.color, fill * ink.opacity, 0, ink.hidden_share});
     mark_outline(marks, convex, ink);
 }
 

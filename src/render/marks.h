@@ -22,6 +22,7 @@ bool marker_finish(marker *marks, clv_error *error);
 
 void mark_line(marker *marks, clv_vec3 from, clv_vec3 to, pen ink);
 void mark_outline(marker *marks, winding shape, pen ink);
+void mark_fill(marker *marks, winding convex, pen ink);
 
 // These draw the outline, and fill it at the share `fill` of the pen's opacity.
 void mark_polygon(marker *marks, winding convex, pen ink, double fill);

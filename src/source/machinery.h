@@ -1,5 +1,7 @@
 // Triggers that a walker sets off, and the doors and lifts that they start. All are plain
-// records. Until someone walks, a door is as still as any wall, and its polygons are in the tree.
+// records. A game's level has two sets: one for a tour, and one in its rules.
+//
+// Until someone walks, a door is as still as any wall, and its polygons are in the tree.
 #ifndef SOURCE_MACHINERY_H
 #define SOURCE_MACHINERY_H
 
@@ -34,12 +36,21 @@ typedef enum machine_kind {
     MACHINE_CEILING, // likewise
 } machine_kind;
 
+typedef enum machine_habit {
+    HABIT_DOOR = CLV_HABIT_DOOR,
+    HABIT_SHUTTLE = CLV_HABIT_SHUTTLE,
+    HABIT_ONCE = CLV_HABIT_ONCE,
+    HABIT_VANISHES, // when it is started
+    HABIT_ABSENT,   // it is drawn, but is not there at this skill or in this mode
+    HABIT_FOREVER,  // only in a game's rules
+} machine_habit;
+
 typedef struct machine {
     machine_kind kind;
     uint32_t index, brush_count, plan;
     uint32_t first_vertex, vertex_count;
     uint32_t channel; // of the triggers that start it: the index of any one machine on it
-    clv_habit habit;
+    machine_habit habit;
     clv_vec3 home, far;   // offsets from where it is drawn
     clv_vec3 pivot, turn; // on the way it turns about this vector, by its length in radians
     double seconds, wait;

@@ -196,7 +196,7 @@ bool clv_source_add_door(clv_source *source, const clv_door *added, clv_error *e
     machine made = {.kind = MACHINE_MOVER,
                     .index = (uint32_t)source->movers.count,
                     .channel = (uint32_t)source->machinery.machines.count,
-                    .habit = own.habit,
+                    .habit = (machine_habit)own.habit,
                     .far = own.by,
                     .seconds = own.seconds,
                     .wait = own.wait};

@@ -15,6 +15,7 @@ core_sources += files(
   'mesh.c',
   'mover.c',
   'plan.c',
+  'rules.c',
   'shapes.c',
   'source.c',
   'terrain.c',

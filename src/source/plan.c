@@ -57,3 +57,23 @@ void plan_free(floor_plan *plan)
     ARRAY_FREE(plan->slab_paints);
     ARRAY_FREE(plan->things);
 }
+
+bool plan_index_lines(const floor_plan *plan, box_index *index)
+{
+    bool done = true;
+    for (uint32_t i = 0; done && i < plan->lines.count; i++) {
+        const linedef *line = &plan->lines.items[i];
+        done = (line->sides[0].sector == NO_INDEX && line->sides[1].sector == NO_INDEX) ||
+               box_index_add(index, linedef_bounds(line), i);
+    }
+    return done && box_index_build(index);
+}
+
+bool linedef_crosses_square(const linedef *line, plan_point centre, double half_side)
+{
+    plan_point from = plan_sub(line->ends[0], centre), to = plan_sub(line->ends[1], centre);
+    return lesser(from.x, to.x) < half_side && greater(from.x, to.x) > -half_side &&
+           lesser(from.y, to.y) < half_side && greater(from.y, to.y) > -half_side &&
+           fabs(from.x * to.y - from.y * to.x) <
+               half_side * (fabs(to.x - from.x) + fabs(to.y - from.y));
+}

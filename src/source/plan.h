@@ -3,6 +3,7 @@
 #define SOURCE_PLAN_H
 
 #include "base/array.h"
+#include "geometry/box_index.h"
 #include "geometry/plane.h"
 #include "source/billboard.h"
 #include "source/mesh.h"
@@ -130,6 +131,12 @@ clv_box plan_finish(floor_plan *plan);
 
 void plan_free(floor_plan *plan);
 
+// Fills an empty index with the lines that have a side, at a height of 0. False when out of memory.
+bool plan_index_lines(const floor_plan *plan, box_index *index);
+
+// Whether the line passes through the inside of a square.
+bool linedef_crosses_square(const linedef *line, plan_point centre, double half_side);
+
 // From the plan's coordinates to the source's. A plan that is not placed keeps every bit.
 static inline clv_vec3 plan_placed_point(const floor_plan *plan, clv_vec3 point)
 {
@@ -146,6 +153,11 @@ static inline clv_vec3 plan_own_point(const floor_plan *plan, clv_vec3 point)
 static inline clv_vec3 plan_at(plan_point point, double height)
 {
     return (clv_vec3){point.x, point.y, height};
+}
+
+static inline clv_box linedef_bounds(const linedef *line)
+{
+    return box_of_points((clv_vec3[]){plan_at(line->ends[0], 0), plan_at(line->ends[1], 0)}, 2);
 }
 
 static inline plan_point plan_sub(plan_point a, plan_point b)

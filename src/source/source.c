@@ -83,6 +83,7 @@ void source_destroy(clv_source *source) // NOLINT(misc-no-recursion)
     ARRAY_FREE(source->billboard_views);
     ARRAY_FREE(source->machinery.machines);
     ARRAY_FREE(source->machinery.triggers);
+    rules_free(&source->rules);
     brush_set_free(&source->brushwork);
     for (size_t i = 0; i < source->plans.count; i++) {
         plan_free(&source->plans.items[i]);

@@ -18,6 +18,7 @@
 #include "source/mesh.h"
 #include "source/mover.h"
 #include "source/plan.h"
+#include "source/rules.h"
 #include "source/terrain.h"
 #include "source/warnings.h"
 
@@ -74,6 +75,7 @@ struct clv_source {
     ARRAY(named_part) parts;
     ARRAY(instance) instances;
     machine_set machinery;
+    game_rules rules; // not kept in a .clv, or by a level that places this one
 
     warning_list warnings;
     ARRAY(const char *) missing_textures;

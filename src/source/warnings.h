@@ -19,7 +19,8 @@ typedef enum warning_code {
 typedef struct warning {
     warning_code code;
     const char *message;
-    bool is_fault; // in the geometry, at this place
+    bool is_fault;    // in the geometry, at this place
+    bool is_itemised; // a check lists its cases one by one
     uint32_t line;
     clv_vec3 position;
 } warning;

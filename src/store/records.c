@@ -116,7 +116,7 @@ static const record_field scene_fields[] = {
     COPIED(200, 8, source.start.pixel_aspect, MEASURE),
     APART(source.heap), APART(source.plans), APART(source.terrains), APART(source.text),
     APART(source.faces), APART(source.image_pixels), APART(source.warnings.text),
-    APART(source.lighting), APART(source.asked_tolerance), APART(source.stage),
+    APART(source.lighting), APART(source.rules), APART(source.asked_tolerance), APART(source.stage),
 };
 #undef RECORD
 
@@ -205,6 +205,7 @@ static const record_field warning_fields[] = {
     COPIED(28, 4, code, CHOICE(WARNING_TOO_MANY, 6)),
     COPIED(32, 4, line, ANY),
     COPIED(36, 1, is_fault, FLAG),
+    APART(is_itemised),
 };
 #undef RECORD
 
@@ -399,7 +400,7 @@ static const record_field machine_fields[] = {
     COPIED(8, 4, brush_count, ANY),
     RANGE(12, first_vertex, vertex_count, VERTICES, 0),
     COPIED(20, 4, channel, INDEX(MACHINES)),
-    COPIED(24, 4, habit, CHOICE(CLV_HABIT_ONCE, 2)),
+    COPIED(24, 4, habit, CHOICE(HABIT_ABSENT, 4)),
     COPIED(28, 4, plan, ANY),
     COPIED(32, 24, home, REALS),
     COPIED(56, 24, far, REALS),
@@ -584,7 +585,7 @@ static const record_field space_fields[] = {
     COPIED(188, 4, root, ANY),
     COPIED(192, 4, inner_root, ANY),
     COPIED(200, 1, has_no_seed, FLAG),
-    APART(seen.side),
+    APART(seen.side), APART(leak.openings),
     APART(scene), APART(heap), APART(warnings), // they are stored with the level's
 };
 #undef RECORD

@@ -171,7 +171,8 @@ static clv_vec3 default_direction(const clv_scene *scene, clv_vec3 up, double si
 
 clv_camera camera_resolve(const clv_scene *scene, const camera_request *request, double aspect)
 {
-    bool is_empty = box_is_empty(scene->bounds), from_top = request->view == VIEW_TOP;
+    bool is_empty = box_is_empty(scene->bounds),
+         from_top = request->view == VIEW_TOP || request->view == VIEW_MAP;
     bool from_start = scene->start.given && request->view == VIEW_PERSPECTIVE;
     double size = is_empty ? 1 : box_radius(scene->bounds);
     clv_camera camera = {

@@ -14,6 +14,7 @@ typedef enum view_kind {
     VIEW_TOP,
     VIEW_OBLIQUE,      // from above, with height lifting a point up the picture
     VIEW_ORTHOGRAPHIC, // from any eye
+    VIEW_MAP,          // an overview to print, whose camera is that of the top view
 } view_kind;
 
 // A point lands at pixel ((x - scroll x) zoom, (-y - lift z - scroll y) zoom), from the top left.

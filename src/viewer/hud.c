@@ -59,11 +59,17 @@ static char *status_text(const viewer *view)
     const frame_settings *frame = &view->frame;
     bool by_tree = mode_uses_tree(frame->mode);
     g_autofree char *walk = walking_status(view);
-    return g_strdup_printf(
-        "%s: %s\n%.1f ms, %zu %s%s drawn%s%s\n%sH for help", draw_mode_names[frame->mode],
-        meanings[frame->mode], 1000 * view->frame_seconds, view->stats.fragments_drawn,
-        by_tree ? "fragment" : "polygon", view->stats.fragments_drawn == 1 ? "" : "s",
-        by_tree && frame->no_cull ? ", culling off" : "", frame->xray ? ", X-ray" : "", walk);
+    // To about a thousandth of the level's size.
+    double step = pow(10, floor(log10(viewer_scene_radius(view))) - 3);
+    clv_vec3 eye = vec3_scale(frame->camera.eye, 1 / step);
+    eye = vec3_scale((clv_vec3){round(eye.x) + 0.0, round(eye.y) + 0.0, round(eye.z) + 0.0}, step);
+    return g_strdup_printf("%s: %s\n%.1f ms, %zu %s%s drawn%s%s\nat %.6g, %.6g, %.6g\n%sH for help",
+                           draw_mode_names[frame->mode], meanings[frame->mode],
+                           1000 * view->frame_seconds, view->stats.fragments_drawn,
+                           by_tree ? "fragment" : "polygon",
+                           view->stats.fragments_drawn == 1 ? "" : "s",
+                           by_tree && frame->no_cull ? ", culling off" : "",
+                           frame->xray ? ", X-ray" : "", eye.x, eye.y, eye.z, walk);
 }
 
 static image progress_panel(viewer *view, const loading_status *status, int line_height, int width)
@@ -109,10 +115,12 @@ bool hud_draw(viewer *view, const char *help, clv_error *error)
     float scale;
     libglfw.glfwGetWindowContentScale(view->window, NULL, &scale);
     int line_height = (int)lroundf(LINE_HEIGHT * scale), gap = line_height / 2;
-    g_autofree char *text = status_text(view);
-    image status = text_panel(&view->font, text, line_height, view->frame.width - 2 * gap);
+    // The overview has its title there.
+    g_autofree char *text = view->options->shows_overview ? NULL : status_text(view);
+    image status =
+        text ? text_panel(&view->font, text, line_height, view->frame.width - 2 * gap) : (image){0};
     int status_bottom = view->frame.height - gap - status.height;
-    return draw_panel(view, status, gap, status_bottom, error) &&
+    return (!text || draw_panel(view, status, gap, status_bottom, error)) &&
            inspector_show(view, line_height, view->frame.height - status_bottom, error) &&
            (!view->shows_help || draw_help(view, help, line_height, status_bottom - gap, error)) &&
            draw_messages(view, line_height, gap, error);

@@ -93,6 +93,7 @@ typedef struct binding {
 } binding;
 
 #define FLAG(field) toggle_flag, offsetof(viewer, field)
+#define OPTION(field) annotation_toggle, offsetof(viewer_options, field)
 
 static const binding bindings[] = {
     {GLFW_KEY_B, toggle_tree_or_depth, GLFW_KEY_B, "B",
@@ -128,6 +129,14 @@ static const binding bindings[] = {
     {GLFW_KEY_RIGHT, diagram_step, TO_BACK, NULL, NULL},
     {GLFW_KEY_DOWN, diagram_step, TO_EYE_SIDE, NULL, NULL},
     {GLFW_KEY_J, leak_visit, 0, "J", "fly to the hole of a leak"},
+    {GLFW_KEY_F3, entities_toggle, 0, "F3", "entities, triggers, clip brushes, targets"},
+    {GLFW_KEY_F4, OPTION(annotations.shows_problems), "F4", "problems, and the way to the exit"},
+    {GLFW_KEY_COMMA, problem_step, -1, ", .", "fly to the previous or next problem"},
+    {GLFW_KEY_PERIOD, problem_step, 1, NULL, NULL},
+    {GLFW_KEY_F5, OPTION(annotations.shows_heat), "F5", "heat map of what the game pays to draw"},
+    {GLFW_KEY_F6, OPTION(shows_overview), "F6", "overview"},
+    {GLFW_KEY_F7, play_cycle, false, "F7, F8", "next skill; next game mode"},
+    {GLFW_KEY_F8, play_cycle, true, NULL, NULL},
     {GLFW_KEY_TAB, way_cycle, 0, "Tab", "a way between two clicks: on foot, flying, off"},
     {GLFW_KEY_N, FLAG(frame.paused), "N, Pause", "pause or resume the animation"},
     {GLFW_KEY_PAUSE, FLAG(frame.paused), NULL, NULL},

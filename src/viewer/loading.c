@@ -3,6 +3,7 @@
 #include "formats/common/files.h"
 #include "platform/watch.h"
 #include "viewer/baking.h"
+#include "viewer/inspector/inspector.h"
 #include "viewer/notice.h"
 #include "viewer/settings.h"
 #include "viewer/shown.h"
@@ -32,6 +33,7 @@ typedef struct load {
     GArray *wall_corners;
     watcher *files;
     document made;
+    game_findings findings;
     bool is_read;
     clv_error error;
 } load;
@@ -54,6 +56,7 @@ static load *load_create(const viewer *view, purpose reason, const char *path, c
                   .light_effort = view->options->light,
                   .wall_corners = g_array_new(false, false, sizeof(clv_vec3))};
     job->reading.map = job->map;
+    job->reading.findings = &job->findings;
     job->compiling.progress = task_progress;
     job->compiling.progress_context = &job->worker;
     return job;
@@ -64,6 +67,7 @@ static void load_destroy(load *job)
 {
     if (job) {
         baking_free(&job->light);
+        findings_free(&job->findings);
         watcher_destroy(job->files);
         g_array_unref(job->wall_corners);
         g_free(job->path);
@@ -131,9 +135,12 @@ void loading_recompile(viewer *view, const clv_tree_options *options, const clv_
     }
 }
 
-static void reload(viewer *view)
+void loading_reload(viewer *view)
 {
     const load *shown = view->loads->shown;
+    if (!shown) {
+        return;
+    }
     load *job = load_create(view, FOR_RELOADING, shown->path, shown->map);
     g_array_append_vals(job->wall_corners, shown->wall_corners->data, shown->wall_corners->len);
     request(view, job);
@@ -221,6 +228,8 @@ static bool show(viewer *view, load *job)
         // A place given on the command line belongs to the first level.
         view->options->camera.has_eye = view->options->camera.has_target = false;
     }
+    // A tool may still be reading the findings.
+    inspector_forget_level(view->tools);
     forget_shown(loads);
     loads->shown = job;
     view->why_no_tree = NULL;
@@ -277,7 +286,7 @@ bool loading_update(viewer *view, clv_error *error)
         baking_update(&loads->shown->light, view, loads->shown->reason == FOR_RELOADING);
     }
     if (loads->shown && !loads->coming && watcher_seconds_left(loads->shown->files) <= 0) {
-        reload(view);
+        loading_reload(view);
     }
     return true;
 }

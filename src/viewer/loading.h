@@ -21,6 +21,9 @@ void loading_open(viewer *view, const char *path, const char *map, const char *n
 void loading_recompile(viewer *view, const clv_tree_options *options, const clv_vec3 *wall_corners,
                        size_t wall_count);
 
+// Reads the shown file again, as after a save, with the options as they now are.
+void loading_reload(viewer *view);
+
 // Takes what has been finished, and starts on what has been saved. False if the first file cannot
 // be shown.
 bool loading_update(viewer *view, clv_error *error);

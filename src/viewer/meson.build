@@ -5,10 +5,11 @@ embedded_font = custom_target(
 )
 
 lazy_libraries += {'libglfw': dependency('glfw3')}
-viewer_needs = [document, render, lazy_libraries['libglfw']]
+viewer_needs = [check, render, lazy_libraries['libglfw']]
 viewer = declare_dependency(
   link_with: static_library(
     'viewer',
+    'annotations.c',
     'baking.c',
     'glfw.c',
     'help.c',
@@ -29,12 +30,14 @@ viewer = declare_dependency(
     'inspector/cells.c',
     'inspector/colors.c',
     'inspector/diagram.c',
+    'inspector/flight.c',
     'inspector/frozen.c',
     'inspector/inspector.c',
     'inspector/leak.c',
     'inspector/minimap.c',
     'inspector/panels.c',
     'inspector/pvs.c',
+    'inspector/report.c',
     'inspector/scrubber.c',
     'inspector/section.c',
     'inspector/sight.c',

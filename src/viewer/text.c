@@ -26,9 +26,10 @@ typedef struct grid {
     glyph glyphs[128]; // those drawn last, by their letters' low bits
 } grid;
 
-bool typeface_open(typeface *font)
+bool typeface_open(typeface *font, clv_error *error)
 {
-    return stbtt_InitFont(&font->info, font_ttf, 0);
+    return stbtt_InitFont(&font->info, font_ttf, 0) ||
+           FAIL(error, CLV_ERROR_FORMAT, "the font that was built in is not TrueType");
 }
 
 static grid grid_for(const typeface *font, int line_height, int most_width)

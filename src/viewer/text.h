@@ -2,6 +2,7 @@
 #ifndef VIEWER_TEXT_H
 #define VIEWER_TEXT_H
 
+#include "base/error.h"
 #include "source/material.h"
 
 #include <stb_truetype.h>
@@ -10,8 +11,7 @@ typedef struct typeface {
     stbtt_fontinfo info;
 } typeface;
 
-// False if the font that was built in is not TrueType.
-bool typeface_open(typeface *font);
+bool typeface_open(typeface *font, clv_error *error);
 
 // Light UTF-8 text on a dark translucent panel, wrapped to fit `most_width`. The panel is
 // premultiplied, bottom row first. The caller frees its pixels, which are NULL when out of memory.

@@ -49,6 +49,18 @@ static void add_settings(GString *text, const viewer *view)
                            : frame->no_occlusion ? " --no-occlusion"
                                                  : "");
     g_string_append(text, frame->light_alone ? " --light-alone" : "");
+    const viewer_options *options = view->options;
+    g_string_append(text, options->reading.shows_entities ? " --entities" : "");
+    g_string_append(text, options->annotations.shows_problems ? " --problems" : "");
+    g_string_append(text, options->annotations.shows_heat ? " --heat" : "");
+    g_string_append(text, options->shows_overview ? " --view map" : "");
+    if (options->reading.play.has_skill) {
+        g_string_append_printf(text, " --skill %d", options->reading.play.skill);
+    }
+    if (options->reading.play.has_mode) {
+        g_string_append_printf(text, " --game-mode %s",
+                               game_mode_names[options->reading.play.mode]);
+    }
     if (frame->xray) {
         g_string_append_printf(text, " --opacity %.9g", frame->xray_opacity);
     }

@@ -2,6 +2,7 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
+#include "check/overview.h"
 #include "document/document.h"
 #include "view/frame.h"
 
@@ -10,6 +11,9 @@ typedef struct viewer_options {
     camera_request camera;
     clv_body body;
     bool walks; // from the start
+    bool is_strict, shows_overview;
+    annotation_request annotations;
+    clv_visibility visibility; // for a heat map
     read_options reading;
     clv_tree_options compiling;
     clv_light_effort light;

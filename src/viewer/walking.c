@@ -70,9 +70,9 @@ static bool start(viewer *view, clv_error *error)
     clv_walk_options options = {view->options->body, view->frame.time, camera->up};
     clv_error refusal = {0};
     // Cells that a mesh has only been given for inspection must not change the walk.
-    clv_walker *walker = clv_walker_create(
+    clv_walker *walker = walker_create(
         shown->level.tree, walk_world_needs_cells(shown->level.scene) ? shown->level.cells : NULL,
-        &options, &refusal);
+        &options, view->options->is_strict, &refusal);
     if (!walker) {
         give_up(view, refusal.message);
         return true;
@@ -212,6 +212,18 @@ double walking_seconds_left(const viewer *view)
     return walker && (!walker->is_still || view->held || view->tapped) ? 0 : HUGE_VAL;
 }
 
+bool walking_shoot(viewer *view, clv_vec3 at)
+{
+    const trigger *hit =
+        view->walk.walker ? walker_shoot(view->walk.walker, view->frame.camera.eye, at) : NULL;
+    if (hit) {
+        viewer_notify(view, "shot the %s",
+                      view->walk.walker->game.rules->all.items[hit->channel].name);
+        view->options->report(view->notice);
+    }
+    return hit != NULL;
+}
+
 const machine *walking_driver_of(const viewer *view, uint32_t mover_index)
 {
     return view->walk.walker ? view->walk.walker->movers[mover_index].driver : NULL;
@@ -221,7 +233,8 @@ char *walking_status(const viewer *view)
 {
     const clv_walker *walker = view->walk.walker;
     return walker
-               ? g_strdup_printf("%s, %.3g high; G flies\n",
-                                 walker->is_swimming ? "swimming" : "walking", walker->body.height)
+               ? g_strdup_printf("%s, %.3g high; G flies%s\n",
+                                 walker->is_swimming ? "swimming" : "walking", walker->body.height,
+                                 walker->game.rules ? "; strictly, and a click shoots" : "")
                : g_strdup(view->walk.is_wanted ? "walking once the level is compiled\n" : "");
 }

@@ -23,4 +23,7 @@ const machine *walking_driver_of(const viewer *view, uint32_t mover_index);
 // A line for the status panel, or an empty one. Free it with g_free.
 char *walking_status(const viewer *view);
 
+// Under --strict, shoots from the eye to a point. False if that sets nothing off.
+bool walking_shoot(viewer *view, clv_vec3 at);
+
 #endif

@@ -279,6 +279,8 @@ static bool show_empty_level(viewer *view, const char *path, clv_error *error)
 bool viewer_run(const char *path, viewer_options *options, clv_error *error)
 {
     document shown = {0};
+    options->shows_overview = options->camera.view == VIEW_MAP;
+    options->camera.view = options->shows_overview ? VIEW_PERSPECTIVE : options->camera.view;
     viewer view = {.shown = &shown,
                    .options = options,
                    .frame = options->frame,
@@ -287,10 +289,7 @@ bool viewer_run(const char *path, viewer_options *options, clv_error *error)
                        options->frame.mode == MODE_PEEL ? MODE_HYBRID : options->frame.mode,
                    .projection = options->camera.view,
                    .walk.is_wanted = options->walks};
-    if (!typeface_open(&view.font)) {
-        return FAIL(error, CLV_ERROR_FORMAT, "the font that was built in is not TrueType");
-    }
-    if (!libglfw_load(error)) {
+    if (!typeface_open(&view.font, error) || !libglfw_load(error)) {
         return false;
     }
     if (!libglfw.glfwInit()) {

@@ -3,6 +3,7 @@ core_sources += files(
   'clip_brushes.c',
   'machines.c',
   'moving_sectors.c',
+  'obeying.c',
   'spawn.c',
   'stride.c',
   'triggers.c',

@@ -37,8 +37,9 @@ static double travel(const slab_builder *build, uint32_t sector, int which, bool
 {
     const machine *moves = machine_of(build, sector, which);
     transform back = transform_inverse(&build->plan->place);
-    double way = moves ? transform_direction(&back, moves->far).z : 0;
-    return (way > 0) == upward ? way : 0;
+    double home = moves ? transform_direction(&back, moves->home).z : 0;
+    double far = moves ? transform_direction(&back, moves->far).z : 0;
+    return upward ? greater(greater(home, far), 0) : lesser(lesser(home, far), 0);
 }
 
 static bool add_face(slab_builder *build, const plan_texture *texture)

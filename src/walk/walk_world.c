@@ -107,10 +107,9 @@ static bool detach_models(walk_world *world, clv_error *error)
 }
 
 bool walk_world_create(walk_world *world, const clv_tree *tree, const clv_cells *cells,
-                       double tolerance, clv_error *error)
+                       const machine_set *machinery, double tolerance, clv_error *error)
 {
     const clv_scene *scene = tree->scene;
-    const machine_set *machinery = &scene->source->machinery;
     *world = (walk_world){
         .scene = scene,
         .machinery = machinery,
@@ -165,7 +164,7 @@ void walk_world_put(walk_world *world, uint32_t mover_index, transform place)
     pose_set_place_body(&world->poses, mover_index, place);
     clip_brushes *part = &world->clips[mover_index];
     part->reach = world->poses.poses.items[mover_index].box;
-    if (part->end_brush > 0) {
+    if (part->end_brush > 0 && !box_is_empty(part->reach)) {
         part->reach = box_union(part->reach, box_moved(part->at_rest, place));
     }
 }
@@ -176,6 +175,9 @@ bool walk_world_mover_meets_box(const walk_world *world, uint32_t mover_index,
     collider with = {.scene = world->scene, .movers = &world->poses, .tolerance = world->tolerance};
     probe way = {.box = *box, .first = *first};
     const pose *posed = &world->poses.poses.items[mover_index];
+    if (box_is_empty(posed->box)) {
+        return false;
+    }
     probe_meet_pose(&with, &way, posed, false);
     const clip_brushes *clips = &world->clips[mover_index];
     for (uint32_t i = clips->first_brush; i < clips->end_brush; i++) {
@@ -203,6 +205,9 @@ bool walk_world_gather(const walk_world *world, obstacle_set *obstacles)
     bool done = collide_gather(&with, obstacles);
     for (size_t i = 0; done && i < world->moving->source->movers.count; i++) {
         const pose *posed = &world->poses.poses.items[i];
+        if (box_is_empty(posed->box)) {
+            continue;
+        }
         done = !posed->body || obstacles_add_pose(obstacles, &world->poses, posed);
         for (uint32_t k = world->clips[i].first_brush; done && k < world->clips[i].end_brush; k++) {
             done = !brush_stops_sweeps(&set->brushes.items[k]) ||

@@ -15,7 +15,7 @@ typedef struct clip_brushes {
 
 typedef struct walk_world {
     const clv_scene *scene;
-    const machine_set *machinery; // the source's
+    const machine_set *machinery; // one of the source's
     const clv_tree *tree;
     const clv_cells *cells; // or NULL
     double tolerance;
@@ -54,10 +54,10 @@ static inline bool walk_world_needs_cells(const clv_scene *scene)
 
 // Free the world even if this fails.
 bool walk_world_create(walk_world *world, const clv_tree *tree, const clv_cells *cells,
-                       double tolerance, clv_error *error);
+                       const machine_set *machinery, double tolerance, clv_error *error);
 void walk_world_free(walk_world *world);
 
-// Moves a rigid mover to `place`.
+// Moves a rigid mover to `place`. One that is flattened is neither drawn nor met.
 void walk_world_put(walk_world *world, uint32_t mover_index, transform place);
 
 // Sweeps a box against the level and every rigid mover but `ignored`, which may be NO_INDEX.

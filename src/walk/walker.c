@@ -22,28 +22,31 @@
 #define LOST_HEIGHTS 4
 
 static bool prepare(clv_walker *walker, const clv_tree *tree, const clv_cells *cells,
-                    clv_error *error)
+                    bool is_strict, clv_error *error)
 {
     const clv_scene *scene = tree->scene;
+    const game_rules *rules = is_strict && scene->source->rules.game ? &scene->source->rules : NULL;
+    const machine_set *machinery = rules ? &rules->machinery : &scene->source->machinery;
     const clv_body *body = &walker->body;
     double gap = GAP_OF_HEIGHT * body->height, half_width = body->width / 2 - SLIMMING_GAPS * gap;
     walker->half_size = vec3_add_scaled((clv_vec3){half_width, half_width, half_width},
                                         vec3_abs(walker->up), (body->height - body->width) / 2);
     walker->least_ground_cosine = cos(radians(body->slope)) - COSINE_ROUNDING;
-    if (!walk_world_create(&walker->world, tree, cells, gap, error)) {
+    if (!walk_world_create(&walker->world, tree, cells, machinery, gap, error)) {
         return false;
     }
-    size_t trigger_count = scene->source->machinery.triggers.count;
+    size_t trigger_count = machinery->triggers.count;
     walker->movers = HEAP_NEW(scene->heap, mover_state, walker->world.moving->source->movers.count);
     walker->touches = HEAP_NEW(scene->heap, bool, trigger_count);
-    walker->is_live = HEAP_NEW(scene->heap, bool, scene->source->machinery.machines.count);
+    walker->is_live = HEAP_NEW(scene->heap, bool, machinery->machines.count);
     walker->events = HEAP_NEW(scene->heap, clv_walk_event, trigger_count + 1);
-    return (walker->movers && walker->touches && walker->is_live && walker->events) ||
+    return (walker->movers && walker->touches && walker->is_live && walker->events &&
+            (!rules || game_create(&walker->game, rules, scene->heap))) ||
            FAIL_MEMORY(error);
 }
 
-clv_walker *clv_walker_create(const clv_tree *tree, const clv_cells *cells,
-                              const clv_walk_options *options, clv_error *error)
+clv_walker *walker_create(const clv_tree *tree, const clv_cells *cells,
+                          const clv_walk_options *options, bool is_strict, clv_error *error)
 {
     clv_walk_options given = options ? *options : (clv_walk_options){.time = 0};
     const clv_scene *scene = tree->scene;
@@ -60,8 +63,8 @@ clv_walker *clv_walker_create(const clv_tree *tree, const clv_cells *cells,
     walker->body = given.body;
     int axis = vec3_is_zero(given.up) ? scene->source->up_axis : vec3_main_axis(given.up);
     walker->up = vec3_scale(vec3_axis(axis), vec3_along(given.up, axis) < 0 ? -1 : 1);
-    if (prepare(walker, tree, cells, error)) {
-        walker_start_movers(walker, given.time);
+    if (prepare(walker, tree, cells, is_strict, error)) {
+        walker_start_again(walker, given.time);
         if (walker_place_at_start(walker) ||
             FAIL(error, CLV_ERROR_ARGUMENT, "there is no ground for a body %g high and %g wide",
                  given.body.height, given.body.width)) {
@@ -70,6 +73,12 @@ clv_walker *clv_walker_create(const clv_tree *tree, const clv_cells *cells,
     }
     clv_walker_destroy(walker);
     return NULL;
+}
+
+clv_walker *clv_walker_create(const clv_tree *tree, const clv_cells *cells,
+                              const clv_walk_options *options, clv_error *error)
+{
+    return walker_create(tree, cells, options, false, error);
 }
 
 void clv_walker_destroy(clv_walker *walker)
@@ -82,6 +91,7 @@ void clv_walker_destroy(clv_walker *walker)
     heap_free(heap, walker->touches);
     heap_free(heap, walker->is_live);
     heap_free(heap, walker->events);
+    game_free(&walker->game, heap);
     walk_world_free(&walker->world);
     heap_free(heap, walker);
 }

@@ -5,6 +5,7 @@
 #ifndef WALK_WALKER_H
 #define WALK_WALKER_H
 
+#include "walk/obeying.h"
 #include "walk/walk_world.h"
 
 // A move shorter than this share of the gap round the box is only rounding.
@@ -24,6 +25,7 @@ typedef struct mover_state {
     machine_phase phase;
     double progress; // from 0 at home to 1
     double wait;     // seconds left at either end
+    bool is_gone;
 } mover_state;
 
 struct clv_walker {
@@ -37,6 +39,8 @@ struct clv_walker {
     uint32_t carrier; // the mover that it stands on, or NO_INDEX
     double eye_lag;
 
+    game_state game;
+    const bool *is_locked; // for each of a tour's machines, whether it never starts; or NULL
     mover_state *movers;
     bool *touches;          // for each trigger
     bool *is_live;          // for each channel: one of its triggers was met in the last step
@@ -44,6 +48,13 @@ struct clv_walker {
     clv_walk_event *events; // with room for all that one step can give
     size_t event_count;
 };
+
+// As clv_walker_create. A strict walker obeys the game's rules, if the level has any.
+clv_walker *walker_create(const clv_tree *tree, const clv_cells *cells,
+                          const clv_walk_options *options, bool is_strict, clv_error *error);
+
+// Sets off the nearest thing on a segment that a shot would. Returns its trigger, or NULL.
+const trigger *walker_shoot(clv_walker *walker, clv_vec3 from, clv_vec3 to);
 
 // Returns a vector's component along the walker's up direction.
 static inline double walker_rise(const clv_walker *walker, clv_vec3 offset)

@@ -35,7 +35,7 @@ static bool is_lift(const clv_walker *walker, const machine *driver, clv_box own
         walker, vec3_max(vec3_sub(own.min, zones.min), vec3_sub(zones.max, own.max)));
     return driver->kind != MACHINE_CEILING &&
            fabs(walker_rise(walker, travel)) > LIFT_COSINE * vec3_length(travel) &&
-           (driver->habit == CLV_HABIT_SHUTTLE ||
+           (driver->habit == HABIT_SHUTTLE ||
             greater(overhang.x, greater(overhang.y, overhang.z)) <= walker->world.tolerance);
 }
 
@@ -49,9 +49,12 @@ static bool set_machines(clv_router *router)
         const machine *driver = walker->movers[i].driver;
         clv_box own = walker->world.clips[i].reach;
         clv_box zones = driver ? zones_beside(walker, driver, own) : box_empty();
-        if (!driver || box_is_empty(zones)) {
+        if (!driver || box_is_empty(zones) ||
+            (walker->is_locked &&
+             walker->is_locked[driver - walker->world.machinery->machines.items])) {
             continue;
         }
+        walker->movers[i].is_gone = driver->habit >= HABIT_VANISHES;
         double rise = walker_rise(walker, vec3_sub(driver->far, driver->home));
         bool lifts = is_lift(walker, driver, own, zones);
         walker->movers[i].progress = !lifts || rise < 0;

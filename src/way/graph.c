@@ -65,35 +65,6 @@ void graph_reopen(way_graph *graph)
     }
 }
 
-static bool push(way_graph *graph, open_gate added)
-{
-    if (!ARRAY_RESERVE(graph->open, graph->open.count + 1)) {
-        return false;
-    }
-    open_gate *heap = graph->open.items;
-    size_t at = graph->open.count++;
-    for (; at > 0 && heap[(at - 1) / 2].estimate > added.estimate; at = (at - 1) / 2) {
-        heap[at] = heap[(at - 1) / 2];
-    }
-    heap[at] = added;
-    return true;
-}
-
-static open_gate pop(way_graph *graph)
-{
-    open_gate *heap = graph->open.items, least = heap[0], moved = ARRAY_POP(graph->open);
-    size_t at = 0, count = graph->open.count;
-    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && heap[child + 1].estimate < heap[child].estimate;
-        if (heap[child].estimate >= moved.estimate) {
-            break;
-        }
-        heap[at] = heap[child];
-    }
-    heap[at] = moved;
-    return least;
-}
-
 // By the triangle inequality, a gate is at least as far from the end as their distances from any
 // landmark differ (Goldberg and Harrelson).
 static double estimate_rest(const search *job, uint32_t index)
@@ -132,7 +103,7 @@ static bool leave(search *job, way_end from, double cost, uint32_t before)
         double total = cost + vec3_distance(from.point, next->entry) + next->cost;
         if (total < (state->stamp == graph->stamp ? state->cost : HUGE_VAL)) {
             *state = (gate_state){total, before, graph->stamp};
-            done = push(graph, (open_gate){total + estimate_rest(job, i), i});
+            done = min_heap_push(&graph->open, (ranked_index){total + estimate_rest(job, i), i});
         }
     }
     return done;
@@ -142,8 +113,8 @@ static bool run(search *job)
 {
     way_graph *graph = job->graph;
     bool done = true;
-    while (done && graph->open.count > 0 && graph->open.items[0].estimate < job->least_cost) {
-        uint32_t index = pop(graph).index;
+    while (done && graph->open.count > 0 && graph->open.items[0].rank < job->least_cost) {
+        uint32_t index = min_heap_pop(&graph->open).index;
         gate_state *state = &graph->states.items[index];
         if (state->stamp == graph->stamp) {
             state->stamp++;
@@ -168,7 +139,7 @@ bool graph_begin(way_graph *graph)
 bool graph_open(way_graph *graph, uint32_t index, double cost)
 {
     graph->states.items[index] = (gate_state){cost, NO_INDEX, graph->stamp};
-    return push(graph, (open_gate){cost, index});
+    return min_heap_push(&graph->open, (ranked_index){cost, index});
 }
 
 bool graph_flood(way_graph *graph)

@@ -5,7 +5,7 @@
 #ifndef WAY_GRAPH_H
 #define WAY_GRAPH_H
 
-#include "base/array.h"
+#include "base/min_heap.h"
 #include "geometry/vec3.h"
 
 enum {
@@ -36,11 +36,6 @@ typedef struct gate_state {
     uint32_t stamp; // twice the search that last met it, plus 1 once it is settled
 } gate_state;
 
-typedef struct open_gate {
-    double estimate;
-    uint32_t index;
-} open_gate;
-
 typedef struct shut_gate {
     uint32_t index;
     float cost; // that it has when open
@@ -61,7 +56,7 @@ typedef struct way_graph {
 
     // Of the last search.
     ARRAY(gate_state) states;
-    ARRAY(open_gate) open; // a binary heap
+    min_heap open; // by the estimate of the whole way
     uint32_t stamp;
     index_array corridor; // the gates to go through
 } way_graph;

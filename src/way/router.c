@@ -22,8 +22,8 @@ enum {
 // Which gates are shut where a route has failed: those within this many of the body's widths.
 #define SHUT_WIDTHS 1.0
 
-clv_router *clv_router_create(const clv_level *level, const clv_route_options *options,
-                              clv_error *error)
+clv_router *router_create(const clv_level *level, const clv_route_options *options,
+                          const bool *is_locked, clv_error *error)
 {
     clv_route_options own;
     if (!GIVEN(level, error) || !SIZED_READ(clv_route_options, &own, options, error) ||
@@ -53,11 +53,20 @@ clv_router *clv_router_create(const clv_level *level, const clv_route_options *o
     router->surveyor = clv_walker_create(level->tree, level->cells, &own.walk, error);
     router->tester =
         router->surveyor ? clv_walker_create(level->tree, level->cells, &own.walk, error) : NULL;
+    if (router->tester) {
+        router->surveyor->is_locked = router->tester->is_locked = is_locked;
+    }
     if (!router->tester || !router_survey(router, own.region, error)) {
         clv_router_destroy(router);
         return NULL;
     }
     return router;
+}
+
+clv_router *clv_router_create(const clv_level *level, const clv_route_options *options,
+                              clv_error *error)
+{
+    return router_create(level, options, NULL, error);
 }
 
 void clv_router_destroy(clv_router *router)

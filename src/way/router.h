@@ -74,6 +74,10 @@ static inline clv_vec3 rightward(const clv_router *router, clv_vec3 from, clv_ve
     return vec3_normalize(vec3_cross(vec3_sub(to, from), router->surveyor->up));
 }
 
+// As clv_router_create. `is_locked` is as a walker's, and must outlive the router.
+clv_router *router_create(const clv_level *level, const clv_route_options *options,
+                          const bool *is_locked, clv_error *error);
+
 // Sets the doors and lifts, builds the hull and lists its floors.
 bool router_survey(clv_router *router, clv_box region, clv_error *error);
 

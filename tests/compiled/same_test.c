@@ -12,7 +12,12 @@ static void assert_same_report(const char *command, const char *source, const ch
     json_t *reports[2];
     for (size_t i = 0; i < 2; i++) {
         reports[i] = json_of((outcome){.out = runs[i].out, .err = ""});
-        json_object_del(reports[i], "seconds");
+        // A .clv keeps no game's rules.
+        static const char *const apart[] = {"seconds", "problems", "completable", "skill",
+                                            "game_mode"};
+        for (size_t k = 0; k < COUNT_OF(apart); k++) {
+            json_object_del(reports[i], apart[k]);
+        }
     }
     assert_int_equal(runs[0].status, runs[1].status);
     require(json_equal(reports[0], reports[1]), "%s\n%s", runs[0].out, runs[1].out);

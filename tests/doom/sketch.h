@@ -27,12 +27,12 @@ typedef struct drawn_sector {
 } drawn_sector;
 
 typedef struct sketch {
-    drawn_line lines[24];
-    drawn_sector sectors[4];
+    drawn_line lines[48];
+    drawn_sector sectors[14];
     int line_count, sector_count;
     int unused_sides;      // before those of the lines
     const char *side_udmf; // for every sidedef
-    int things[4][4];      // x, y, angle and type
+    int things[8][4];      // x, y, angle and type
 } sketch;
 
 typedef struct wad_file {

@@ -1,4 +1,4 @@
-trial_needs = [document, dependency('zlib')]
+trial_needs = [check, dependency('zlib')]
 trial = declare_dependency(
   link_with: static_library(
     'trial',

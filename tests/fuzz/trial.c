@@ -1,5 +1,6 @@
 #include "fuzz/trial.h"
 
+#include "check/overview.h"
 #include "document/document.h"
 #include "formats/common/files.h"
 #include "formats/doom/nodes/write.h"
@@ -67,7 +68,21 @@ static bool is_refused_well(const clv_error *refusal, clv_error *fault)
            FAULT(fault, "refused with code %d: %s", refusal->code, refusal->message);
 }
 
-static bool try_level(document *opened, const clv_tree_options *options, clv_error *fault)
+static bool try_report(const clv_level *level, const game_findings *findings,
+                       const clv_tree_options *options, clv_error *fault)
+{
+    level_report report;
+    bool done =
+        report_make(&report, level, findings, &(report_options){.running = *options}, fault);
+    flat_drawing overview = {.width = 1280, .height = 720};
+    overview_draw(&overview, "trial", level, &report, (annotation_request){.shows_problems = true});
+    drawing_free(&overview);
+    report_free(&report);
+    return done;
+}
+
+static bool try_level(document *opened, const game_findings *findings,
+                      const clv_tree_options *options, clv_error *fault)
 {
     const clv_source *source = opened->level.scene ? opened->level.scene->source : opened->source;
     if (!check_polygons(&source->mesh, source, fault)) {
@@ -86,6 +101,9 @@ static bool try_level(document *opened, const clv_tree_options *options, clv_err
         return false;
     }
     ask_questions(opened);
+    if (source->rules.game && !try_report(&opened->level, findings, options, fault)) {
+        return false;
+    }
     // A .clv whose checksums were made right may hold any geometry, and `check` then says so.
     return (clv_tree_validate(opened->level.tree, fault) &&
             clv_cells_validate(opened->level.cells, fault)) ||
@@ -124,12 +142,12 @@ static bool try_node_builder(const char *path, clv_error *fault)
 }
 
 // `builds_nodes` gets whether the node builder behaved, and `fault` why not.
-static bool read_files(document *opened, const bundle *files, const char *folder,
-                       clv_error *refusal, bool *builds_nodes, clv_error *fault)
+static bool read_files(document *opened, game_findings *findings, const bundle *files,
+                       const char *folder, clv_error *refusal, bool *builds_nodes, clv_error *fault)
 {
     char *paths[BUNDLE_FILES] = {0};
     const char *data_paths[BUNDLE_FILES];
-    read_options options = {.data_paths = data_paths};
+    read_options options = {.data_paths = data_paths, .shows_entities = true, .findings = findings};
     for (size_t i = 0; i < files->count; i++) {
         const bundle_file *file = &files->files[i];
         if (g_str_has_prefix(file->name, BUNDLE_DATA)) {
@@ -160,13 +178,15 @@ bool trial_run(byte_span bytes, const char *folder, clv_error *fault)
     clv_tree_options options = {.threads = 1, .max_fragments = MOST_FRAGMENTS};
     clv_error refusal = {0};
     document opened = {.path = first->name};
+    game_findings findings = {0};
     bool builds_nodes = true;
     bool is_read =
         file_has_extension(first->name, ".shapes")
             ? (opened.level.scene = scene_of_shapes(first->contents, &options, &refusal)) != NULL
-            : read_files(&opened, &files, folder, &refusal, &builds_nodes, fault);
-    bool is_sound = builds_nodes && (is_read ? try_level(&opened, &options, fault)
+            : read_files(&opened, &findings, &files, folder, &refusal, &builds_nodes, fault);
+    bool is_sound = builds_nodes && (is_read ? try_level(&opened, &findings, &options, fault)
                                              : is_refused_well(&refusal, fault));
     document_close(&opened);
+    findings_free(&findings);
     return is_sound;
 }

@@ -102,3 +102,13 @@ size_t wrong_pixels(png_picture a, png_picture b)
     }
     return wrong;
 }
+
+size_t pixels_of(png_picture picture, uint32_t color)
+{
+    size_t count = 0;
+    for (int i = 0; i < picture.width * picture.height; i++) {
+        const uint8_t *at = picture.pixels + 3 * i;
+        count += (uint32_t)(at[0] << 16 | at[1] << 8 | at[2]) == color;
+    }
+    return count;
+}

@@ -40,4 +40,7 @@ png_picture load_png(const char *path);
 // How many pixels have a channel that differs by more than 3. The sizes must be equal.
 size_t wrong_pixels(png_picture a, png_picture b);
 
+// How many have just this colour, which is 0xRRGGBB.
+size_t pixels_of(png_picture picture, uint32_t color);
+
 #endif

@@ -330,3 +330,12 @@ png_picture rendered(const char *options)
     succeeded(run_program(NULL, (const char *const *)command));
     return load_png(scratch_path("rendered.png"));
 }
+
+void await_message(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    wait_until(strstr(window_messages(), text));
+}

@@ -32,6 +32,7 @@ void open_window(const char *file, const char *options);
 
 // All that has gone to stderr so far.
 const char *window_messages(void);
+void await_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // Presses F2, and returns the line that it prints.
 const char *printed_options(void);

@@ -29,29 +29,9 @@ static const char *panes_path(void)
         "             {'box': {'min': [2, -7, 0], 'max': [3, -6, 2]}, 'material': 'green'}]}");
 }
 
-static size_t pixels_of(png_picture picture, uint32_t color)
-{
-    size_t count = 0;
-    for (int i = 0; i < picture.width * picture.height; i++) {
-        const uint8_t *at = picture.pixels + 3 * i;
-        count += (uint32_t)(at[0] << 16 | at[1] << 8 | at[2]) == color;
-    }
-    return count;
-}
-
 static size_t covered(png_picture picture)
 {
     return WIDTH * HEIGHT - pixels_of(picture, 0x000000);
-}
-
-static void await_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
-static void await_message(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    wait_until(strstr(window_messages(), text));
 }
 
 static void check_split(png_picture plain)

@@ -4,3 +4,4 @@ foreach name : ['keys', 'navigation', 'window']
 endforeach
 test_programs += {'viewer/loading': desktop, 'viewer/reloads': [desktop, viewer], 'viewer/text': viewer}
 test_programs += {'viewer/inspector': [desktop, document], 'viewer/walking': desktop}
+test_programs += {'viewer/report': [desktop, document]}

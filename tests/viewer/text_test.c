@@ -71,5 +71,5 @@ int main(void)
         cmocka_unit_test(edges_are_a_pixel_wide_at_any_scale),
         cmocka_unit_test(the_help_shows_every_key_in_a_small_window_even_with_twenty_more),
     };
-    return typeface_open(&font) ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
+    return typeface_open(&font, NULL) ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
 }

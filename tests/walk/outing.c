@@ -1,19 +1,36 @@
 #include "walk/outing.h"
 
-#include "walk/walk_world.h"
+#include "formats/common/problems.h"
+#include "walk/walker.h"
 
-outing outing_open(const char *path, const char *map, clv_walk_options options)
+static outing open_with(const char *path, read_options reading, clv_walk_options options)
 {
     outing trip = {.events = g_string_new(NULL)};
     document *opened = &trip.opened;
-    require_ok(document_open(opened, path, &(read_options){.map = map}, &error) &&
+    require_ok(document_open(opened, path, &reading, &error) &&
                document_need_surfaces(opened, NULL, &error) &&
                document_need_tree(opened, NULL, &error) &&
                (!walk_world_needs_cells(opened->level.scene) ||
                 document_need_cells(opened, NULL, &error)));
-    require_ok(trip.walker =
-                   clv_walker_create(opened->level.tree, opened->level.cells, &options, &error));
+    require_ok(trip.walker = walker_create(opened->level.tree, opened->level.cells, &options,
+                                           reading.findings != NULL, &error));
     trip.now = clv_walker_state(trip.walker);
+    return trip;
+}
+
+outing outing_open(const char *path, const char *map, clv_walk_options options)
+{
+    return open_with(path, (read_options){.map = map}, options);
+}
+
+outing outing_playing(const char *path, play_request play, bool is_strict)
+{
+    game_findings findings = {0};
+    outing trip =
+        open_with(path, (read_options){.play = play, .findings = is_strict ? &findings : NULL},
+                  (clv_walk_options){0});
+    findings_free(&findings);
+    trip.opened.reading.findings = NULL;
     return trip;
 }
 

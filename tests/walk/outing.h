@@ -29,6 +29,9 @@ typedef struct outing {
 // `map` may be NULL.
 outing outing_open(const char *path, const char *map, clv_walk_options options);
 
+// A strict walker obeys the game's rules, and any other takes the tour.
+outing outing_playing(const char *path, play_request play, bool is_strict);
+
 // Of a level file with these members, in which ' stands for ". The walker stands at the origin.
 outing outing_in(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void outing_close(outing *trip);

@@ -164,22 +164,23 @@ clv_cells *cells_build_within(const clv_scene *scene, const clv_cells *whole,
                                                            tolerance_for_bounds(bounds));
     double margin =
         greater(MARGIN_OF_RADIUS * box_radius(bounds), LEAST_MARGIN_TOLERANCES * tolerance);
-    *cells = (clv_cells){.scene = scene,
-                         .heap = heap,
-                         .nodes.heap = heap,
-                         .cells.heap = heap,
-                         .sides.heap = heap,
-                         .portals.heap = heap,
-                         .cell_portals.heap = heap,
-                         .sectors.heap = heap,
-                         .sight_rows.heap = heap,
-                         .seen.words.heap = heap,
-                         .brushes.nodes.heap = heap,
-                         .leak = {.path.heap = heap, .brush_lines.heap = heap},
-                         .warnings = warnings_empty(heap),
-                         .filled = filled,
-                         .bounds = box_grown(bounds, margin),
-                         .tolerance = tolerance};
+    *cells =
+        (clv_cells){.scene = scene,
+                    .heap = heap,
+                    .nodes.heap = heap,
+                    .cells.heap = heap,
+                    .sides.heap = heap,
+                    .portals.heap = heap,
+                    .cell_portals.heap = heap,
+                    .sectors.heap = heap,
+                    .sight_rows.heap = heap,
+                    .seen.words.heap = heap,
+                    .brushes.nodes.heap = heap,
+                    .leak = {.path.heap = heap, .brush_lines.heap = heap, .openings.heap = heap},
+                    .warnings = warnings_empty(heap),
+                    .filled = filled,
+                    .bounds = box_grown(bounds, margin),
+                    .tolerance = tolerance};
     progress meter = tree_options_meter(options);
     bool done =
         (!scene->is_open || FAIL(error, CLV_ERROR_ARGUMENT, "the scene is not finished")) &&

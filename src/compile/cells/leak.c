@@ -120,15 +120,6 @@ static bool note_brushes_beside(clv_cells *cells, winding shape)
     return done;
 }
 
-typedef struct opening {
-    uint32_t portal; // its largest
-    double area;
-    clv_box box;
-    clv_vec3 centre;
-} opening;
-
-typedef ARRAY(opening) opening_array;
-
 static bool list_cut(network *net, opening_array *cut)
 {
     clv_cells *cells = net->cells;
@@ -143,17 +134,17 @@ static bool list_cut(network *net, opening_array *cut)
         winding shape = winding_of(net->shape[0]);
         if (shape.count > 0 &&
             (!note_brushes_beside(cells, shape) ||
-             !ARRAY_PUSH(*cut, (opening){i, cells_portal_area(cells, portal),
-                                         box_of_points(shape.points, shape.count),
-                                         polygon_centre(shape)}))) {
+             !ARRAY_PUSH(*cut, (leak_opening){i, cells_portal_area(cells, portal),
+                                              box_of_points(shape.points, shape.count),
+                                              polygon_centre(shape)}))) {
             return false;
         }
     }
     return true;
 }
 
-// Groups the cut's portals that touch into openings, and records the largest opening. Sets `widest`
-// to that opening's largest portal.
+// Groups the cut's portals that touch into openings, and records them. Sets `widest` to the largest
+// portal of the largest.
 static bool describe_hole(network *net, uint32_t *widest)
 {
     clv_cells *cells = net->cells;
@@ -166,9 +157,9 @@ static bool describe_hole(network *net, uint32_t *widest)
             }
         }
     }
-    const opening *largest = NULL;
+    const leak_opening *largest = NULL;
     for (uint32_t i = 0; parents && i < cut.count; i++) {
-        opening *part = &cut.items[i], *whole = &cut.items[sets_find(parents, i)];
+        leak_opening *part = &cut.items[i], *whole = &cut.items[sets_find(parents, i)];
         cells->leak.hole_area += part->area;
         if (whole != part) {
             whole->area += part->area;
@@ -186,9 +177,12 @@ static bool describe_hole(network *net, uint32_t *widest)
         cells->leak.hole_bounds = largest->box;
         *widest = largest->portal;
     }
+    bool done = parents != NULL;
+    for (uint32_t i = 0; done && i < cut.count; i++) {
+        done = parents[i] != i || ARRAY_PUSH(cells->leak.openings, cut.items[i]);
+    }
     indices_sort_unique(&cells->leak.brush_lines);
     ARRAY_FREE(cut);
-    bool done = parents != NULL;
     heap_free(cells->heap, parents);
     return done;
 }

@@ -7,9 +7,16 @@ enum {
     LINE_BLOCKS = 1,
     LINE_UPPER_UNPEGGED = 8,
     LINE_LOWER_UNPEGGED = 16,
-    THING_MEDIUM_SKILL = 2,
+    LINE_TWO_SIDED = 4,
+    // Doom's flags leave a thing out of a mode, and Hexen's put it in. Boom's two count only in a
+    // map from an editor that knows of them, and so leaves the reserved bit clear.
     DOOM_THING_MULTIPLAYER = 16,
+    BOOM_THING_NOT_DEATHMATCH = 32,
+    BOOM_THING_NOT_COOP = 64,
+    BOOM_THING_RESERVED = 256,
     HEXEN_THING_SINGLE_PLAY = 256,
+    HEXEN_LINE_REPEATS = 0x200,
+    HEXEN_ACTIVATION_SHIFT = 10,
     HEXEN_LINE_SET_ID = 121,
     HEXEN_3D_FLOOR = 160,
     HEXEN_PLANE_ALIGN = 181,
@@ -87,6 +94,10 @@ static void read_hexen_special(map_linedef *line, const uint8_t *record)
     line->sheet_repeats = flags & SHEET_REPEATS;
     line->sheet_is_solid = flags & SHEET_IS_SOLID;
     line->blocks_players = u16_at(record + 4) & HEXEN_LINE_BLOCKS_PLAYERS;
+    line->repeats = u16_at(record + 4) & HEXEN_LINE_REPEATS;
+    bool *activations[] = {&line->by_crossing, &line->by_use,  &line->by_others, &line->by_shot,
+                           &line->by_push,     &line->by_shot, &line->by_use,    &line->by_shot};
+    *activations[u16_at(record + 4) >> HEXEN_ACTIVATION_SHIFT & 7] = true;
 }
 
 // Indices are unsigned, so that a map may have more than 32,767 of anything.
@@ -99,6 +110,7 @@ static bool add_line(doom_map *map, const uint8_t *record)
         line.sides[k] = u16_at(sides + 2 * k) == NO_SIDE ? -1.0 : u16_at(sides + 2 * k);
     }
     line.blocks = u16_at(record + 4) & LINE_BLOCKS;
+    line.is_two_sided = u16_at(record + 4) & LINE_TWO_SIDED;
     line.unpegged[LOWER] = u16_at(record + 4) & LINE_LOWER_UNPEGGED;
     line.unpegged[UPPER] = u16_at(record + 4) & LINE_UPPER_UNPEGGED;
     if (map->has_hexen_specials) {
@@ -161,6 +173,22 @@ static bool add_thing_entity(doom_map *map, const map_thing *thing, unsigned fla
     return done;
 }
 
+// One bit stands for the two easiest skills, and one for the two hardest.
+static void read_thing_flags(map_thing *thing, unsigned flags, bool is_hexen)
+{
+    static const unsigned skill_bits[SKILLS] = {1, 1, 2, 4, 4};
+    static const unsigned left_out_by[] = {DOOM_THING_MULTIPLAYER, BOOM_THING_NOT_COOP,
+                                           BOOM_THING_NOT_DEATHMATCH};
+    for (size_t i = 0; i < SKILLS; i++) {
+        thing->in_skills[i] = flags & skill_bits[i];
+    }
+    unsigned known = flags & BOOM_THING_RESERVED ? flags & DOOM_THING_MULTIPLAYER : flags;
+    for (size_t i = 0; i < COUNT_OF(left_out_by); i++) {
+        thing->in_modes[i] =
+            is_hexen ? flags & (unsigned)HEXEN_THING_SINGLE_PLAY << i : !(known & left_out_by[i]);
+    }
+}
+
 static bool add_thing(doom_map *map, const uint8_t *record)
 {
     bool is_hexen = map->has_hexen_specials;
@@ -171,10 +199,8 @@ static bool add_thing(doom_map *map, const uint8_t *record)
                        .height = is_hexen ? i16_at(place + 4) : 0,
                        .degrees = i16_at(rest),
                        .type = u16_at(rest + 2),
-                       .id = is_hexen ? u16_at(record) : 0,
-                       .in_medium_skill = flags & THING_MEDIUM_SKILL,
-                       .in_single_play = is_hexen ? flags & HEXEN_THING_SINGLE_PLAY
-                                                  : !(flags & DOOM_THING_MULTIPLAYER)};
+                       .id = is_hexen ? u16_at(record) : 0};
+    read_thing_flags(&thing, flags, is_hexen);
     for (size_t k = 0; is_hexen && k < COUNT_OF(thing.arguments); k++) {
         thing.arguments[k] = record[15 + k];
     }

@@ -26,7 +26,10 @@ typedef struct map_linedef {
     float scrolls[3][2]; // of the front's parts, by specials
     bool unpegged[2];    // the lower and the upper
     bool is_translucent, is_faint, sheet_repeats, blocks, blocks_players, blocks_all,
-        sheet_is_solid;
+        sheet_is_solid, is_two_sided;
+    // In Hexen's numbering: what sets its special off, and ZDoom's number for its lock.
+    bool by_crossing, by_use, by_push, by_shot, by_others, repeats;
+    double lock;
 } map_linedef;
 
 typedef struct map_sidedef {
@@ -58,18 +61,27 @@ typedef struct map_sector {
     bool sky_is_mirrored;
 } map_sector;
 
+enum {
+    SKILLS = 5,
+    USUAL_SKILL = 3,
+};
+
 typedef struct map_thing {
     double x, y, height, degrees, type, id, arguments[4];
-    bool in_medium_skill, in_single_play;
+    bool in_skills[SKILLS]; // from the easiest
+    bool in_modes[GAME_MODE_DEATHMATCH + 1];
 } map_thing;
 
 typedef struct doom_map {
     bool has_hexen_specials;
+    play_request play; // with the skill filled in
     ARRAY(map_vertex) vertices;
     ARRAY(map_linedef) lines;
     ARRAY(map_sidedef) sides;
     ARRAY(map_sector) sectors;
     ARRAY(map_thing) things;
+    const lump *lumps; // those after its name
+    size_t lump_count;
     GStringChunk *names;
     omission_list omitted;
     clv_source *source; // gets the entities while the map is read
@@ -100,6 +112,9 @@ void map_free(doom_map *map); // all but its source
 // A map starts with a marker lump of any name, which THINGS or TEXTMAP follows.
 bool wad_starts_map(const lump_array *lumps, size_t index);
 
+// How many of the lumps after the marker belong to its map.
+size_t wad_count_map_lumps(const lump_array *lumps, size_t marker);
+
 // Whether a lump of this name belongs to a map in a binary format.
 bool map_owns_lump(const char *name);
 
@@ -122,8 +137,24 @@ static inline const map_sidedef *map_side_of(const doom_map *map, const map_line
     return index == NO_INDEX ? NULL : &map->sides.items[index];
 }
 
-// This takes the plan that was made of the map, which has the same linedefs and sectors.
-// Sets `travels` to how far each sector's floor, and then its ceiling, can rise or sink.
-bool map_add_machinery(const doom_map *map, clv_source *source, double *travels, clv_error *error);
+static inline bool map_has_thing(const doom_map *map, const map_thing *thing)
+{
+    return thing->in_skills[map->play.skill - 1] && thing->in_modes[map->play.mode];
+}
+
+static inline map_object linedef_object(size_t index)
+{
+    return (map_object){"linedef", .index = (uint32_t)index};
+}
+
+static inline map_object sector_object(size_t index)
+{
+    return (map_object){"sector", .index = (uint32_t)index};
+}
+
+static inline map_object thing_object(size_t index)
+{
+    return (map_object){"thing", .index = (uint32_t)index};
+}
 
 #endif

@@ -70,4 +70,7 @@ clv_material doom_material(const char *name, uint32_t image_index);
 bool map_make_plan(doom_map *map, material_set *materials);
 bool map_add_things(doom_map *map, material_set *materials);
 
+// Whether it is neither one of Doom II's things nor a mark that a port or an editor uses.
+bool map_thing_is_unknown(double type);
+
 #endif

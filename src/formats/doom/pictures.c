@@ -326,6 +326,12 @@ bool picture_cache_has_texture(const picture_cache *pictures, const char *name)
     return recipe_key(find_of_kind(pictures, name, false, NULL)) != NULL;
 }
 
+int picture_cache_texture_height(const picture_cache *pictures, const char *name)
+{
+    const composite *composed = find_of_kind(pictures, name, false, NULL).composed;
+    return composed ? i16_at(composed->record.start + 14) : 0;
+}
+
 bool picture_cache_sprite(picture_cache *pictures, const lump *entry, picture *found)
 {
     recipe how = {.whole = entry};

@@ -33,6 +33,9 @@ void picture_cache_close(picture_cache *pictures);
 bool picture_cache_texture(picture_cache *pictures, const char *name, bool is_flat, picture *found);
 bool picture_cache_has_texture(const picture_cache *pictures, const char *name);
 
+// Of a texture that is composed of patches, or else 0.
+int picture_cache_texture_height(const picture_cache *pictures, const char *name);
+
 // A definition of the same name takes the lump's place. The lump may be NULL.
 bool picture_cache_sprite(picture_cache *pictures, const lump *entry, picture *found);
 

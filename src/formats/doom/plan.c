@@ -1,6 +1,7 @@
 // Turns a map into a floor plan, step by step, and reports its flaws.
 #include "base/hash.h"
 #include "formats/doom/plan_builder.h"
+#include "formats/doom/rules.h"
 
 // Many of one flaw make one warning, which names the first.
 typedef struct flaw {
@@ -18,11 +19,12 @@ static void note(flaw *found, size_t index)
 
 static void report(clv_source *source, flaw found, const char *kind, const char *what)
 {
+    warning made = {WARNING_BAD_GEOMETRY, .is_itemised = true};
     if (found.count == 1) {
-        source_warn(source, WARNING_BAD_GEOMETRY, "%s %zu %s", kind, found.first, what);
+        warnings_add(&source->warnings, made, "%s %zu %s", kind, found.first, what);
     } else if (found.count > 1) {
-        source_warn(source, WARNING_BAD_GEOMETRY, "%s %zu %s (and so for %zu more)", kind,
-                    found.first, what, found.count - 1);
+        warnings_add(&source->warnings, made, "%s %zu %s (and so for %zu more)", kind, found.first,
+                     what, found.count - 1);
     }
 }
 
@@ -99,6 +101,15 @@ static bool add_lines(plan_builder *work, flaw_list *flaws)
     return done || FAIL_MEMORY(work->error);
 }
 
+static bool add_rules_and_tour(plan_builder *work)
+{
+    map_lookup lookup = lookup_open(work->map, work->plan);
+    bool done = map_add_rules(&lookup, work->materials, work->sector_tags) &&
+                map_add_tour(&lookup, work->source, work->travels, work->error);
+    lookup_close(&lookup);
+    return done;
+}
+
 static bool fill_plan(plan_builder *work, flaw_list *flaws)
 {
     if (!add_lines(work, flaws)) {
@@ -109,7 +120,7 @@ static bool fill_plan(plan_builder *work, flaw_list *flaws)
     apply_colors(work);
     if (!paint_sectors(work) || !add_atmospheres(work) ||
         !((find_unclosed(work->plan, flaws) && slope_sectors(work)) || FAIL_MEMORY(work->error)) ||
-        !map_add_machinery(work->map, work->source, work->travels, work->error)) {
+        !add_rules_and_tour(work)) {
         return false;
     }
     transfer_lights(work);

@@ -1,11 +1,10 @@
-// A map's things as billboards, as a single player finds them at medium skill, and the player's
-// start.
+// A map's things as billboards, as a player finds them at the chosen skill and in the chosen mode,
+// and the player's start.
 #include "formats/common/textures.h"
 #include "formats/doom/materials.h"
+#include "formats/doom/thing_traits.h"
 
 enum {
-    PLAYER_ONE = 1,
-    DEATHMATCH_START = 11,
     SPECTRE = 58,
     EYE_HEIGHT = 41,
     ROTATIONS = 8,
@@ -141,6 +140,21 @@ static void find_start(const doom_map *map, const map_info *info, clv_source *so
     }
 }
 
+// COUNT_OF(kinds) if it has no sprite.
+static size_t kind_index(double type)
+{
+    size_t k = 0;
+    while (k < COUNT_OF(kinds) && kinds[k].type != type) {
+        k++;
+    }
+    return k;
+}
+
+bool map_thing_is_unknown(double type)
+{
+    return kind_index(type) == COUNT_OF(kinds) && omission_of_thing(type) == OMIT_UNKNOWN_THINGS;
+}
+
 bool map_add_things(doom_map *map, material_set *materials)
 {
     picture_cache *pictures = &materials->pictures;
@@ -153,11 +167,8 @@ bool map_add_things(doom_map *map, material_set *materials)
     pictures->in->source->start.pixel_aspect = materials->info.pixel_aspect;
     for (size_t i = 0; i < map->things.count; i++) {
         const map_thing *thing = &map->things.items[i];
-        size_t k = 0;
-        while (k < COUNT_OF(kinds) && kinds[k].type != thing->type) {
-            k++;
-        }
-        bool is_there = thing->in_medium_skill && thing->in_single_play;
+        size_t k = kind_index(thing->type);
+        bool is_there = map_has_thing(map, thing);
         omission_kind lost = k == COUNT_OF(kinds) ? omission_of_thing(thing->type) : OMISSION_KINDS;
         if (is_there || lost != OMIT_UNKNOWN_THINGS) {
             omissions_note(&map->omitted, lost, "thing %zu of type %g", i, thing->type);

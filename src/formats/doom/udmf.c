@@ -1,5 +1,5 @@
 // Maps in the Universal Doom Map Format: blocks of `key = value;`. Keys that change nothing in a
-// picture or a walk are only kept with their entity.
+// picture, a walk or a check are only kept with their entity.
 #include "formats/doom/entities.h"
 #include "formats/doom/map.h"
 #include "formats/doom/script.h"
@@ -80,6 +80,13 @@ static const key line_keys[] = {KEY("v1", map_linedef, vertices[0]),
                                 KEY("blockeverything", map_linedef, blocks_all),
                                 KEY("midtex3d", map_linedef, sheet_is_solid),
                                 KEY("wrapmidtex", map_linedef, sheet_repeats),
+                                KEY("twosided", map_linedef, is_two_sided),
+                                KEY("playercross", map_linedef, by_crossing),
+                                KEY("playeruse", map_linedef, by_use),
+                                KEY("playerpush", map_linedef, by_push),
+                                KEY("impact", map_linedef, by_shot),
+                                KEY("repeatspecial", map_linedef, repeats),
+                                KEY("locknumber", map_linedef, lock),
                                 {0}};
 
 static const key side_keys[] = {KEY("sector", map_sidedef, sector),
@@ -120,8 +127,14 @@ static const key thing_keys[] = {KEY("x", map_thing, x),
                                  KEY("arg1", map_thing, arguments[1]),
                                  KEY("arg2", map_thing, arguments[2]),
                                  KEY("arg3", map_thing, arguments[3]),
-                                 KEY("skill3", map_thing, in_medium_skill),
-                                 KEY("single", map_thing, in_single_play),
+                                 KEY("skill1", map_thing, in_skills[0]),
+                                 KEY("skill2", map_thing, in_skills[1]),
+                                 KEY("skill3", map_thing, in_skills[2]),
+                                 KEY("skill4", map_thing, in_skills[3]),
+                                 KEY("skill5", map_thing, in_skills[4]),
+                                 KEY("single", map_thing, in_modes[GAME_MODE_SINGLE]),
+                                 KEY("coop", map_thing, in_modes[GAME_MODE_COOP]),
+                                 KEY("dm", map_thing, in_modes[GAME_MODE_DEATHMATCH]),
                                  {0}};
 
 typedef struct assignment {

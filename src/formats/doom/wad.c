@@ -1,6 +1,6 @@
 // The maps in a WAD, and the steps that reading one takes.
 #include "formats/common/files.h"
-#include "formats/doom/materials.h"
+#include "formats/doom/check/check.h"
 
 bool wad_starts_map(const lump_array *lumps, size_t index)
 {
@@ -51,6 +51,8 @@ static bool read_map(reader *in, const lump_array *lumps, doom_map *map)
     }
     const lump *own = &lumps->items[end];
     bool is_udmf = strcmp(own->name, "TEXTMAP") == 0;
+    map->lumps = own;
+    map->lump_count = wad_count_map_lumps(lumps, end - 1);
     bool done = is_udmf ? map_read_udmf(map, own->bytes, in->error)
                         : map_read_binary(map, own, lumps->count - end, in->error);
     in->source->format = is_udmf ? "udmf" : map->has_hexen_specials ? "hexen" : "doom";
@@ -89,6 +91,9 @@ static bool add_to_source(reader *in, GBytes *wad, doom_map *map)
         note_actors(map, &materials.pictures.lumps);
         omissions_warn(&map->omitted, in->source);
     }
+    if (done && reader_findings(in)) {
+        map_check(map, &materials, reader_findings(in));
+    }
     materials_warn(&materials);
     materials_close(&materials);
     return done;
@@ -109,9 +114,15 @@ bool read_doom_wad(reader *in)
     g_autoptr(GBytes) wad =
         in->contents ? g_bytes_ref(in->contents) : file_map(in->path, in->error);
     lump_array lumps = {0};
-    doom_map map = {.names = g_string_chunk_new(4096), .source = in->source};
-    bool done = wad && wad_read_directory(span_of(wad), &lumps, in->error) &&
-                read_map(in, &lumps, &map) && add_to_source(in, wad, &map);
+    doom_map map = {
+        .names = g_string_chunk_new(4096), .source = in->source, .play = in->job->options.play};
+    map.play.skill = map.play.has_skill ? map.play.skill : USUAL_SKILL;
+    bool done = wad &&
+                (map.play.skill >= 1 ||
+                 FAIL(in->error, CLV_ERROR_ARGUMENT, "Doom's skills are 1 to %d, not %d", SKILLS,
+                      map.play.skill)) &&
+                wad_read_directory(span_of(wad), &lumps, in->error) && read_map(in, &lumps, &map) &&
+                add_to_source(in, wad, &map);
     ARRAY_FREE(lumps);
     map_free(&map);
     return done;

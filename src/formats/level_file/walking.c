@@ -135,14 +135,12 @@ bool level_read_machine(const field *item, size_t movers_before, GHashTable *cha
     // The machine now drives the mover. Its offset is kept, so that the level's bounds hold the
     // whole move.
     thing->path.move.seconds = 0;
-    static const char *const habits[] = {[CLV_HABIT_DOOR] = "door",
-                                         [CLV_HABIT_SHUTTLE] = "shuttle",
-                                         [CLV_HABIT_ONCE] = "once",
-                                         NULL};
-    int habit = CLV_HABIT_DOOR;
+    static const char *const habits[] = {
+        [HABIT_DOOR] = "door", [HABIT_SHUTTLE] = "shuttle", [HABIT_ONCE] = "once", NULL};
+    int habit = HABIT_DOOR;
     bool done = member_number(&move, "wait", 0, MOST_SECONDS, &made.wait) &&
                 member_choice(&move, "habit", habits, "door, shuttle or once", &habit);
-    made.habit = (clv_habit)habit;
+    made.habit = (machine_habit)habit;
     return done && source_add_machine(source, made, item->in->error);
 }
 

@@ -13,7 +13,7 @@ bool image_store_open(image_store *store, reader *in, const char *wad_names)
     return wad_set_open(&store->wads, in, wad_names);
 }
 
-static const uint8_t *shared_palette(image_store *store)
+const uint8_t *image_store_palette(image_store *store)
 {
     if (!store->has_palette && !game_palette_find(store->in, store->places, store->palette)) {
         if (store->wads.palette) {
@@ -47,7 +47,7 @@ static bool decode_miptex(image_store *store, const image_request *wanted, image
         return true;
     }
     bool glows = wanted->glows && !stored.palette;
-    stored.palette = stored.palette ? stored.palette : shared_palette(store);
+    stored.palette = stored.palette ? stored.palette : image_store_palette(store);
     return (miptex_decode(&stored, wanted->use, &pictures[0]) &&
             (!glows || miptex_split_glow(&stored, &pictures[0], &pictures[1]))) ||
            FAIL_MEMORY(store->in->error);

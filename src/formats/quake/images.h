@@ -56,6 +56,9 @@ bool image_store_open(image_store *store, reader *in, const char *wad_names);
 // A texture that is missing or damaged is listed as missing, and gets a placeholder.
 bool image_store_load(image_store *store, image_request wanted, map_image *loaded);
 
+// Quake's, which is looked for when it is first needed.
+const uint8_t *image_store_palette(image_store *store);
+
 // As source_add_image, within the limit on all the textures' pixels.
 bool image_store_add(image_store *store, image picture);
 

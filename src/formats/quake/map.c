@@ -4,10 +4,11 @@
 #include "base/hash.h"
 #include "base/index_table.h"
 #include "formats/common/files.h"
+#include "formats/quake/cast.h"
+#include "formats/quake/check_brushes.h"
 #include "formats/quake/dialect.h"
 #include "formats/quake/external.h"
 #include "formats/quake/lights.h"
-#include "formats/quake/machinery.h"
 #include "formats/quake/materials.h"
 #include "formats/quake/omissions.h"
 #include "formats/quake/patch.h"
@@ -35,8 +36,8 @@ typedef struct builder {
     map_texture *textures; // one for each name
     bool is_quake_3, has_wals;
     liquid_opacities liquids;
-    entity_machinery machinery;
-    index_table materials;
+    quake_play play;
+    index_table materials, checked_brushes;
     uint32_t last_model;
     uint32_t smeared_count, first_smeared_line;
 
@@ -190,7 +191,8 @@ static surface surface_of_side(const builder *work, const map_brush_side *side)
                : surface_with_flags(used->named, used->usual.contents, used->usual.flags);
 }
 
-static bool add_brush(builder *work, const map_brush *given)
+// `number` is the brush's among its entity's.
+static bool add_brush(builder *work, const map_brush *given, size_t number)
 {
     size_t count = given->side_count;
     if (!ARRAY_RESIZE(work->surfaces, count) || !ARRAY_RESIZE(work->sides, count)) {
@@ -236,7 +238,13 @@ static bool add_brush(builder *work, const map_brush *given)
             return false;
         }
     }
-    return source_add_brush(work->in->source, solid, work->sides.items, count, work->in->error);
+    clv_source *source = work->in->source;
+    size_t before = source->brushwork.brushes.count;
+    bool done = source_add_brush(source, solid, work->sides.items, count, work->in->error);
+    if (source->brushwork.brushes.count > before && reader_findings(work->in)) {
+        check_last_brush(work->in, &work->checked_brushes, number, surfaces, count);
+    }
+    return done;
 }
 
 // The origin of an entity with brushes is only a pivot, and may lie anywhere.
@@ -270,13 +278,15 @@ static bool add_entity(builder *work, const map_entity *thing)
     work->model = entity_has_model(thing) ? ++work->last_model : WORLD_MODEL;
     if (work->purpose == MAP_TO_COMPILE && work->model != WORLD_MODEL) {
         work->kind = ENTITY_MODEL;
+    } else if (work->model != WORLD_MODEL && entity_is_filtered_out(thing, work->play)) {
+        work->kind = ENTITY_TRIGGER;
     }
     clv_source *source = work->in->source;
     geometry_range mark = source_mark(source);
     bool done = true;
     for (size_t i = 0; done && i < thing->brush_count; i++) {
         const map_brush *given = &work->parsed->brushes.items[thing->first_brush + i];
-        done = given->columns > 0 ? add_patch(work, given) : add_brush(work, given);
+        done = given->columns > 0 ? add_patch(work, given) : add_brush(work, given, i);
     }
     named_part part = {entity_text(thing, "classname"), thing->line,
                        (uint32_t)(thing - work->parsed->entities.items),
@@ -284,8 +294,9 @@ static bool add_entity(builder *work, const map_entity *thing)
     return done && source_add_part(source, part, work->in->error);
 }
 
-static bool add_with_machinery(builder *work, const map_entity *thing)
+static bool add_member(builder *work, cast_member *member)
 {
+    const map_entity *thing = member->thing;
     const clv_source *source = work->in->source;
     machine parts = {.kind = MACHINE_MODEL,
                      .index = (uint32_t)source->brushwork.brushes.count,
@@ -297,8 +308,9 @@ static bool add_with_machinery(builder *work, const map_entity *thing)
     parts.brush_count = (uint32_t)source->brushwork.brushes.count - parts.index;
     parts.vertex_count = (uint32_t)source->mesh.vertices.count - parts.first_vertex;
     parts.pivot = work->pivot;
-    return entity_add_machinery(&work->machinery, thing, machine_parts_bounds(source, &parts),
-                                parts);
+    member->shape = parts;
+    member->bounds = machine_parts_bounds(source, &parts);
+    return true;
 }
 
 // Finds each texture's shader or .wal, which also tell the game.
@@ -320,6 +332,14 @@ static void look_up_textures(builder *work, const char *text)
     work->is_quake_3 = map_is_for_quake_3(text, work->parsed, has_wals, has_shaders);
 }
 
+static quake_game game_of(const builder *work)
+{
+    bool has_flags = work->parsed->sides.count > 0 && work->parsed->sides.items->has_flags;
+    return work->is_quake_3              ? GAME_QUAKE_3
+           : work->has_wals || has_flags ? GAME_QUAKE_2
+                                         : GAME_QUAKE;
+}
+
 bool map_build(image_store *store, const map_text *parsed, const char *text, map_purpose purpose)
 {
     reader *in = store->in;
@@ -332,13 +352,14 @@ bool map_build(image_store *store, const map_text *parsed, const char *text, map
     if (!work.textures) {
         return FAIL_MEMORY(in->error);
     }
-    entity_machinery_open(&work.machinery, in, parsed);
     shader_materials_open(&work.shaders, store);
     look_up_textures(&work, text);
-    bool done = true;
-    for (size_t i = 0; done && i < parsed->entities.count; i++) {
-        done = add_with_machinery(&work, &parsed->entities.items[i]);
+    bool done = quake_play_of(in, parsed, game_of(&work), &work.play);
+    level_cast cast = cast_open(in, parsed, work.play);
+    for (size_t i = 0; done && i < cast.count; i++) {
+        done = add_member(&work, &cast.members[i]);
     }
+    done = done && cast_finish(&cast, store);
     // The later games' lights follow other rules, and most of their light is from surfaces.
     done =
         done && (work.is_quake_3 || work.has_wals || map_add_lights(in->source, parsed, in->error));
@@ -348,12 +369,14 @@ bool map_build(image_store *store, const map_text *parsed, const char *text, map
                     work.smeared_count, work.smeared_count == 1 ? "side" : "sides",
                     work.smeared_count == 1 ? "" : "the first: ", work.first_smeared_line);
     }
-    entity_machinery_close(&work.machinery);
+    cast_close(&cast);
     shader_materials_close(&work.shaders);
     if (purpose == MAP_TO_SHOW) {
-        warn_of_undrawn_entities(in->source, parsed, work.is_quake_3);
+        warn_of_undrawn_entities(in->source, parsed,
+                                 work.is_quake_3 && !in->job->options.shows_entities);
     }
     index_table_free(&work.materials);
+    index_table_free(&work.checked_brushes);
     free(work.textures);
     ARRAY_FREE(work.surfaces);
     ARRAY_FREE(work.sides);

@@ -1,5 +1,15 @@
 #include "formats/quake/roles.h"
 
+#include <glib.h>
+
+bool entity_is_late_trigger(const map_entity *thing)
+{
+    static const char *const functions[] = {"trigger_once", "trigger_multiple", "SUB_UseTargets",
+                                            NULL};
+    return entity_is(thing, "info_notnull") &&
+           g_strv_contains(functions, entity_text(thing, "use"));
+}
+
 entity_kind entity_kind_of(const map_entity *thing)
 {
     static const struct {
@@ -20,6 +30,9 @@ entity_kind entity_kind_of(const map_entity *thing)
         {"trigger_...", ENTITY_TRIGGER},
     };
     const char *classname = entity_text(thing, "classname");
+    if (entity_is_late_trigger(thing)) {
+        return ENTITY_TRIGGER;
+    }
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
         if (name_matches(classname, classes[i].classname)) {
             return classes[i].kind;

@@ -22,6 +22,10 @@ typedef enum entity_kind {
 
 entity_kind entity_kind_of(const map_entity *thing);
 
+// Mappers give an info_notnull the name of a function to run when it is used. With some, it then
+// becomes a trigger.
+bool entity_is_late_trigger(const map_entity *thing);
+
 static inline bool entity_kind_is_model(entity_kind kind)
 {
     return kind >= ENTITY_MODEL;

@@ -8,7 +8,7 @@ enum {
 };
 
 // XML has no way to write a control character, or U+FFFE and U+FFFF.
-static void append_title(GString *text, const char *name)
+static void append_text(GString *text, const char *name)
 {
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_autoptr(GString) legal = g_string_new(NULL);
@@ -19,7 +19,13 @@ static void append_title(GString *text, const char *name)
         g_string_append_unichar(legal, is_legal ? letter : 0xfffd);
     }
     g_autofree char *escaped = g_markup_escape_text(legal->str, -1);
-    g_string_append_printf(text, "<title>%s</title>", escaped);
+    g_string_append(text, escaped);
+}
+
+static void append_title(GString *text, const char *name)
+{
+    append_text(g_string_append(text, "<title>"), name);
+    g_string_append(text, "</title>");
 }
 
 // To a thousandth, which is finer than rasterisers work. printf would take most of the time.
@@ -155,6 +161,42 @@ void markup_lines(markup *out, winding ends)
                                        ? " shape-rendering=\"auto\"/>\n"
                                        : "/>\n");
     }
+}
+
+// A letter of a monospaced font is 0.6 of its size wide, and its middle 0.35 above its base.
+void markup_shape(markup *out, winding points, const drawn_shape *style)
+{
+    GString *text = out->text;
+    if (style->text) {
+        double size = style->size * LETTER_WIDTH / 0.6;
+        append_number(
+            g_string_append(text, "<text font-family=\"DejaVu Sans Mono, monospace\" font-size=\""),
+            size);
+        append_number(g_string_append(text, "\" x=\""), points.points->x);
+        append_number(g_string_append(text, "\" y=\""), points.points->y + 0.35 * size);
+        g_string_append_printf(text, "\" fill=\"#%06x\">", style->color);
+        append_text(text, style->text);
+        g_string_append(text, "</text>\n");
+        return;
+    }
+    for (size_t i = 0; i < MAX(points.count, 2); i++) {
+        append_pair(text,
+                    i > 0             ? " "
+                    : style->size > 0 ? "<polyline points=\""
+                                      : "<polygon points=\"",
+                    points.points[i % points.count]);
+    }
+    if (style->size > 0) {
+        append_number(g_string_append(text, "\" fill=\"none\" stroke-width=\""), style->size);
+    } else {
+        g_string_append_printf(text, "\" shape-rendering=\"crispEdges\" fill=\"#%06x",
+                               style->color);
+    }
+    if (style->opacity < 1) {
+        append_number(g_string_append(text, "\" opacity=\""), style->opacity);
+    }
+    g_string_append_printf(text, style->size > 0 ? "\" stroke=\"#%06x\"/>\n" : "\"/>\n",
+                           style->color);
 }
 
 GString *markup_finish(markup *out)

@@ -2,6 +2,7 @@
 #ifndef FORMATS_SVG_MARKUP_H
 #define FORMATS_SVG_MARKUP_H
 
+#include "formats/svg/drawing.h"
 #include "formats/svg/paint.h"
 
 #include <glib.h>
@@ -20,6 +21,8 @@ void markup_polygon(markup *out, const char *name, winding shape, paint fill);
 
 // Two points for each line.
 void markup_lines(markup *out, winding ends);
+
+void markup_shape(markup *out, winding points, const drawn_shape *style);
 
 // Returns the text, which is then the caller's.
 GString *markup_finish(markup *out);

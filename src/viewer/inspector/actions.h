@@ -15,6 +15,10 @@ void minimap_toggle(viewer *view, int unused);
 void diagram_toggle(viewer *view, int unused);
 void way_cycle(viewer *view, int unused);
 void leak_visit(viewer *view, int unused);
+void entities_toggle(viewer *view, int unused);
+void annotation_toggle(viewer *view, int offset); // of a flag in the viewer's options
+void play_cycle(viewer *view, int changes_mode);  // or else the skill
+void problem_step(viewer *view, int way);
 void trials_change_splitter(viewer *view, int unused);
 void trials_remove_wall(viewer *view, int unused);
 

@@ -11,9 +11,9 @@
 
 // In the order of their panels.
 static const tool *const all_tools[] = {
-    &split_tool,   &scrubber_tool, &section_tool, &colors_tool,  &frozen_tool,
-    &minimap_tool, &sight_tool,    &trials_tool,  &way_tool,     &leak_tool,
-    &cells_tool,   &pvs_tool,      &diagram_tool, &surface_tool,
+    &split_tool,   &scrubber_tool, &section_tool, &colors_tool, &frozen_tool, &minimap_tool,
+    &sight_tool,   &trials_tool,   &way_tool,     &leak_tool,   &cells_tool,  &pvs_tool,
+    &diagram_tool, &surface_tool,  &report_tool,  &flight_tool,
 };
 
 inspector *inspector_create(void)
@@ -21,6 +21,7 @@ inspector *inspector_create(void)
     inspector *tools = g_new0(inspector, 1);
     tools->grabbed.area = box_empty();
     tools->split.divider = 0.5;
+    tools->report.chosen = SIZE_MAX;
     return tools;
 }
 
@@ -59,6 +60,7 @@ void inspector_arrive(viewer *view)
     tools->trials.wall_corners.count = tools->trials.count = 0;
     tools->trials.is_on = false;
     tools->way.click_count = 0;
+    tools->report.chosen = SIZE_MAX;
 }
 
 void inspector_update(viewer *view)
@@ -73,9 +75,9 @@ void inspector_update(viewer *view)
 double inspector_seconds_left(const viewer *view)
 {
     const inspector *tools = view->tools;
-    return tools->scrubber.is_playing || tools->leak.is_flying ? 0
-           : tools->cells.builder.thread                       ? PROGRESS_SECONDS
-                                                               : HUGE_VAL;
+    return tools->scrubber.is_playing || tools->flight.is_flying ? 0
+           : tools->cells.builder.thread                         ? PROGRESS_SECONDS
+                                                                 : HUGE_VAL;
 }
 
 image frame_as_image(const uint8_t *colors, const frame_settings *settings, int first_column,
@@ -128,7 +130,7 @@ bool inspector_draw(viewer *view, clv_error *error)
         marks.sheet->is_out_of_memory |= all_tools[i]->mark && !all_tools[i]->mark(view, &marks);
     }
     renderer_resume(view->renderer);
-    return marker_finish(&marks, error);
+    return marker_finish(&marks, error) && report_annotate(view, error);
 }
 
 bool inspector_show(viewer *view, int line_height, int top, clv_error *error)

@@ -3,10 +3,6 @@
 #include "viewer/inspector/tools.h"
 #include "viewer/loading.h"
 
-#include <cleave/trace.h>
-
-#define FLIGHT_SECONDS 0.8
-
 // The hole is seen from so many of its radii away, within these shares of the level's.
 #define HOLE_RADII 6.0
 #define NEAREST_SHARE 0.04
@@ -22,87 +18,25 @@ static const leak *leak_of(const viewer *view)
     return cells && cells->leak.entity ? &cells->leak : NULL;
 }
 
-// From the entity's side, and off the path if there is room, so that it is not seen end on.
-static clv_vec3 viewpoint(const viewer *view, const leak *found, clv_vec3 hole)
-{
-    const point_array *path = &found->path;
-    size_t nearest = 0;
-    for (size_t i = 1; i < path->count; i++) {
-        nearest = vec3_distance(path->items[i], hole) < vec3_distance(path->items[nearest], hole)
-                      ? i
-                      : nearest;
-    }
-    double radius = viewer_scene_radius(view);
-    double wanted = found->hole_area > 0 ? clamp(HOLE_RADII * box_radius(found->hole_bounds),
-                                                 NEAREST_SHARE * radius, FURTHEST_SHARE * radius)
-                                         : FURTHEST_SHARE * radius;
-    clv_vec3 back =
-        vec3_normalize(nearest > 0 ? vec3_sub(path->items[nearest - 1], hole)
-                                   : vec3_sub(hole, box_centre(inspected_bounds(view))));
-    back = vec3_is_zero(back) ? vec3_axis(0) : back;
-    if (found->hole_area > 0) {
-        // The path may run along the wall, but the hole is to be seen from in front.
-        clv_vec3 size = box_half_size(found->hole_bounds);
-        clv_vec3 through = vec3_axis(
-            vec3_main_axis((clv_vec3){size.y * size.z, size.z * size.x, size.x * size.y}));
-        back = vec3_normalize(vec3_add_scaled(back, through, copysign(2, vec3_dot(back, through))));
-    }
-    camera_axes axes = camera_axes_of(&(clv_camera){.target = back, .up = inspected_up(view)});
-    static const double turns[][2] = {{0.5, 0.3}, {-0.5, 0.3}, {0.5, -0.3}, {-0.5, -0.3}, {0, 0}};
-    clv_vec3 best = back;
-    double most = 0;
-    for (size_t i = 0; i < COUNT_OF(turns); i++) {
-        clv_vec3 way = vec3_normalize(
-            vec3_add_scaled(vec3_add_scaled(back, axes.right, turns[i][0]), axes.up, turns[i][1]));
-        double room = view->shown->level.tree ? clv_tree_trace(view->shown->level.tree, hole,
-                                                               vec3_add_scaled(hole, way, wanted))
-                                                    .fraction
-                                              : 1;
-        if (room > most) {
-            most = room;
-            best = way;
-        }
-    }
-    return vec3_add_scaled(hole, best, 0.9 * (most > 0 ? most : 1) * wanted);
-}
-
 void leak_visit(viewer *view, G_GNUC_UNUSED int unused)
 {
     const leak *found = leak_of(view);
-    if (!found) {
+    if (!found || !view->shown->level.tree) {
         viewer_notify(view, "%s",
                       loading_status_of(view).is_compiling
                           ? "a leak shows once the level is compiled"
                           : "the level does not leak");
         return;
     }
-    inspector *tools = view->tools;
-    tools->leak.from = tools->leak.to = view->frame.camera;
-    tools->leak.to.target = found->hole_area > 0 ? found->hole_centre : found->entity->position;
-    tools->leak.to.eye = viewpoint(view, found, tools->leak.to.target);
-    if (view->frame.camera.orthographic) {
-        clv_vec3 direction = vec3_scale(camera_axes_of(&view->frame.camera).forward, -1);
-        tools->leak.to.eye =
-            vec3_add_scaled(tools->leak.to.target, direction,
-                            vec3_distance(tools->leak.to.eye, tools->leak.to.target));
+    double radius = viewer_scene_radius(view);
+    if (found->hole_area == 0) {
+        flight_visit(view, found->entity->position, (clv_vec3){0, 0, 0}, FURTHEST_SHARE * radius);
+        return;
     }
-    view->walk.is_wanted = false;
-    tools->leak.is_flying = true;
-    tools->leak.started = libglfw.glfwGetTime();
-}
-
-static void update(viewer *view)
-{
-    inspector *tools = view->tools;
-    if (tools->leak.is_flying) {
-        double share = lesser((libglfw.glfwGetTime() - tools->leak.started) / FLIGHT_SECONDS, 1);
-        double eased = share * share * (3 - 2 * share);
-        view->frame.camera.eye = vec3_lerp(tools->leak.from.eye, tools->leak.to.eye, eased);
-        view->frame.camera.target =
-            vec3_lerp(tools->leak.from.target, tools->leak.to.target, eased);
-        tools->leak.is_flying = share < 1;
-        view->needs_frame = true;
-    }
+    flight_visit(view, found->hole_centre,
+                 leak_facing(found, found->hole_centre, found->hole_bounds),
+                 clamp(HOLE_RADII * box_radius(found->hole_bounds), NEAREST_SHARE * radius,
+                       FURTHEST_SHARE * radius));
 }
 
 static bool prepare(viewer *view, G_GNUC_UNUSED clv_error *error)
@@ -154,9 +88,4 @@ static void show(viewer *view, page *layout)
                   found->brush_lines.count > 4 ? ", ..." : "");
 }
 
-static void forget(inspector *tools)
-{
-    tools->leak.is_flying = false;
-}
-
-const tool leak_tool = {update, prepare, mark, show, forget};
+const tool leak_tool = {.prepare = prepare, .mark = mark, .show = show};

@@ -30,7 +30,7 @@ static void compare(viewer *view, const uint8_t *a, const uint8_t *b)
     }
 }
 
-static char *verdict(const viewer *view)
+static char *outcome_text(const viewer *view)
 {
     return g_strdup_printf("%.2f%% of the pixels differ between %s and zbuffer",
                            100 * view->tools->split.share, draw_mode_names[view->frame.mode]);
@@ -64,7 +64,7 @@ bool split_draw(viewer *view, clv_error *error)
     bool done =
         right.pixels && overlay_draw_image(&view->panels, &right, divider_column(view), 0, error);
     if (done && !view->tools->split.has_begun) {
-        g_autofree char *text = verdict(view);
+        g_autofree char *text = outcome_text(view);
         view->options->report(text);
         view->tools->split.has_begun = true;
     }
@@ -102,7 +102,7 @@ static void show(viewer *view, page *layout)
         page_label(layout, centre, WHITE, "%s",
                    draw_mode_names[side < 0 ? view->frame.mode : MODE_ZBUFFER]);
     }
-    g_autofree char *text = verdict(view);
+    g_autofree char *text = outcome_text(view);
     page_add_text(layout, AT_BOTTOM, "%s", text);
 }
 

@@ -12,6 +12,7 @@ enum {
 static void forget(inspector *tools)
 {
     tools->surface.picked.kind = PICKED_NOTHING;
+    tools->surface.thing = NULL;
     ARRAY_FREE(tools->surface.cuts);
     g_free(g_steal_pointer(&tools->surface.text));
 }
@@ -51,6 +52,34 @@ pick surface_pick(const viewer *view, clv_vec3 pixel)
     return found;
 }
 
+// The nearest thing on show whose box is in front of the surface, or NULL.
+static const map_figure *figure_at(const viewer *view, pick_ray line, const pick *behind)
+{
+    const game_rules *rules = &view->shown->level.scene->source->rules;
+    bool has_sprites = view->shown->level.scene->billboards.count > 0;
+    moving_box sight = box_moving((clv_vec3){0, 0, 0}, line.start,
+                                  behind->kind == PICKED_NOTHING ? line.end : behind->point);
+    const map_figure *nearest = NULL;
+    for (size_t i = 0; i < rules->figures.count; i++) {
+        const map_figure *thing = &rules->figures.items[i];
+        double distance = box_distance(thing->bounds, line.start);
+        if ((view->shown->reading.shows_entities || (has_sprites && thing->is_drawn)) &&
+            distance > 0 && box_comes_near(&sight, thing->bounds, 0, 1) &&
+            (!nearest || distance < box_distance(nearest->bounds, line.start))) {
+            nearest = thing;
+        }
+    }
+    return nearest;
+}
+
+static void report_text(const viewer *view)
+{
+    g_auto(GStrv) lines = g_strsplit(view->tools->surface.text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        view->options->report(*line);
+    }
+}
+
 // A second click on a surface lets it go.
 void surface_click(viewer *view, clv_vec3 pixel)
 {
@@ -61,8 +90,21 @@ void surface_click(viewer *view, clv_vec3 pixel)
         return;
     }
     pick before = tools->surface.picked, found = surface_pick(view, pixel);
+    const map_figure *thing_before = tools->surface.thing,
+                     *thing = figure_at(view, ray_through(view, pixel), &found);
     forget(tools);
     view->needs_frame = true;
+    if (walking_shoot(view,
+                      found.kind == PICKED_NOTHING ? ray_through(view, pixel).end : found.point) ||
+        (thing && thing == thing_before)) {
+        return;
+    }
+    if (thing) {
+        tools->surface.thing = thing;
+        tools->surface.text = describe_figure(tree->scene->source, thing);
+        report_text(view);
+        return;
+    }
     if (found.kind == PICKED_NOTHING ||
         (found.kind == before.kind && found.index == before.index)) {
         return;
@@ -76,10 +118,7 @@ void surface_click(viewer *view, clv_vec3 pixel)
     }
     tools->surface.picked = found;
     tools->surface.text = describe_pick(tree, &found, &tools->surface.cuts);
-    g_auto(GStrv) lines = g_strsplit(tools->surface.text, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        view->options->report(*line);
-    }
+    report_text(view);
 }
 
 static bool prepare(viewer *view, G_GNUC_UNUSED clv_error *error)
@@ -114,7 +153,9 @@ static bool mark(viewer *view, marker *marks)
     const pick *picked = &view->tools->surface.picked;
     const cut_array *cuts = &view->tools->surface.cuts;
     const clv_tree *tree = view->shown->level.tree;
-    if (picked->kind == PICKED_FRAGMENT) {
+    if (view->tools->surface.thing) {
+        mark_box(marks, view->tools->surface.thing->bounds, (pen){PLANE_COLOR, 1, 2, 0.4}, 0);
+    } else if (picked->kind == PICKED_FRAGMENT) {
         mark_outline(marks, tree_polygon_winding(tree, picked->polygon),
                      (pen){WHITE, 0.9, 1.5, 0.4});
         mark_polygon(marks, tree_fragment_winding(tree, &tree->fragments.items[picked->index]),

@@ -10,6 +10,7 @@
 #include "inspect/slice.h"
 #include "inspect/ways.h"
 #include "render/marks.h"
+#include "viewer/annotations.h"
 #include "viewer/inspector/actions.h"
 #include "viewer/inspector/panels.h"
 #include "viewer/notice.h"
@@ -24,9 +25,9 @@ typedef struct tool {
     void (*forget)(inspector *tools); // all that it knows of the scene and the tree
 } tool;
 
-extern const tool cells_tool, colors_tool, diagram_tool, frozen_tool, leak_tool, minimap_tool,
-    pvs_tool, scrubber_tool, section_tool, sight_tool, split_tool, surface_tool, trials_tool,
-    way_tool;
+extern const tool cells_tool, colors_tool, diagram_tool, flight_tool, frozen_tool, leak_tool,
+    minimap_tool, pvs_tool, report_tool, scrubber_tool, section_tool, sight_tool, split_tool,
+    surface_tool, trials_tool, way_tool;
 
 enum {
     MOST_TRIALS = 5
@@ -112,11 +113,22 @@ struct inspector {
         bool is_flying;
         double started;
         clv_camera from, to;
-    } leak;
+    } flight;
+    struct {
+        bool has_started, is_ready;
+        size_t chosen; // of the problems, or SIZE_MAX
+        task finder;
+        clv_level level; // these five are the finder's while it runs
+        const game_findings *findings;
+        report_options options;
+        level_report found;
+        clv_error error;
+    } report;
     struct {
         pick picked;
         cut_array cuts;
         char *text;
+        const map_figure *thing; // that was clicked in place of a surface, or NULL
     } surface;
     struct {
         bool is_on;
@@ -203,6 +215,12 @@ void section_move(viewer *view, int way, bool to_end);
 pick surface_pick(const viewer *view, clv_vec3 pixel); // needs the tree
 void surface_click(viewer *view, clv_vec3 pixel);
 void way_click(viewer *view, clv_vec3 pixel);
+// Flies to where the target is seen from, at most so far away. `facing` is as for viewpoint_for.
+void flight_visit(viewer *view, clv_vec3 target, clv_vec3 facing, double distance);
+void flight_start(viewer *view, clv_vec3 eye, clv_vec3 target);
+
+// Draws the report over the frame, or the overview in its place.
+bool report_annotate(viewer *view, clv_error *error);
 void minimap_arrive(viewer *view);
 void minimap_redraw(inspector *tools);
 

@@ -302,3 +302,11 @@ void rebuild_map(rebuilt_map *map, const rebuild_options *options)
     seg_tree_free(&job.tree);
     outline_free(&job.outline);
 }
+
+void rebuilt_map_free(rebuilt_map *map)
+{
+    g_clear_pointer(&map->warnings, g_ptr_array_unref);
+    for (size_t k = 0; k < BUILT_LUMP_COUNT; k++) {
+        g_clear_pointer(&map->made[k], g_byte_array_unref);
+    }
+}

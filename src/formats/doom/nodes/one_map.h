@@ -69,5 +69,6 @@ typedef struct rebuilt_map {
 
 // Fills in all of the map but its name and its lumps. `options->threads` is at least 1.
 void rebuild_map(rebuilt_map *map, const rebuild_options *options);
+void rebuilt_map_free(rebuilt_map *map);
 
 #endif

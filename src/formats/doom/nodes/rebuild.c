@@ -11,8 +11,7 @@ bool is_gl_lump(const char *name, const char *map_name)
            (g_strv_contains(ends, name + 3) || strncmp(name + 3, map_name, LONGEST_GL_NAME) == 0);
 }
 
-// How many of the lumps after the marker belong to its map.
-static size_t lumps_of_map(const lump_array *lumps, size_t marker)
+size_t wad_count_map_lumps(const lump_array *lumps, size_t marker)
 {
     const lump *own = lumps->items + marker + 1;
     bool is_udmf = strcmp(own->name, "TEXTMAP") == 0;
@@ -36,7 +35,8 @@ static bool find_maps(rebuilt_wad *wad, const char *wanted, clv_error *error)
         if (!wad_starts_map(&wad->lumps, i)) {
             continue;
         }
-        rebuilt_map map = {marker->name, marker + 1, .lump_count = lumps_of_map(&wad->lumps, i)};
+        rebuilt_map map = {marker->name, marker + 1,
+                           .lump_count = wad_count_map_lumps(&wad->lumps, i)};
         if ((!wanted || g_ascii_strcasecmp(wanted, map.name) == 0) && !ARRAY_PUSH(wad->maps, map)) {
             return FAIL_MEMORY(error);
         }
@@ -69,10 +69,7 @@ bool wad_rebuild(rebuilt_wad *wad, GBytes *input, const rebuild_options *options
 void rebuilt_wad_free(rebuilt_wad *wad)
 {
     for (size_t i = 0; i < wad->maps.count; i++) {
-        g_clear_pointer(&wad->maps.items[i].warnings, g_ptr_array_unref);
-        for (size_t k = 0; k < BUILT_LUMP_COUNT; k++) {
-            g_clear_pointer(&wad->maps.items[i].made[k], g_byte_array_unref);
-        }
+        rebuilt_map_free(&wad->maps.items[i]);
     }
     ARRAY_FREE(wad->maps);
     ARRAY_FREE(wad->lumps);

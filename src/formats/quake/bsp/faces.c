@@ -95,7 +95,7 @@ static face_texture quake_2_texture(const uint8_t *texinfo, uint32_t index)
 
 static bool load_sky_box(bsp_level *level, clv_material *material)
 {
-    bsp_game game = level->file.game;
+    quake_game game = level->file.game;
     const char *name = entity_text(&level->world, game == GAME_HALF_LIFE ? "skyname" : "sky");
     const char *usual = game == GAME_QUAKE_2 ? "unit1_" : game == GAME_HALF_LIFE ? "desert" : "";
     g_autofree char *stem =

@@ -35,7 +35,7 @@ static const layout quake_3 = {8, 17, {
 static const struct version {
     char mark[9];
     const char *format;
-    bsp_game game;
+    quake_game game;
     const layout *layout;
 } versions[] = {
     {"\x1d", "bsp29", GAME_QUAKE, &quake},

@@ -4,14 +4,8 @@
 
 #include "base/error.h"
 #include "formats/common/bytes.h"
+#include "formats/quake/game.h"
 #include "geometry/plane.h"
-
-typedef enum bsp_game {
-    GAME_QUAKE,
-    GAME_HALF_LIFE,
-    GAME_QUAKE_2,
-    GAME_QUAKE_3,
-} bsp_game;
 
 typedef enum lump_name {
     LUMP_ENTITIES,
@@ -36,7 +30,7 @@ typedef enum lump_name {
 typedef struct bsp_file {
     byte_span whole;
     const char *format;
-    bsp_game game;
+    quake_game game;
     bool is_wide;          // BSP2 and 2PSB, whose indices have 32 bits where Quake's have 16
     bool has_float_bounds; // of nodes and leaves: BSP2 alone
     byte_span lumps[LUMP_COUNT];

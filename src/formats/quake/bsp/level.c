@@ -137,7 +137,7 @@ static bool place_models(bsp_level *level)
         entity_kind kind = entity_kind_of(thing);
         clv_material material = material_of_entity(thing);
         if (name[0] != '*' || kind == ENTITY_TRIGGER || kind == ENTITY_AREA_PORTAL ||
-            material.opacity == 0) {
+            material.opacity == 0 || entity_is_filtered_out(thing, level->play)) {
             continue;
         }
         uint32_t index = level_model_number(level, thing);
@@ -159,9 +159,10 @@ static bool build(bsp_level *level)
     // Quake's compiler copies the textures in, so its WADs matter only where it was told not to.
     const char *wads = level->file.game < GAME_QUAKE_2 ? entity_wads(&level->world) : "";
     bool done =
-        image_store_open(&level->store, in, wads) && place_models(level) &&
+        image_store_open(&level->store, in, wads) &&
+        quake_play_of(in, &level->parsed, level->file.game, &level->play) && place_models(level) &&
         (level->file.game == GAME_QUAKE_3 ? level_add_surfaces(level) : level_add_faces(level)) &&
-        level_add_machinery(level) && lightmaps_pack(&level->lightmaps, in->source, in->error) &&
+        level_add_cast(level) && lightmaps_pack(&level->lightmaps, in->source, in->error) &&
         bsp_add_contents(&level->file, in->source);
     image_store_close(&level->store);
     warn_of_undrawn_entities(in->source, &level->parsed, false);

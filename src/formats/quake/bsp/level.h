@@ -3,8 +3,8 @@
 #define FORMATS_QUAKE_BSP_LEVEL_H
 
 #include "formats/quake/bsp/file.h"
+#include "formats/quake/classes.h"
 #include "formats/quake/images.h"
-#include "formats/quake/map_text.h"
 #include "source/lightmaps.h"
 
 // A model that is drawn: the world, or an entity such as a door.
@@ -24,6 +24,7 @@ typedef struct bsp_level {
     bsp_file file;
     map_text parsed; // the entities
     map_entity world;
+    quake_play play;
     ARRAY(placed_model) models;
     image_store store;
     lightmap_set lightmaps;
@@ -48,7 +49,7 @@ char *level_name(const bsp_level *level);
 uint32_t level_model_number(const bsp_level *level, const map_entity *thing);
 
 // Once the faces are added.
-bool level_add_machinery(bsp_level *level);
+bool level_add_cast(bsp_level *level);
 
 // The faces of all placed models: of Quake, Half-Life and Quake II; and of Quake III.
 bool level_add_faces(bsp_level *level);

@@ -1,14 +1,11 @@
-// Which of a compiled level's models and vertices each door, lift and trigger has.
-#include "formats/quake/machinery.h"
-
+// Which of a compiled level's models and vertices each entity has.
 #include "formats/quake/bsp/level.h"
+#include "formats/quake/cast.h"
 
-bool level_add_machinery(bsp_level *level)
+bool level_add_cast(bsp_level *level)
 {
-    entity_machinery work;
-    entity_machinery_open(&work, level->in, &level->parsed);
-    bool done = true;
-    for (size_t i = 0, placed = 1; done && i < level->parsed.entities.count; i++) {
+    level_cast cast = cast_open(level->in, &level->parsed, level->play);
+    for (size_t i = 0, placed = 1; i < level->parsed.entities.count; i++) {
         const map_entity *thing = &level->parsed.entities.items[i];
         machine parts = {.kind = MACHINE_MODEL, .pivot = entity_vector(thing, "origin")};
         clv_box bounds = box_empty();
@@ -22,8 +19,10 @@ bool level_add_machinery(bsp_level *level)
             parts.vertex_count = level->models.items[placed++].vertex_count;
             bounds = box_union(bounds, machine_parts_bounds(level->in->source, &parts));
         }
-        done = entity_add_machinery(&work, thing, bounds, parts);
+        cast.members[i].shape = parts;
+        cast.members[i].bounds = bounds;
     }
-    entity_machinery_close(&work);
+    bool done = cast_finish(&cast, &level->store);
+    cast_close(&cast);
     return done;
 }

@@ -1,0 +1,3 @@
+foreach name : ['doom', 'frames', 'pictures', 'quake', 'shipped']
+  test_programs += {'check/' + name: check}
+endforeach
