@@ -7,7 +7,7 @@
 #define HEIGHT_MARGIN 0.05F
 
 bool field_create(field *made, const clv_scene *scene, const game_logic *logic, double half_width,
-                  double height)
+                  double height, const field *sibling)
 {
     *made = (field){scene, logic, half_width, .height = height};
     clv_box bounds = scene->bounds;
@@ -28,6 +28,7 @@ bool field_create(field *made, const clv_scene *scene, const game_logic *logic, 
     made->tile_counts = (grid_cell){last.x - first.x + 1, last.y - first.y + 1};
     made->tiles = g_new0(tile *, (size_t)made->tile_counts.x * (size_t)made->tile_counts.y);
     if (field_is_plan(made)) {
+        made->shared_index = sibling ? &sibling->index : NULL;
         field_index_plan(made);
         return true;
     }
@@ -67,7 +68,8 @@ tile *field_make_tile(field *space, grid_cell at)
                   grid_position((grid_cell){corner.x + TILE_SIDE - 1, corner.y + TILE_SIDE - 1},
                                 LIMIT_COORDINATE)},
         CELL + (field_is_plan(space) ? space->half_width : 0));
-    for (uint32_t cursor = 0, i; (i = box_index_next(&space->index, area, &cursor)) != NO_INDEX;) {
+    const box_index *near = space->shared_index ? space->shared_index : &space->index;
+    for (uint32_t cursor = 0, i; (i = box_index_next(near, area, &cursor)) != NO_INDEX;) {
         must((field_is_plan(space) &&
               !linedef_crosses_square(&space->scene->layouts.items->plan->lines.items[i],
                                       (plan_point){box_centre(area).x, box_centre(area).y},
@@ -177,7 +179,7 @@ static const column *plain_twin(const field *space, const tile *within, grid_cel
     for (size_t i = 0; 2 * space->half_width > CELL && i < COUNT_OF(sides); i++) {
         grid_cell next = {at.x + sides[i].x, at.y + sides[i].y};
         const column *twin = &within->columns[index_in_tile(next)];
-        if (twin->is_plain && (((next.x ^ at.x) | (next.y ^ at.y)) & -TILE_SIDE) == 0) {
+        if (twin->is_plain && grid_share_tile(at, next)) {
             return field_touches_line(space, within, point) ? NULL : twin;
         }
     }

@@ -82,15 +82,17 @@ typedef struct field {
     ARRAY(part_span) spans;
     ARRAY(filling) fillings; // scratch
 
-    box_index index;      // of a floor plan's lines, or else of the shapes
-    uint32_t *flat_parts; // for each sector's floor and ceiling
+    box_index index;               // of a floor plan's lines, or else of the shapes
+    const box_index *shared_index; // a sibling's, which then stands for that
+    uint32_t *flat_parts;          // for each sector's floor and ceiling
     obstacle_set solids;
     ARRAY(field_shape) shapes;
 } field;
 
-// False if the level is too large. The field is to be freed even then.
+// False if the level is too large. The field is to be freed even then. `sibling` is NULL, or
+// another field of the level that outlives this one's use.
 bool field_create(field *made, const clv_scene *scene, const game_logic *logic, double half_width,
-                  double height);
+                  double height, const field *sibling);
 void field_free(field *space);
 
 static inline bool field_is_plan(const field *space)
@@ -107,6 +109,11 @@ static inline grid_cell grid_cell_at(clv_vec3 point)
 static inline clv_vec3 grid_position(grid_cell at, double height)
 {
     return (clv_vec3){(at.x + 0.5) * CELL, (at.y + 0.5) * CELL, height};
+}
+
+static inline bool grid_share_tile(grid_cell a, grid_cell b)
+{
+    return (((a.x ^ b.x) | (a.y ^ b.y)) & -TILE_SIDE) == 0;
 }
 
 static inline size_t index_in_tile(grid_cell at)

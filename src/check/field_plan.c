@@ -10,7 +10,7 @@ void field_index_plan(field *space)
 {
     const floor_plan *plan = space->scene->layouts.items->plan;
     const machine_set *parts = &space->logic->rules->machinery;
-    must(plan_index_lines(plan, &space->index));
+    must(space->shared_index || plan_index_lines(plan, &space->index));
     space->flat_parts = g_new(uint32_t, 2 * plan->sectors.count + 1);
     memset(space->flat_parts, 0xFF, 2 * plan->sectors.count * sizeof *space->flat_parts);
     for (uint32_t i = 0; i < parts->machines.count; i++) {

@@ -49,12 +49,8 @@ static void add_to_column(surveyor *work, column *within, const free_gap *room, 
     within->foothold_count++;
 }
 
-const column *footholds_of(surveyor *work, grid_cell at)
+void footholds_add_column(surveyor *work, column *found, grid_cell at)
 {
-    column *found = field_column(&work->space, at);
-    if (!found || found->has_footholds) {
-        return found;
-    }
     found->has_footholds = true;
     found->first_foothold = (uint32_t)work->footholds.count;
     for (size_t i = 0; i < found->gap_count; i++) {
@@ -77,7 +73,6 @@ const column *footholds_of(surveyor *work, grid_cell at)
             }
         }
     }
-    return found;
 }
 
 // In a floor plan the body arrives on the floor, wherever that now is.
@@ -188,8 +183,7 @@ static void link_or_join(surveyor *work, uint32_t from, uint32_t to, uint32_t fa
     const foothold *a = &work->footholds.items[from], *b = &work->footholds.items[to];
     if (may_join && is_one_land(work, a, b)) {
         sets_join(work->lands.items, from, to);
-        if (((a->at.x ^ b->at.x) | (a->at.y ^ b->at.y)) < TILE_SIDE &&
-            ((a->at.x ^ b->at.x) | (a->at.y ^ b->at.y)) >= 0) {
+        if (grid_share_tile(a->at, b->at)) {
             sets_join(work->places.items, from, to);
             discover(work, to);
             return;
@@ -200,11 +194,34 @@ static void link_or_join(surveyor *work, uint32_t from, uint32_t to, uint32_t fa
                                          NO_INDEX});
 }
 
+// Most steps stay on one still, level floor, inside a tile where nothing is set off. Returns false
+// for any other.
+static bool step_plainly(surveyor *work, uint32_t index, const column *own, const column *next,
+                         grid_cell at)
+{
+    const foothold *from = &work->footholds.items[index];
+    if (!next || !own->is_plain || !next->is_plain || next->span_count > 0 ||
+        next->foothold_count != 1 || from->fact != FACT_ALWAYS || !grid_share_tile(from->at, at) ||
+        field_tile(&work->space, at, false)->zones.count > 0 ||
+        footholds_measured(work, next->first_foothold).fact != FACT_ALWAYS) {
+        return false;
+    }
+    if (work->places.items[index] != work->places.items[next->first_foothold]) {
+        sets_join(work->lands.items, index, next->first_foothold);
+        sets_join(work->places.items, index, next->first_foothold);
+    }
+    discover(work, next->first_foothold);
+    return true;
+}
+
 // Tries each foothold of the next column, from the top down to the first that stands still under
 // the body. Returns whether the body finds a floor there at about its own height.
 static bool step_to(surveyor *work, uint32_t index, const column *own, grid_cell at)
 {
     const column *next = footholds_of(work, at);
+    if (step_plainly(work, index, own, next, at)) {
+        return true;
+    }
     foothold from = work->footholds.items[index];
     bool is_held = !next || !column_gap_holding(&work->space, next, from.high, from.z);
     for (uint32_t i = next ? next->first_foothold + next->foothold_count : 0;

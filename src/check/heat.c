@@ -186,8 +186,8 @@ size_t heat_worst(const heat_map *heat, size_t measure, const heat_sample **wors
 {
     for (size_t count = 0; count < most; count++) {
         worst[count] = NULL;
-        for (const heat_sample *at = heat->samples.items;
-             at < heat->samples.items + heat->samples.count; at++) {
+        for (size_t k = 0; k < heat->samples.count; k++) {
+            const heat_sample *at = &heat->samples.items[k];
             bool is_apart = !worst[count] || at->values[measure] > worst[count]->values[measure];
             for (size_t i = 0; is_apart && i < count; i++) {
                 is_apart = vec3_distance(at->feet, worst[i]->feet) > SAME_PLACE;

@@ -1,4 +1,6 @@
 // Lays an overview out, and draws its things, its way, its scale and its legend.
+#include "check/overview.h"
+
 #include "check/overview_sheet.h"
 
 // The picture's height holds so many lines of text, and the legend's width so many.

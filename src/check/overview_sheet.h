@@ -2,7 +2,8 @@
 #ifndef CHECK_OVERVIEW_SHEET_H
 #define CHECK_OVERVIEW_SHEET_H
 
-#include "check/overview.h"
+#include "check/heat.h"
+#include "formats/svg/drawing.h"
 #include "view/camera.h"
 
 enum {

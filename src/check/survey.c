@@ -247,10 +247,10 @@ survey_outcome survey_create(survey *made, const clv_scene *scene, const clv_tre
                      .arrivals = g_new(uint32_t, rules->machinery.triggers.count)};
     survey_outcome outcome =
         field_create(&work.space, scene, work.logic, body.width / 2 - SLIMMING,
-                     body.height - HEAD_SLACK) &&
-                field_create(&work.sight, scene, work.logic, SIGHT_HALF_WIDTH, 0) &&
+                     body.height - HEAD_SLACK, NULL) &&
+                field_create(&work.sight, scene, work.logic, SIGHT_HALF_WIDTH, 0, &work.space) &&
                 field_create(&work.whole, scene, work.logic, body.width / 2 + SIDE_SLACK,
-                             body.height - HEAD_SLACK)
+                             body.height - HEAD_SLACK, &work.space)
             ? explore(&work, options)
             : SURVEY_TOO_LARGE;
     if (outcome == SURVEY_DONE) {

@@ -91,8 +91,17 @@ static inline passage passage_from(const foothold *at)
     return way;
 }
 
+void footholds_add_column(surveyor *work, column *found, grid_cell at);
+
 // A column with its footholds, which rise. NULL if there is no such column.
-const column *footholds_of(surveyor *work, grid_cell at);
+static inline const column *footholds_of(surveyor *work, grid_cell at)
+{
+    column *found = field_column(&work->space, at);
+    if (found && !found->has_footholds) {
+        footholds_add_column(work, found, at);
+    }
+    return found;
+}
 
 // Adds one in the air at a point, or beside it if the point has no room.
 uint32_t footholds_add_arrival(surveyor *work, clv_vec3 feet);

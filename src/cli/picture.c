@@ -3,6 +3,7 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "formats/common/png.h"
+#include "formats/svg/markup.h"
 #include "formats/svg/svg.h"
 #include "platform/memory.h"
 #include "render/gl.h"

@@ -56,7 +56,7 @@ TEST(bare_walls_are_told_from_tricks)
     map.sectors[0].ceiling = map.sectors[3].ceiling = 112;
     json_t *report = report_on(&map),
            *wall = require_problem(report, "error", "untextured-wall", "linedef 0 ");
-    assert_near_point(position_of(wall), BAY / 2, BAY, 41, 1);
+    assert_near_point(position_of(wall), BAY / 2.0, BAY, 41, 1);
     require_problem(report, "warning", "untextured-wall",
                     "linedef 5 has no upper texture, and 32 units");
 

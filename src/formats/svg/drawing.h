@@ -33,8 +33,4 @@ static inline winding shape_points(const flat_drawing *sheet, const drawn_shape 
     return (winding){sheet->points.items + shape->first_point, shape->point_count};
 }
 
-// On white paper.
-bool drawing_write_svg(const flat_drawing *sheet, const char *path, const char *title,
-                       clv_error *error);
-
 #endif

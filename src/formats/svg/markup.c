@@ -3,6 +3,8 @@
 // so that is drawn with crisp edges, which give each pixel to just one of two neighbours.
 #include "formats/svg/markup.h"
 
+#include "formats/common/output_file.h"
+
 enum {
     LONGEST_NAME = 200 // in letters; a material's is repeated many times
 };
@@ -164,7 +166,7 @@ void markup_lines(markup *out, winding ends)
 }
 
 // A letter of a monospaced font is 0.6 of its size wide, and its middle 0.35 above its base.
-void markup_shape(markup *out, winding points, const drawn_shape *style)
+static void markup_shape(markup *out, winding points, const drawn_shape *style)
 {
     GString *text = out->text;
     if (style->text) {
@@ -203,4 +205,19 @@ GString *markup_finish(markup *out)
 {
     close_group(out);
     return g_string_append(g_steal_pointer(&out->text), "</svg>\n");
+}
+
+bool drawing_write_svg(const flat_drawing *sheet, const char *path, const char *title,
+                       clv_error *error)
+{
+    markup out;
+    markup_start(&out, title,
+                 &(frame_settings){.width = sheet->width,
+                                   .height = sheet->height,
+                                   .background = {255, 255, 255}});
+    for (size_t i = 0; i < sheet->shapes.count; i++) {
+        markup_shape(&out, shape_points(sheet, &sheet->shapes.items[i]), &sheet->shapes.items[i]);
+    }
+    g_autoptr(GString) text = markup_finish(&out);
+    return write_file(path, text->str, text->len, error);
 }

@@ -22,9 +22,11 @@ void markup_polygon(markup *out, const char *name, winding shape, paint fill);
 // Two points for each line.
 void markup_lines(markup *out, winding ends);
 
-void markup_shape(markup *out, winding points, const drawn_shape *style);
-
 // Returns the text, which is then the caller's.
 GString *markup_finish(markup *out);
+
+// On white paper.
+bool drawing_write_svg(const flat_drawing *sheet, const char *path, const char *title,
+                       clv_error *error);
 
 #endif

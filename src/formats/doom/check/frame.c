@@ -4,6 +4,7 @@
 // filled is a drawseg. Floors and ceilings of one height, flat and light share a visplane, which
 // holds one span in each column, so another is needed whenever a drawseg meets columns that are
 // taken. A solidseg is a run of filled columns.
+#include "formats/doom/check/meter.h"
 #include "formats/doom/check/meter_state.h"
 
 enum {

@@ -1,4 +1,6 @@
 // Loads a map's nodes for counting frames, and works out the game's tables.
+#include "formats/doom/check/meter.h"
+
 #include "formats/doom/check/meter_state.h"
 #include "formats/doom/nodes/one_map.h"
 

@@ -2,7 +2,9 @@
 #ifndef FORMATS_DOOM_CHECK_METER_STATE_H
 #define FORMATS_DOOM_CHECK_METER_STATE_H
 
-#include "formats/doom/check/meter.h"
+#include "base/array.h"
+
+#include <stdlib.h>
 
 // A length has 16 bits after its point, and an angle has 2^32 to the turn.
 typedef int32_t fixed;
