@@ -88,16 +88,17 @@ static int control_flat(const floor_model *model, int which)
 }
 
 // Paints the side as seen from a sidedef, whose offsets add to the control's and which may give the
-// texture. With no linedef, it is painted from the control alone.
-static bool paint_side(plan_builder *work, const floor_model *model, const map_linedef *line,
-                       int side, plan_texture *made)
+// texture. With NO_INDEX for the linedef, it is painted from the control alone.
+static bool paint_side(plan_builder *work, const floor_model *model, size_t line_index, int side,
+                       plan_texture *made)
 {
     const doom_map *map = work->map;
     const map_linedef *control = &map->lines.items[model->control->line];
     int part = model->flags & FLOOR_UPPER_TEXTURE   ? UPPER
                : model->flags & FLOOR_LOWER_TEXTURE ? LOWER
                                                     : MIDDLE;
-    const map_sidedef *face = line ? map_side_of(map, line, side) : NULL;
+    const map_linedef *line = line_index == NO_INDEX ? NULL : &map->lines.items[line_index];
+    const map_sidedef *face = line_index == NO_INDEX ? NULL : map_side_of(map, line, side);
     const char *name = map_side_of(map, control, 0)->textures[MIDDLE];
     wall_placing placing = placing_of(map, control, 0, MIDDLE);
     if (part != MIDDLE) {
@@ -152,7 +153,7 @@ static bool paint_slab(plan_builder *work, floor_model *model)
         }
         slab->flats[which].paint.collision.passable = slab->contents != CLV_CONTENTS_SOLID;
     }
-    if (!paint_side(work, model, NULL, 0, &slab->side)) {
+    if (!paint_side(work, model, NO_INDEX, 0, &slab->side)) {
         return false;
     }
     slab->rank = rank_of(work, model);
@@ -273,8 +274,7 @@ static bool paint_facing_sides(const floor_builder *floors, size_t index, int si
             return FAIL(work->error, CLV_ERROR_LIMIT, "the map's 3D floors have more than %u sides",
                         LIMIT_SLAB_SIDES);
         }
-        if ((model->slab.rank > 0 &&
-             !paint_side(work, model, &work->map->lines.items[index], side, &made)) ||
+        if ((model->slab.rank > 0 && !paint_side(work, model, index, side, &made)) ||
             !(ARRAY_PUSH(plan->slab_paints, made) || FAIL_MEMORY(work->error))) {
             return false;
         }
