@@ -1,11 +1,10 @@
 #include "check/heat.h"
 
+#include "base/threads.h"
 #include "compile/options.h"
 #include "compile/vis/cell_graph.h"
 #include "formats/doom/check/meter.h"
 #include "inspect/paint.h"
-
-#include <omp.h>
 
 enum {
     QUICK_PLACES = 160,
@@ -22,7 +21,7 @@ enum {
 
 static int threads_of(const clv_tree_options *options)
 {
-    return options && options->threads > 0 ? options->threads : omp_get_max_threads();
+    return options && options->threads > 0 ? options->threads : threads_available();
 }
 
 static void meter_sample(const frame_meter *meter, heat_sample *sample, int directions)

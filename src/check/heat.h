@@ -6,7 +6,8 @@
 #include "level/level.h"
 
 enum {
-    MOST_MEASURES = 3
+    MOST_MEASURES = 3,
+    WORST_PLACES = 5, // that are reported for each measure
 };
 
 // What is counted, and how much of it the game takes, or 0.

@@ -202,7 +202,6 @@ static void add_legend(const overview_sheet *sheet, const level_report *report,
 
 static void add_title(const overview_sheet *sheet, const char *title, const level_report *report)
 {
-    static const char *const outcomes[] = {"", ": can be finished", ": cannot be finished"};
     const clv_source *source = sheet->level->scene->source;
     g_autoptr(GString) text = g_string_new(title);
     if (source->map_name) {
@@ -211,7 +210,7 @@ static void add_title(const overview_sheet *sheet, const char *title, const leve
     if (source->rules.game) {
         g_string_append_printf(text, ", skill %d, %s%s", source->rules.play.skill,
                                game_mode_names[source->rules.play.mode],
-                               outcomes[report->finish.outcome]);
+                               completion_endings[report->finish.outcome]);
     }
     if (isfinite(sheet->cut)) {
         g_string_append_printf(text, "; cut at %g", sheet->cut);

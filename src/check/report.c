@@ -5,11 +5,8 @@
 
 #define ITEM_GROUP 512.0
 
-enum {
-    WORST_PLACES = 5, // that are reported for each of a game's limits
-};
-
 const char *const game_mode_names[] = {"single", "coop", "deathmatch", NULL};
+const char *const completion_endings[] = {"", ": can be finished", ": cannot be finished"};
 
 // Each key that is lacking is reported at its first lock.
 static void add_missing_keys(problem_list *problems, const game_rules *rules)

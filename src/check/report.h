@@ -8,6 +8,9 @@
 // As --game-mode spells them, ending with NULL.
 extern const char *const game_mode_names[];
 
+// For each completion, what ends a line that names the skill and the mode.
+extern const char *const completion_endings[];
+
 typedef struct report_options {
     bool with_heat;
     clv_visibility visibility; // for the heat of a Quake level; none stands for full

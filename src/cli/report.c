@@ -3,10 +3,6 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 
-enum {
-    WORST_PLACES = 5
-};
-
 static const char *const severity_names[] = {"error", "warning"};
 
 bool need_report(level_report *made, document *opened, const arguments *given, clv_error *error)

@@ -132,9 +132,9 @@ static void find_touching(rule_builder *work)
     const level_cast *cast = work->cast;
     member_state *states = work->states;
     box_index near = {0};
-    g_autofree uint32_t *rings = g_new(uint32_t, cast->count);
+    g_autofree uint32_t *rings = sets_create(NULL, cast->count);
+    must(rings != NULL);
     for (uint32_t i = 0; i < cast->count; i++) {
-        rings[i] = i;
         must(!(is_linkable(&cast->members[i]) || is_ferry(cast, &cast->members[i])) ||
              box_index_add(&near, cast->members[i].bounds, i));
     }

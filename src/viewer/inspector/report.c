@@ -198,16 +198,16 @@ static void show_list(viewer *view, page *layout, const problem_list *problems)
 
 static void show_summary(viewer *view, page *layout, const level_report *report)
 {
-    static const char *const outcomes[] = {"", ": can be finished", ": cannot be finished"};
     const game_rules *rules = rules_of(view);
     size_t errors = 0, count = report->problems.all.count;
     while (errors < count && report->problems.all.items[errors].level == SEVERITY_ERROR) {
         errors++;
     }
-    g_autofree char *play = rules->game ? g_strdup_printf("skill %d, %s%s\n", rules->play.skill,
-                                                          game_mode_names[rules->play.mode],
-                                                          outcomes[report->finish.outcome])
-                                        : g_strdup("");
+    g_autofree char *play = rules->game
+                                ? g_strdup_printf("skill %d, %s%s\n", rules->play.skill,
+                                                  game_mode_names[rules->play.mode],
+                                                  completion_endings[report->finish.outcome])
+                                : g_strdup("");
     page_add_text(layout, AT_RIGHT, "%s%zu error%s, %zu warning%s%s", play, errors,
                   errors == 1 ? "" : "s", count - errors, count - errors == 1 ? "" : "s",
                   count == 0                                  ? ""

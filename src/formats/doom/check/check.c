@@ -54,22 +54,14 @@ static bool can_open(const map_checker *work, uint32_t a, uint32_t b)
            greater(work->ranges[a][FLOOR][0], work->ranges[b][FLOOR][0]);
 }
 
-static uint32_t *new_sets(size_t count)
-{
-    uint32_t *sets = g_new(uint32_t, count + 1);
-    for (uint32_t i = 0; i < count; i++) {
-        sets[i] = i;
-    }
-    return sets;
-}
-
 // Groups the linedefs into the pieces that the map is drawn in. Lines that share a corner are one
 // piece, and so are an island and what lies round it.
 static uint32_t *find_pieces(map_checker *work)
 {
     const doom_map *map = work->map;
     const linedef *lines = work->lookup.plan->lines.items;
-    uint32_t count = (uint32_t)map->lines.count, *pieces = new_sets(count);
+    uint32_t count = (uint32_t)map->lines.count, *pieces = sets_create(NULL, count);
+    must(pieces != NULL);
     g_autofree clv_vec3 *corners = g_new(clv_vec3, 2 * (size_t)count);
     index_table known = {0};
     for (uint32_t i = 0, first; i < 2 * count; i++) {
@@ -112,7 +104,8 @@ static void mark_played(map_checker *work, uint32_t *sets[2], bool *marks[2], pl
 static void find_played_sides(map_checker *work)
 {
     const doom_map *map = work->map;
-    g_autofree uint32_t *pieces = find_pieces(work), *rooms = new_sets(map->sectors.count);
+    g_autofree uint32_t *pieces = find_pieces(work), *rooms = sets_create(NULL, map->sectors.count);
+    must(rooms != NULL);
     g_autofree bool *of_pieces = g_new0(bool, map->lines.count),
                     *of_rooms = g_new0(bool, map->sectors.count);
     uint32_t *sets[] = {pieces, rooms};

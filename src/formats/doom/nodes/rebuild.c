@@ -1,8 +1,7 @@
 #include "formats/doom/nodes/rebuild.h"
 
+#include "base/threads.h"
 #include "formats/doom/map.h"
-
-#include <omp.h>
 
 bool is_gl_lump(const char *name, const char *map_name)
 {
@@ -56,7 +55,7 @@ bool wad_rebuild(rebuilt_wad *wad, GBytes *input, const rebuild_options *options
         return false;
     }
     // The threads take a map each, or share the REJECT of a single one.
-    int threads = options->threads > 0 ? options->threads : omp_get_max_threads();
+    int threads = options->threads > 0 ? options->threads : threads_available();
     rebuild_options each = *options;
     each.threads = wad->maps.count == 1 ? threads : 1;
 #pragma omp parallel for num_threads(threads) schedule(dynamic) if (wad->maps.count > 1)
