@@ -18,7 +18,7 @@ static void compile_and_write(void *data)
     clv_tree *tree = NULL;
     frame_stats stats;
     must((tree = clv_tree_build(job->scene, &(clv_tree_options){.threads = 1}, &error)) &&
-         write_svg(job->path, "", tree, &job->frame, &stats, &error));
+         write_svg(job->path, "", tree, &job->frame, NULL, &stats, &error));
     clv_tree_destroy(tree);
 }
 

@@ -13,6 +13,7 @@ subdir('collide')
 subdir('walk')
 subdir('way')
 subdir('draw')
+subdir('solid')
 subdir('store')
 cc.has_header('xxhash.h', required: true)
 core_needs = [cc.find_library('m')]

@@ -10,6 +10,7 @@
 #include <cleave/material.h>
 #include <cleave/order.h>
 #include <cleave/scene.h>
+#include <cleave/solid.h>
 #include <cleave/source.h>
 #include <cleave/store.h>
 #include <cleave/trace.h>

@@ -175,6 +175,12 @@ bool clv_source_add_door(clv_source *source, const clv_door *added, clv_error *e
 // area. From here on the source is read-only, and any number of threads may share it.
 bool clv_source_finish(clv_source *source, clv_error *error);
 
+// Calls `visit` with each polygon of a finished source's meshes, as a mesh of one convex face.
+// That lasts until `visit` returns.
+typedef void (*clv_mesh_visitor)(void *context, const clv_mesh *face);
+bool clv_source_visit_polygons(const clv_source *source, clv_mesh_visitor visit, void *context,
+                               clv_error *error);
+
 CLV_END_DECLS
 
 #endif

@@ -110,6 +110,17 @@
 #define LIMIT_IFC_STEPS 10000000U
 #define LIMIT_IFC_STEPS_PER_BYTE 100U
 
+// The work of one boolean, where a step is about one pair of faces whose boxes overlap, and the new
+// corners that it may make.
+#define LIMIT_BOOLEAN_STEPS 200000000U
+#define LIMIT_BOOLEAN_POINTS 4000000U
+
+// Booleans inside one another in a level file.
+#define LIMIT_BOOLEAN_DEPTH 256U
+
+// The convex pieces that colliders or brushes are made from.
+#define LIMIT_CONVEX_PIECES 1000000U
+
 // Level files inside one another.
 #define LIMIT_INCLUDE_DEPTH 16U
 

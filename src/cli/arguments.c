@@ -1,6 +1,8 @@
 #include "cli/arguments.h"
 
 #include "base/input_limits.h"
+#include "document/part_rules.h"
+#include "solid/section.h"
 
 #include <getopt.h>
 #include <glib.h>
@@ -236,6 +238,26 @@ static bool parse_cut(const option_row *row, const char *text, void *field)
     return parse_number(row, text, &request->cut);
 }
 
+static bool parse_section(const option_row *row, const char *text, void *field)
+{
+    frame_inspection *shown = field;
+    double values[4] = {0};
+    shown->has_section = parse_numbers(row, text, ",", 4, values);
+    shown->section = (clv_plane){{values[0], values[1], values[2]}, values[3]};
+    return shown->has_section && section_check_plane(&shown->section, NULL);
+}
+
+static bool parse_part_rule(const option_row *row, const char *text, void *field)
+{
+    arguments *given = field;
+    part_rule made = {text, .before = given->reading.part_rules};
+    while (strcmp(part_action_names[made.action], row->name) != 0) {
+        made.action++;
+    }
+    given->reading.part_rules = arena_copy(&given->part_rules, &made, sizeof made);
+    return given->reading.part_rules && text[0] != '\0';
+}
+
 static const char *const thoroughness[] = {"none", "fast", "full", NULL};
 static const char *const bsp_versions[] = {"auto", "29", "2", NULL};
 static const char *const efforts[] = {"normal", "fast", "best", NULL};
@@ -256,6 +278,17 @@ static const option_row rows[] = {
     {"json", NULL, parse_flag, AT(json), .help = "print the result as JSON"},
     {"solids", NULL, parse_flag, AT(solids), .help = "export the solid cells, a convex decomposition"},
     {"cells", NULL, parse_flag, AT(cells), .help = "export the open cells"},
+    {"colliders", NULL, parse_flag, AT(wants_colliders), .help = "export, or show, all that stops a player as convex hulls"},
+    {"pieces", "N", parse_count, AT(colliders.pieces), "merge the colliders into this many", .least = 1, .most = INT32_MAX},
+    {"error", "E", parse_number, AT(colliders.error), "merge them while none stands out further than this", .least = 1e-30, .most = LIMIT_COORDINATE},
+    {"corners", "N", parse_count, AT(colliders.corners), "the most in one collider; default 255", .least = 4, .most = INT32_MAX},
+    {"thickness", "T", parse_number, AT(colliders.thickness), "of thin surfaces, as colliders or brushes", .least = 1e-30, .most = LIMIT_COORDINATE},
+    {"engine", "NAME", parse_choice, AT(engine), "whose names colliders get", .choices = engine_names},
+    {"with-surfaces", NULL, parse_flag, AT(with_surfaces), .help = "export the visible surfaces beside the colliders"},
+    {"grid", "G", parse_number, AT(grid), "put the corners of a .map's brushes on this grid", ABOVE_0},
+    {"hide", "NAME", parse_part_rule, 0, .help = "leave out a part or a group; * and ? match; repeatable"},
+    {"isolate", "NAME", parse_part_rule, 0, .help = "leave out all the others"},
+    {"ghost", "NAME", parse_part_rule, 0, .help = "make it faint and transparent"},
     {"scale", "K", parse_number, AT(scale), "multiply exported coordinates; default 1", ABOVE_0},
     {"map", "NAME", parse_text, AT(reading.map), .help = "which map of a file that holds several"},
     {"data", "PATH", parse_data_path, 0, .help = "a WAD, archive or folder of textures; repeatable"},
@@ -324,6 +357,10 @@ static const option_row rows[] = {
     {"unlit", NULL, parse_flag, AT(frame.unlit), .help = "colours and textures as stored"},
     {"light-alone", NULL, parse_flag, AT(frame.light_alone), .help = "the light, on white surfaces"},
     {"gamma", "G", parse_number, AT(frame.gamma), "above 1 brightens the picture; default 1", .least = 0.1, .most = 10},
+    {"section", "NX,NY,NZ,D", parse_section, AT(frame.inspection), "take away all with n . p > D, and cap the cut", ANYWHERE},
+    {"lines", NULL, parse_flag, AT(frame.lines.is_on), .help = "a line drawing"},
+    {"dashed", NULL, parse_flag, AT(frame.lines.shows_hidden), .help = "a line drawing with its hidden lines dashed"},
+    {"crease", "DEGREES", parse_number, AT(frame.lines.crease_degrees), "faces that meet at more have a line; default 30", .least = 0.01, .most = 180},
     {"wireframe", NULL, parse_flag, AT(frame.wireframe), .help = "draw the fragments' edges"},
     {"outlines", NULL, parse_flag, AT(frame.wireframe), .help = "the same as --wireframe"},
     {"no-cull", NULL, parse_flag, AT(frame.no_cull), .help = "no frustum or occlusion culling"},
@@ -377,7 +414,9 @@ static bool apply(arguments *given, const option_row *row, const char *text, clv
         : row->least >= 0 && row->most > 0
             ? g_strdup_printf("%s, from %.10g to %.10g", row->value, row->least, row->most)
             : g_strdup_printf("%s%s", row->value,
-                              row->parse == parse_direction ? ", not all 0" : "");
+                              row->parse == parse_direction ? ", not all 0"
+                              : row->parse == parse_section ? ", with a normal that is not 0"
+                                                            : "");
     return FAIL(error, CLV_ERROR_ARGUMENT, "--%s takes %s%s, not '%s'", row->name,
                 row->choices ? "one of " : "", wanted, text);
 }
@@ -438,6 +477,8 @@ bool arguments_parse(arguments *given, int argc, char **argv, clv_error *error)
         return false;
     }
     given->camera.oblique.pixel_rows = given->frame.height;
+    given->frame.lines.is_on |= given->frame.lines.shows_hidden;
+    given->wants_colliders |= given->colliders.pieces > 0 || given->colliders.error > 0;
     given->reading.data_paths = given->data_paths.items;
     given->reading.data_path_count = given->data_paths.count;
     const camera_request *camera = &given->camera;
@@ -449,6 +490,7 @@ void arguments_free(arguments *given)
 {
     ARRAY_FREE(given->words);
     ARRAY_FREE(given->data_paths);
+    arena_free(&given->part_rules);
 }
 
 bool output_ends_in(const arguments *given, const char *extension)

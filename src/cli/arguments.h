@@ -5,8 +5,11 @@
 #include "check/overview.h"
 #include "document/document.h"
 #include "formats/doom/nodes/one_map.h"
+#include "formats/export/engines.h"
 #include "formats/quake/compile/lumps.h"
 #include "view/frame.h"
+
+#include <cleave/solid.h>
 
 typedef struct arguments {
     ARRAY(const char *) words; // what is not an option: the command and the file
@@ -14,6 +17,11 @@ typedef struct arguments {
     const char *output;
     bool json, solids, cells, help, version;
     double scale; // of what is exported
+    bool wants_colliders, with_surfaces;
+    clv_collider_options colliders;
+    engine_kind engine;
+    double grid;
+    arena part_rules;
     read_options reading;
     clv_tree_options compiling;
     rebuild_options rebuilding;

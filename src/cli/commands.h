@@ -11,8 +11,14 @@ bool command_check(document *opened, const arguments *given, clv_error *error);
 bool command_query(document *opened, const arguments *given, clv_error *error);
 bool command_compile(document *opened, const arguments *given, clv_error *error);
 bool command_export(document *opened, const arguments *given, clv_error *error);
+bool command_parts(document *opened, const arguments *given, clv_error *error);
+
+// Writes the output, and returns what --json prints of it, or NULL. One solid is one object, and
+// keeps its axes in a format that has no rule for them.
+json_t *export_level(document *opened, const arguments *given, bool is_one_solid, clv_error *error);
 
 // These are given no level.
+bool command_boolean(const char *path, const arguments *given, clv_error *error);
 bool command_build_nodes(const char *path, const arguments *given, clv_error *error);
 bool command_compile_for_quake(const char *path, const arguments *given, clv_error *error);
 bool command_view(const char *path, const arguments *given, clv_error *error);

@@ -117,7 +117,11 @@ static void describe_level(json_t *result, const clv_tree *tree, const clv_cells
     const clv_source *source = tree->scene->source;
     set_count(result, "entities", source->entities.count);
     set_count(result, "parts", source->parts.count);
-    set_count(result, "instances", source->instances.count);
+    size_t instances = 0;
+    for (size_t i = 0; i < source->instances.count; i++) {
+        instances += source->instances.items[i].kind != INSTANCE_GROUP;
+    }
+    set_count(result, "instances", instances);
 }
 
 static void describe_reading(json_t *result, const clv_level *compiled, bool with_warnings)
@@ -141,7 +145,8 @@ static void describe_reading(json_t *result, const clv_level *compiled, bool wit
 
 bool command_info(document *opened, const arguments *given, clv_error *error)
 {
-    if ((!given->skips_cells && !need_cells(opened, given, error)) ||
+    if ((given->frame.inspection.has_section && !need_one_level(opened, given, error)) ||
+        (!given->skips_cells && !need_cells(opened, given, error)) ||
         !document_need_tree(opened, &given->compiling, error)) {
         return false;
     }
@@ -156,6 +161,15 @@ bool command_info(document *opened, const arguments *given, clv_error *error)
             json_decref(result);
             return false;
         }
+    }
+    const frame_inspection *shown = &given->frame.inspection;
+    double area = 0;
+    if (shown->has_section) {
+        if (!clv_level_section(&opened->level, shown->section, NULL, NULL, &area, error)) {
+            json_decref(result);
+            return false;
+        }
+        json_object_set_new(result, "section_area", json_real(area));
     }
     // Brushes and compiled levels have cells in any case.
     static const char *const of_cells[] = {"cells", "plan_cells", "portals", "solid_volume"};

@@ -6,6 +6,7 @@
 #include "formats/common/output_file.h"
 #include "platform/memory.h"
 #include "platform/process.h"
+#include "solid/boolean.h"
 
 #include <glib.h>
 
@@ -23,6 +24,8 @@ typedef struct command {
     const char *usage, *help;
 } command;
 
+#define EXPORT_EXTENSIONS ".glb or .obj or .stl or .map"
+
 // The first is taken when none is named.
 static const command commands[] = {
     {"", NULL, command_view, NULL, "[FILE]", "open a window; with no FILE, the showcase"},
@@ -39,8 +42,11 @@ static const command commands[] = {
      "a level that Quake plays"},
     {"compile", NULL, command_build_nodes, ".wad", "compile IN.wad -o OUT.wad",
      "build Doom's nodes, blockmap and reject"},
-    {"export", command_export, NULL, ".glb or .obj", "export FILE -o OUT.glb|OUT.obj",
-     "the visible surfaces; or --solids, or --cells"},
+    {"export", command_export, NULL, EXPORT_EXTENSIONS, "export FILE -o OUT.glb|.obj|.stl|.map",
+     "surfaces or brushes; or --solids, --cells, --colliders"},
+    {"boolean", NULL, command_boolean, EXPORT_EXTENSIONS, "boolean OPERATION A B... -o OUT",
+     "the union, difference or intersection of solids"},
+    {"parts", command_parts, NULL, NULL, "parts FILE [--json]", "the named parts, one a line"},
 };
 
 static void print_help(void)
@@ -74,16 +80,50 @@ static const command *command_named(const arguments *given)
     return chosen;
 }
 
+static bool check_solid_usage(const command *chosen, const arguments *given, clv_error *error)
+{
+    bool is_boolean = chosen->run_on_path == command_boolean;
+    bool exports = is_boolean || chosen->run == command_export;
+    bool is_map = exports && given->output && output_ends_in(given, ".map");
+    bool of_cells = given->solids || given->cells;
+    const struct {
+        bool is_wrong;
+        const char *message;
+    } rules[] = {
+        {is_boolean && operation_named(given->words.items[1]) > CLV_INTERSECTION,
+         "the operation is union, difference or intersection"},
+        {exports && given->wants_colliders && of_cells,
+         "give --colliders, --pieces and --error without --solids and --cells"},
+        {is_map && (given->wants_colliders || of_cells),
+         "a .map holds brushes, and not cells or colliders"},
+        {given->grid > 0 && !is_map, "--grid is only for the brushes of a .map"},
+        {exports && given->frame.inspection.has_section,
+         "--section is for pictures; `cleave boolean` cuts a solid"},
+        {is_boolean && given->reading.part_rules,
+         "--hide, --isolate and --ghost are for one level; export the parts first"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (rules[i].is_wrong) {
+            return FAIL(error, CLV_ERROR_ARGUMENT, "%s", rules[i].message);
+        }
+    }
+    return true;
+}
+
 static bool check_usage(const command *chosen, const arguments *given, clv_error *error)
 {
     if (chosen == commands && given->words.count > 1) {
         return FAIL(error, CLV_ERROR_ARGUMENT,
                     "'%s' is not a command, and the window takes one file", given->words.items[0]);
     }
-    if ((chosen != commands && given->words.count != 2) ||
+    if ((chosen->run_on_path == command_boolean ? given->words.count < 3
+                                                : chosen != commands && given->words.count != 2) ||
         (chosen->output_extension && chosen->run != command_check && !given->output &&
          !given->in_place)) {
         return FAIL(error, CLV_ERROR_ARGUMENT, "usage: cleave %s", chosen->usage);
+    }
+    if (!check_solid_usage(chosen, given, error)) {
+        return false;
     }
     if (given->only_entities && chosen->run_on_path != command_compile_for_quake) {
         return FAIL(error, CLV_ERROR_ARGUMENT,
@@ -128,10 +168,11 @@ static bool check_usage(const command *chosen, const arguments *given, clv_error
 static bool shows_light(const command *chosen, const arguments *given)
 {
     return chosen->run == command_compile ||
-           (chosen->run == command_render && !given->frame.unlit &&
+           (chosen->run == command_render && !given->frame.unlit && !given->frame.lines.is_on &&
             given->camera.view != VIEW_MAP) ||
            (chosen->run == command_export && output_ends_in(given, ".glb") && !given->solids &&
-            !given->cells && !given->frame.unlit);
+            !given->cells && !given->frame.unlit &&
+            (!given->wants_colliders || given->with_surfaces));
 }
 
 static bool needs_findings(const command *chosen, const arguments *given)

@@ -1,6 +1,7 @@
 cli_sources = files(
   'answers.c',
   'arguments.c',
+  'boolean.c',
   'check.c',
   'compile.c',
   'export.c',
@@ -9,6 +10,7 @@ cli_sources = files(
   'main.c',
   'nodes.c',
   'output.c',
+  'parts.c',
   'picture.c',
   'progress.c',
   'quake.c',

@@ -3,6 +3,7 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "formats/common/png.h"
+#include "formats/svg/ink.h"
 #include "formats/svg/markup.h"
 #include "formats/svg/svg.h"
 #include "platform/memory.h"
@@ -33,6 +34,8 @@ bool command_view(const char *path, const arguments *given, clv_error *error)
                               .reading = given->reading,
                               .compiling = given->compiling,
                               .light = given->light,
+                              .shows_colliders = given->wants_colliders,
+                              .colliders = given->colliders,
                               .print = print_options,
                               .report = print_message,
                               .report_warnings = print_warnings};
@@ -47,129 +50,160 @@ bool command_view(const char *path, const arguments *given, clv_error *error)
     return done;
 }
 
-static frame_settings frame_of(const document *opened, const arguments *given)
+// One picture, with all that is found before it is drawn.
+typedef struct picture_job {
+    const document *opened;
+    const arguments *given;
+    const level_report *found;
+    frame_settings frame;
+    solid_bodies bodies;
+    section_cut cut;
+    bool is_flat;       // a line drawing or an overview
+    flat_drawing sheet; // of that
+} picture_job;
+
+static bool prepare(picture_job *job, clv_error *error)
 {
-    frame_settings frame = given->frame;
-    frame.camera =
-        camera_resolve(opened->level.scene, &given->camera, (double)frame.width / frame.height);
-    return frame;
+    const clv_level *level = &job->opened->level;
+    frame_settings *frame = &job->frame;
+    frame->camera =
+        camera_resolve(level->scene, &job->given->camera, (double)frame->width / frame->height);
+    clv_plane asked = frame->inspection.section;
+    bool cuts = frame->inspection.has_section;
+    frame_set_section(frame, level->scene, asked);
+    if (cuts && !(solid_bodies_find(&job->bodies, level->scene) &&
+                  section_find(&job->cut, &job->bodies, asked))) {
+        return FAIL_MEMORY(error);
+    }
+    job->is_flat = job->given->camera.view == VIEW_MAP || frame->lines.is_on;
+    if (job->given->camera.view == VIEW_MAP) {
+        g_autofree char *title = g_path_get_basename(job->opened->path);
+        job->sheet = (flat_drawing){frame->width, .height = frame->height};
+        overview_draw(&job->sheet, title, level, job->found, job->given->annotations);
+        return true;
+    }
+    return !frame->lines.is_on ||
+           drawing_of_lines(&job->sheet, level->scene, frame, cuts ? &job->bodies : NULL,
+                            cuts ? &job->cut : NULL, error);
 }
 
-static bool report(const arguments *given, const frame_stats *stats, const char *renderer_name,
+static bool report(const picture_job *job, const frame_stats *stats, const char *renderer_name,
                    clv_error *error)
 {
-    return !given->json || print_result(json_pack("{sI sI so}", "fragments_drawn",
-                                                  (json_int_t)stats->fragments_drawn, "draw_calls",
-                                                  (json_int_t)stats->draw_calls, "renderer",
-                                                  json_text(renderer_name)),
-                                        true, error);
+    json_t *result = !job->given->json ? json_object()
+                                       : json_pack("{sI sI so}", "fragments_drawn",
+                                                   (json_int_t)stats->fragments_drawn, "draw_calls",
+                                                   (json_int_t)stats->draw_calls, "renderer",
+                                                   json_text(renderer_name));
+    if (job->frame.inspection.has_section) {
+        json_object_set_new(result, "section_area", json_real(job->cut.area));
+    }
+    if (job->frame.lines.is_on && job->given->json) {
+        json_object_set_new(result, "strokes", json_integer((json_int_t)job->sheet.shapes.count));
+    }
+    if (job->frame.inspection.has_section && job->cut.caps.count == 0) {
+        print_message("the section passes through no solid, so it has no cap");
+    }
+    if (job->frame.lines.is_on && job->sheet.shapes.count == 0) {
+        print_message("warning: the view has no lines, so the drawing is empty");
+    }
+    return print_result(result, job->given->json, error);
 }
 
-static bool draw_to_svg(const document *opened, const arguments *given, clv_error *error)
+static bool draw_to_svg(const picture_job *job, clv_error *error)
 {
-    frame_settings frame = frame_of(opened, given);
-    frame_stats stats;
-    g_autofree char *title = g_path_get_basename(opened->path);
-    progress_begin("drawing");
-    return write_svg(given->output, title, opened->level.tree, &frame, &stats, error) &&
-           report(given, &stats, "svg", error);
-}
-
-static flat_drawing overview_of(const document *opened, const arguments *given,
-                                const level_report *found)
-{
-    g_autofree char *title = g_path_get_basename(opened->path);
-    flat_drawing made = {given->frame.width, .height = given->frame.height};
-    overview_draw(&made, title, &opened->level, found, given->annotations);
-    return made;
-}
-
-static bool overview_to_svg(const document *opened, const arguments *given,
-                            const level_report *found, clv_error *error)
-{
-    g_autofree char *title = g_path_get_basename(opened->path);
-    flat_drawing made = overview_of(opened, given, found);
-    bool done = drawing_write_svg(&made, given->output, title, error) &&
-                report(given, &(frame_stats){0}, "svg", error);
-    drawing_free(&made);
-    return done;
+    frame_stats stats = {0};
+    const char *path = job->given->output;
+    g_autofree char *title = g_path_get_basename(job->opened->path);
+    return (job->is_flat
+                ? drawing_write_svg(&job->sheet, path, title, error)
+                : write_svg(path, title, job->opened->level.tree, &job->frame,
+                            job->frame.inspection.has_section ? &job->cut : NULL, &stats, error)) &&
+           report(job, &stats, "svg", error);
 }
 
 // Draws over the renderer's last frame.
-static bool annotate(const document *opened, const arguments *given, const level_report *found,
-                     const frame_settings *frame, depth_range depths, clv_error *error)
+static bool annotate(const picture_job *job, depth_range depths, clv_error *error)
 {
+    const frame_settings *frame = &job->frame;
     canvas sheet = {frame->width, frame->height, .scale = 1};
     overlay panels = {0};
     typeface font;
     painter with = {&sheet, &panels, &font};
     bool done = typeface_open(&font, error);
-    if (done && given->camera.view == VIEW_MAP) {
-        flat_drawing made = overview_of(opened, given, found);
-        done = paint_drawing(with, &made, error);
-        drawing_free(&made);
+    if (done && job->is_flat) {
+        done = paint_drawing(with, &job->sheet, error);
     } else if (done) {
-        annotated_level shown = {&opened->level, found, given->annotations,
-                                 given->reading.shows_entities, SIZE_MAX};
-        done = paint_annotations(with, &shown, &frame->camera, depths, error);
+        marker marks = marker_start(&sheet, &frame->camera, depths);
+        sheet.is_out_of_memory |= !mark_caps(&marks, job->opened->level.scene, frame, &job->cut);
+        annotated_level shown = {&job->opened->level, job->found, job->given->annotations,
+                                 job->given->reading.shows_entities, SIZE_MAX};
+        done = marker_finish(&marks, error) &&
+               paint_annotations(with, &shown, &frame->camera, depths, error);
     }
     canvas_free(&sheet);
     overlay_free(&panels);
     return done;
 }
 
-static bool draw_to_file(const document *opened, const arguments *given, const level_report *found,
-                         clv_error *error)
+static bool draw_to_png(picture_job *job, clv_error *error)
 {
-    frame_settings frame = frame_of(opened, given);
-    frame.inspection.leaves_depths = is_annotated(given);
+    const document *opened = job->opened;
+    frame_settings *frame = &job->frame;
+    frame->inspection.leaves_depths = is_annotated(job->given);
     frame_stats stats = {0};
-    progress_begin("drawing");
     renderer *drawer =
         renderer_with_world(renderer_create(opened->level.scene, opened->level.tree, error),
                             opened->world, STREAM_COMPLETE);
     // Compiling and loading leave much freed memory behind, which the driver cannot use.
     memory_trim_heap();
-    bool is_drawn = drawer && renderer_draw(drawer, &frame, &stats, error);
-    if (is_drawn && is_annotated(given)) {
+    bool is_drawn = drawer && renderer_draw(drawer, frame, &stats, error);
+    if (is_drawn && (is_annotated(job->given) || job->is_flat || job->cut.caps.count > 0)) {
         renderer_resume(drawer);
-        is_drawn = annotate(opened, given, found, &frame, stats.depths, error);
+        is_drawn = annotate(job, stats.depths, error);
     }
     uint8_t *pixels = is_drawn ? renderer_read(drawer, error) : NULL;
     renderer_destroy(drawer);
-    bool done = pixels && write_png(given->output, frame.width, frame.height, pixels, error);
+    bool done = pixels && write_png(job->given->output, frame->width, frame->height, pixels, error);
     free(pixels);
-    return done && report(given, &stats, gl_renderer_name(), error);
+    return done && report(job, &stats, gl_renderer_name(), error);
 }
 
-static bool draw(document *opened, const arguments *given, const level_report *found,
-                 clv_error *error)
+static bool draw(picture_job *job, clv_error *error)
 {
-    if (output_ends_in(given, ".svg") && given->camera.view == VIEW_MAP) {
-        return overview_to_svg(opened, given, found, error);
-    }
-    if (output_ends_in(given, ".svg")) {
-        return need_one_level(opened, given, error) &&
-               document_need_tree(opened, &given->compiling, error) &&
-               draw_to_svg(opened, given, error);
-    }
-    bool needs_tree = mode_uses_tree(given->frame.mode) || given->frame.wireframe;
-    headless_context headless;
-    if ((needs_tree && !document_need_tree(opened, &given->compiling, error)) ||
-        !headless_open(&headless, error)) {
+    progress_begin("drawing");
+    if (!prepare(job, error)) {
         return false;
     }
-    bool done = draw_to_file(opened, given, found, error);
+    if (output_ends_in(job->given, ".svg")) {
+        return draw_to_svg(job, error);
+    }
+    headless_context headless;
+    if (!headless_open(&headless, error)) {
+        return false;
+    }
+    bool done = draw_to_png(job, error);
     headless_close(&headless);
     return done;
 }
 
 bool command_render(document *opened, const arguments *given, clv_error *error)
 {
+    const frame_settings *frame = &given->frame;
+    bool is_svg = output_ends_in(given, ".svg");
+    bool needs_tree = is_svg ? given->camera.view != VIEW_MAP && !frame->lines.is_on
+                             : mode_uses_tree(frame->mode) || frame->wireframe;
+    bool needs_whole =
+        is_svg || is_annotated(given) || frame->lines.is_on || frame->inspection.has_section;
     level_report found = {.heat.most = 0};
-    bool done = (!is_annotated(given) || (need_one_level(opened, given, error) &&
-                                          need_report(&found, opened, given, error))) &&
-                draw(opened, given, &found, error);
+    picture_job job = {opened, given, &found, .frame = *frame};
+    bool done = (!needs_whole || need_one_level(opened, given, error)) &&
+                (!is_annotated(given) || need_report(&found, opened, given, error)) &&
+                (!needs_tree || document_need_tree(opened, &given->compiling, error)) &&
+                draw(&job, error);
+    drawing_free(&job.sheet);
+    section_free(&job.cut);
+    solid_bodies_free(&job.bodies);
     report_free(&found);
     return done;
 }

@@ -2,6 +2,7 @@
 #include "document/document.h"
 
 #include "compile/compile.h"
+#include "document/part_rules.h"
 #include "formats/clv/world.h"
 
 const char *const splitter_names[] = {"tuned",    "first",         "largest",
@@ -13,7 +14,8 @@ bool document_read_whole(document *opened, clv_error *error)
     document_close(opened);
     whole.source = read_source(whole.path, &whole.reading, error);
     *opened = whole;
-    return opened->source != NULL;
+    return opened->source &&
+           source_follow_part_rules(opened->source, opened->path, &opened->reading, error);
 }
 
 bool document_add_walls(document *opened, const clv_vec3 *corners, size_t wall_count,

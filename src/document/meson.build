@@ -5,6 +5,7 @@ document = declare_dependency(
     'document.c',
     'level_open.c',
     'open.c',
+    'part_rules.c',
     c_args: strict_warnings,
     dependencies: document_needs,
   ),

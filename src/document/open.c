@@ -122,7 +122,8 @@ bool document_open(document *opened, const char *path, const read_options *optio
 {
     int64_t start = g_get_monotonic_time();
     *opened = (document){.path = path, .reading = options ? *options : (read_options){0}};
-    bool done = open_any(opened, error);
+    bool done =
+        opened->reading.part_rules ? document_read_whole(opened, error) : open_any(opened, error);
     opened->read_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     return done;
 }

@@ -4,29 +4,13 @@
 #include "draw/drawer.h"
 #include "walk/walker.h"
 
-static bool check_camera(const clv_camera *camera, clv_error *error)
-{
-    return check_point(camera->eye, "the eye", error) &&
-           check_point(camera->target, "the target", error) &&
-           check_point(camera->up, "the up vector", error) &&
-           check_number(camera->lift, "the lift", error) &&
-           check_length(camera->pixel_aspect, "the pixel aspect", error) &&
-           REQUIRE(vec3_distance(camera->eye, camera->target) > 0, error,
-                   "the eye is at its target") &&
-           REQUIRE(camera->fov >= 0 && camera->fov < 180, error,
-                   "the field of view must be below 180 degrees");
-}
-
 static bool check_options(const clv_drawer *drawer, const clv_frame_options *options,
                           clv_error *error)
 {
     size_t object_count = drawer->drawn->source->movers.count - drawer->first_object;
-    bool valid = check_camera(&options->camera, error) &&
+    bool valid = check_picture(&options->camera, options->width, options->height, error) &&
                  check_number(options->time, "the time", error) &&
                  check_length(options->greatest_distance, "the greatest distance", error) &&
-                 REQUIRE(options->width > 0 && options->width <= LIMIT_IMAGE_SIDE &&
-                             options->height > 0 && options->height <= LIMIT_IMAGE_SIDE,
-                         error, "a picture has from 1 to %d pixels a side", LIMIT_IMAGE_SIDE) &&
                  (object_count == 0 || GIVEN(options->places, error));
     for (size_t i = 0; valid && i < object_count; i++) {
         valid = check_transform(&options->places[i], error);

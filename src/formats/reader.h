@@ -29,6 +29,20 @@ typedef struct terrain_options {
     height_encoding encoding;
 } terrain_options;
 
+typedef enum part_action {
+    PART_HIDE,
+    PART_ISOLATE,
+    PART_GHOST,
+} part_action;
+
+// A list, newest first.
+typedef struct part_rule {
+    const char *pattern; // the name of a part or a group, with * and ?; or # and a part's number
+    part_action action;
+    const char *path, *map; // that it was made for, or NULL for any
+    const struct part_rule *before;
+} part_rule;
+
 // Zero means the default throughout.
 typedef struct read_options {
     const char *map;               // which map of a file that holds several
@@ -38,6 +52,7 @@ typedef struct read_options {
     double tolerance;
     size_t memory_budget; // for the compiled levels of a world, in bytes
     play_request play;
+    const part_rule *part_rules;    // which a document follows
     bool shows_entities;            // as models, and triggers and clip brushes as glass
     struct game_findings *findings; // gets what a game's folder finds wrong, or is NULL
 

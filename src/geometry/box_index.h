@@ -22,6 +22,10 @@ bool box_index_add(box_index *index, clv_box box, uint32_t item);
 bool box_index_build(box_index *index);
 void box_index_free(box_index *index);
 
+// Calls `visit` once for each pair of items whose boxes overlap, until that returns false.
+typedef bool (*pair_visitor)(void *context, uint32_t a, uint32_t b);
+bool box_index_visit_pairs(const box_index *index, pair_visitor visit, void *context);
+
 // The next item whose box overlaps this one, or NO_INDEX. `cursor` starts at 0.
 static inline uint32_t box_index_next(const box_index *index, clv_box box, uint32_t *cursor)
 {

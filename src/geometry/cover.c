@@ -48,6 +48,7 @@ cover cover_empty(const clv_allocator *heap)
 bool cover_open(cover *picture, double width, double height)
 {
     picture->nodes.count = picture->points.count = 0;
+    picture->steps_left = INT64_MAX / 2;
     const clv_vec3 corners[] = {{0, 0, 0}, {width, 0, 0}, {width, height, 0}, {0, height, 0}};
     return add_leaf(picture, NO_INDEX, (winding){corners, COUNT_OF(corners)});
 }
@@ -211,6 +212,11 @@ bool cover_try(cover *picture, winding shape, bool hides, bool *shows)
     picture->pending.count = 0;
     bool done = ARRAY_PUSH(picture->pending, 0);
     while (done && picture->pending.count > 0 && (hides || !*shows)) {
+        if (picture->steps_left <= 0) {
+            *shows = true;
+            break;
+        }
+        picture->steps_left--;
         uint32_t index = ARRAY_POP(picture->pending);
         const cover_node *at = &picture->nodes.items[index];
         if (at->farthest < INFINITY) {

@@ -10,6 +10,9 @@
 // Points are in pixels, and z is their depth. A zeroed cover is ready to be opened.
 typedef struct cover {
     double inset; // how far inside its edges a polygon begins to cover
+    // Each node that a polygon visits takes one. With none left, a polygon is taken to show, and
+    // covers no more. Opening the cover gives it more than can be used.
+    int64_t steps_left;
     ARRAY(struct cover_node) nodes;
     point_array points;
 

@@ -1,8 +1,6 @@
 // Snapping to the grid, and determinants in 128-bit integers.
 #include "geometry/exact.h"
 
-__extension__ typedef __int128 wide;
-
 exact_grid exact_grid_for(clv_box bounds)
 {
     // The centre is rounded to a quarter of the size, which moves it by no more than an eighth.
@@ -30,21 +28,6 @@ exact_plane exact_snap_plane(exact_grid grid, clv_plane plane)
     return (exact_plane){
         {snapped(plane.normal.x), snapped(plane.normal.y), snapped(plane.normal.z)},
         snapped(-plane_distance(plane, grid.centre) / grid.half_size)};
-}
-
-static int sign_of(wide value)
-{
-    return (value > 0) - (value < 0);
-}
-
-static wide determinant(int64_t a, int64_t b, int64_t c, int64_t d)
-{
-    return (wide)a * d - (wide)b * c;
-}
-
-static exact_point step_between(exact_point from, exact_point to)
-{
-    return (exact_point){{to.at[0] - from.at[0], to.at[1] - from.at[1], to.at[2] - from.at[2]}};
 }
 
 // The sign of dot(cross(u, v), w + (e, e^2, e^3)) for an infinitely small e, as in Edelsbrunner and

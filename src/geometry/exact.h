@@ -32,6 +32,23 @@ typedef struct exact_plane {
     int64_t normal[3], offset;
 } exact_plane;
 
+__extension__ typedef __int128 wide;
+
+static inline int sign_of(wide value)
+{
+    return (value > 0) - (value < 0);
+}
+
+static inline wide determinant(int64_t a, int64_t b, int64_t c, int64_t d)
+{
+    return (wide)a * d - (wide)b * c;
+}
+
+static inline exact_point step_between(exact_point from, exact_point to)
+{
+    return (exact_point){{to.at[0] - from.at[0], to.at[1] - from.at[1], to.at[2] - from.at[2]}};
+}
+
 // A grid that holds the box.
 exact_grid exact_grid_for(clv_box bounds);
 

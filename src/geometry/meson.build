@@ -1,8 +1,10 @@
 core_sources += files(
+  'big_integer.c',
   'box_index.c',
   'box_partition.c',
   'capsule.c',
   'contact.c',
+  'convex_hull.c',
   'cover.c',
   'exact.c',
   'half_spaces.c',

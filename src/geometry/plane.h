@@ -69,6 +69,16 @@ static inline plane_side side_of_box(clv_plane plane, clv_box box, double tolera
     return side_of_range(distance - reach, distance + reach, tolerance);
 }
 
+// Keeps what is behind the plane. False if that is nothing.
+static inline bool segment_clip(clv_vec3 ends[2], clv_plane plane)
+{
+    double from = plane_distance(plane, ends[0]), to = plane_distance(plane, ends[1]);
+    if ((from > 0) != (to > 0)) {
+        ends[to > 0] = vec3_lerp(ends[0], ends[1], from / (from - to));
+    }
+    return from <= 0 || to <= 0;
+}
+
 // Whether the viewer is in front of the plane.
 static inline bool view_faces(const clv_view *view, clv_plane plane)
 {

@@ -243,3 +243,16 @@ void plane_square(clv_plane plane, clv_box box, clv_vec3 corners[4])
     corners[2] = vec3_add(vec3_add(centre, u), v);
     corners[3] = vec3_add(vec3_sub(centre, u), v);
 }
+
+bool polygon_section(winding shape, clv_plane plane, double tolerance, clv_vec3 ends[2])
+{
+    size_t found = 0;
+    for (size_t i = 0; i < shape.count && found < 2; i++) {
+        clv_vec3 a = shape.points[i], b = shape.points[ring_next(i, shape.count)];
+        double from = plane_distance(plane, a), to = plane_distance(plane, b);
+        if ((from > tolerance) != (to > tolerance)) {
+            ends[found++] = vec3_lerp(a, b, clamp(from / (from - to), 0, 1));
+        }
+    }
+    return found == 2 && vec3_distance(ends[0], ends[1]) > tolerance;
+}

@@ -68,6 +68,9 @@ bool polygon_split(winding polygon, clv_plane plane, double tolerance, point_arr
 // `scratch` is two arrays. False when out of memory.
 bool polygon_clip(point_array *points, clv_plane plane, double tolerance, point_array scratch[2]);
 
+// False unless the convex polygon reaches the plane's front and touches it along a line.
+bool polygon_section(winding shape, clv_plane plane, double tolerance, clv_vec3 ends[2]);
+
 // A square in the plane, facing its front, that covers all of the plane within the box.
 void plane_square(clv_plane plane, clv_box box, clv_vec3 corners[4]);
 

@@ -63,8 +63,10 @@ static void find_names(const clv_source *source, uint32_t polygon_index, uint32_
     }
     for (size_t i = 0; !found->placed && i < source->instances.count; i++) {
         const instance *placed = &source->instances.items[i];
-        found->placed =
-            *placed->name && range_holds(placed->range, polygon_index, brush_index) ? placed : NULL;
+        found->placed = *placed->name && placed->kind != INSTANCE_GROUP &&
+                                range_holds(placed->range, polygon_index, brush_index)
+                            ? placed
+                            : NULL;
     }
 }
 

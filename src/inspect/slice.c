@@ -10,19 +10,6 @@
 // that no subtree with such a fragment is skipped.
 #define BOX_MARGIN_TOLERANCES 2
 
-bool polygon_section(winding shape, clv_plane plane, double tolerance, clv_vec3 ends[2])
-{
-    size_t found = 0;
-    for (size_t i = 0; i < shape.count && found < 2; i++) {
-        clv_vec3 a = shape.points[i], b = shape.points[ring_next(i, shape.count)];
-        double from = plane_distance(plane, a), to = plane_distance(plane, b);
-        if ((from > tolerance) != (to > tolerance)) {
-            ends[found++] = vec3_lerp(a, b, clamp(from / (from - to), 0, 1));
-        }
-    }
-    return found == 2 && vec3_distance(ends[0], ends[1]) > tolerance;
-}
-
 bool slice_fragments(const clv_tree *tree, clv_plane plane, slice_lines *lines)
 {
     double tolerance = tree->scene->tolerance;

@@ -12,19 +12,6 @@ typedef struct slice_line {
 
 typedef ARRAY(slice_line) slice_lines;
 
-// Keeps what is behind the plane. False if that is nothing.
-static inline bool segment_clip(clv_vec3 ends[2], clv_plane plane)
-{
-    double from = plane_distance(plane, ends[0]), to = plane_distance(plane, ends[1]);
-    if ((from > 0) != (to > 0)) {
-        ends[to > 0] = vec3_lerp(ends[0], ends[1], from / (from - to));
-    }
-    return from <= 0 || to <= 0;
-}
-
-// False unless the convex polygon reaches the plane's front and touches it along a line.
-bool polygon_section(winding shape, clv_plane plane, double tolerance, clv_vec3 ends[2]);
-
 // Both append, and are false when out of memory.
 
 // The section of each fragment.

@@ -81,6 +81,35 @@ static bool predicts_every_corner(const clv_scene *scene, const polygon *face,
     return true;
 }
 
+bool scene_polygon_is_affine(const clv_scene *scene, const polygon *face)
+{
+    vertex_model largest = largest_fan_triangle(scene, face);
+    return predicts_every_corner(scene, face, &largest);
+}
+
+// It is read from the triangle of the fan that it is deepest inside.
+vertex scene_vertex_at(const clv_scene *scene, const polygon *face, clv_vec3 point)
+{
+    for (size_t k = 0; k < face->corner_count; k++) {
+        if (vec3_equal(scene_corner(scene, face, k)->position, point)) {
+            return *scene_corner(scene, face, k);
+        }
+    }
+    vertex_model best = largest_fan_triangle(scene, face);
+    double deepest = -HUGE_VAL, least_size = DEGENERATE_AREA * vec3_length(best.spanned);
+    clv_vec3 offset = vec3_sub(point, best.corners[0]->position);
+    for (size_t k = 1; face->corner_count > 3 && k + 1 < face->corner_count; k++) {
+        vertex_model next = fan_triangle(scene, face, k);
+        double b = vec3_dot(offset, next.gradients[0]), c = vec3_dot(offset, next.gradients[1]);
+        double depth = lesser(lesser(b, c), 1 - b - c);
+        if (vec3_length(next.spanned) >= least_size && depth > deepest) {
+            deepest = depth;
+            best = next;
+        }
+    }
+    return vertex_within(&best, point);
+}
+
 static bool add_fan(fragment_mesh *interpolated, const vertex_model *model, winding part)
 {
     uint32_t first = (uint32_t)interpolated->vertices.count;

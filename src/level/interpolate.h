@@ -25,6 +25,12 @@ bool scene_interpolate_fragment(const clv_scene *scene, const polygon *face, win
                                 fragment_mesh *interpolated);
 void fragment_mesh_free(fragment_mesh *interpolated);
 
+// Whether one linear rule gives its attributes everywhere, so that its diagonals do not show.
+bool scene_polygon_is_affine(const clv_scene *scene, const polygon *face);
+
+// The vertex that the polygon is drawn with at a point on it.
+vertex scene_vertex_at(const clv_scene *scene, const polygon *face, clv_vec3 point);
+
 // A triangle that has an area, ready to give the vertex at any point in its plane.
 typedef struct vertex_model {
     const vertex *corners[3];

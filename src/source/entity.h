@@ -35,6 +35,12 @@ typedef struct named_part {
     geometry_range range;
 } named_part;
 
+typedef enum instance_kind {
+    INSTANCE_OF_MESH,
+    INSTANCE_OF_FILE,
+    INSTANCE_GROUP, // a node of a model that only holds others, and is not counted as an instance
+} instance_kind;
+
 // One placing of a file or a mesh that may be placed many times. Its geometry is copied into place,
 // because the tree cuts each copy differently. Instances may lie inside others, and then come after
 // them.
@@ -42,6 +48,7 @@ typedef struct instance {
     const char *name; // of what is placed
     transform place;  // from its coordinates to the source's
     geometry_range range;
+    instance_kind kind;
 } instance;
 
 #endif

@@ -188,6 +188,9 @@ static bool divide_all(finisher *work)
     source->faces.count = 0;
     for (size_t i = 0; done && i < source->mesh.polygons.count; i++) {
         const polygon *face = &source->mesh.polygons.items[i];
+        if (face->corner_count == 0) {
+            continue; // it has been hidden
+        }
         if (!is_usable(source, face)) {
             drop(&work->unusable, i);
             continue;

@@ -363,9 +363,11 @@ static bool place_names(const placing *job, const uint32_t *kept_before)
 {
     clv_source *source = job->source;
     const clv_source *other = job->other;
-    bool done = source_add_instance(
-        source, (instance){job->how->name, *job->place, source_range_since(source, job->start)},
-        job->error);
+    bool done =
+        source_add_instance(source,
+                            (instance){job->how->name, *job->place,
+                                       source_range_since(source, job->start), INSTANCE_OF_FILE},
+                            job->error);
     for (size_t i = 0; done && i < other->instances.count; i++) {
         instance inner = other->instances.items[i];
         inner.place = transform_compose(*job->place, inner.place);

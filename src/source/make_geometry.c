@@ -263,3 +263,39 @@ bool clv_source_add_terrain(clv_source *source, const clv_terrain *added, clv_er
             (own.tiles || terrain_paint_atlas(
                               source, &source->terrains.items[source->terrains.count - 1], error)));
 }
+
+bool clv_source_visit_polygons(const clv_source *source, clv_mesh_visitor visit, void *context,
+                               clv_error *error)
+{
+    if (!source_check_stage(source, SOURCE_FINISHED, error) || !GIVEN(visit, error)) {
+        return false;
+    }
+    point_array points = {.heap = source->heap};
+    ARRAY(float) values = {.heap = source->heap};
+    ARRAY(uint8_t) colors = {.heap = source->heap};
+    bool done = true;
+    for (size_t i = 0; done && i < source->mesh.polygons.count; i++) {
+        const polygon *face = &source->mesh.polygons.items[i];
+        size_t count = face->corner_count;
+        done = mesh_polygon_points(&source->mesh, i, &points) && ARRAY_RESIZE(values, 7 * count) &&
+               ARRAY_RESIZE(colors, 4 * count);
+        for (size_t k = 0; done && k < count; k++) {
+            const vertex *at = mesh_corner(&source->mesh, face, k);
+            memcpy(values.items + 3 * k, at->normal, sizeof at->normal);
+            memcpy(values.items + 3 * count + 2 * k, at->uv, sizeof at->uv);
+            memcpy(values.items + 5 * count + 2 * k, at->lightmap_uv, sizeof at->lightmap_uv);
+            memcpy(colors.items + 4 * k, at->color, sizeof at->color);
+        }
+        if (done) {
+            visit(context,
+                  &(clv_mesh){sizeof(clv_mesh), NULL, count, points.items, values.items,
+                              values.items + 3 * count, values.items + 5 * count, colors.items, 1,
+                              &face->corner_count, NULL, NULL, face->material, face->collision.thin,
+                              face->collision.passable});
+        }
+    }
+    ARRAY_FREE(points);
+    ARRAY_FREE(values);
+    ARRAY_FREE(colors);
+    return done || FAIL_MEMORY(error);
+}

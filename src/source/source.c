@@ -52,12 +52,34 @@ clv_source *source_create(const clv_allocator *heap)
     return source;
 }
 
-// A mover's body has no movers, so this recurses once at most.
+// A mover's body has no movers, so these two recurse once at most.
+void source_keep_only_still_solids(clv_source *source) // NOLINT(misc-no-recursion)
+{
+    for (size_t i = 0; i < source->movers.count; i++) {
+        mover *thing = &source->movers.items[i];
+        source_destroy(thing->body);
+        heap_free(source->heap, thing->blob);
+        ARRAY_FREE(thing->materials);
+    }
+    for (size_t i = 0; i < source->plans.count; i++) {
+        plan_free(&source->plans.items[i]);
+    }
+    for (size_t i = 0; i < source->terrains.count; i++) {
+        terrain_free(&source->terrains.items[i]);
+    }
+    source->movers.count = source->plans.count = source->terrains.count = 0;
+    source->terrain_lightmaps.count = source->billboards.count = 0;
+    source->machinery.machines.count = source->machinery.triggers.count = 0;
+    rules_free(&source->rules);
+    source->rules = (game_rules){0};
+}
+
 void source_destroy(clv_source *source) // NOLINT(misc-no-recursion)
 {
     if (!source) {
         return;
     }
+    source_keep_only_still_solids(source);
     for (size_t i = 0; i < source->images.count; i++) {
         heap_free(source->heap, source->images.items[i].pixels);
     }
@@ -65,12 +87,6 @@ void source_destroy(clv_source *source) // NOLINT(misc-no-recursion)
     ARRAY_FREE(source->faces);
     ARRAY_FREE(source->materials);
     ARRAY_FREE(source->images);
-    for (size_t i = 0; i < source->movers.count; i++) {
-        mover *thing = &source->movers.items[i];
-        source_destroy(thing->body);
-        heap_free(source->heap, thing->blob);
-        ARRAY_FREE(thing->materials);
-    }
     ARRAY_FREE(source->movers);
     ARRAY_FREE(source->atmospheres);
     ARRAY_FREE(source->lights);
@@ -83,15 +99,8 @@ void source_destroy(clv_source *source) // NOLINT(misc-no-recursion)
     ARRAY_FREE(source->billboard_views);
     ARRAY_FREE(source->machinery.machines);
     ARRAY_FREE(source->machinery.triggers);
-    rules_free(&source->rules);
     brush_set_free(&source->brushwork);
-    for (size_t i = 0; i < source->plans.count; i++) {
-        plan_free(&source->plans.items[i]);
-    }
     ARRAY_FREE(source->plans);
-    for (size_t i = 0; i < source->terrains.count; i++) {
-        terrain_free(&source->terrains.items[i]);
-    }
     ARRAY_FREE(source->terrains);
     ARRAY_FREE(source->entities);
     ARRAY_FREE(source->keys);
@@ -278,6 +287,23 @@ bool source_add_instance(clv_source *source, instance added, clv_error *error)
     added.name = arena_copy_text(&source->text, added.name);
     return (added.name && ARRAY_PUSH(source->instances, added)) || FAIL_MEMORY(error);
 }
+
+bool source_enter_group(clv_source *source, index_array *open, const char *name, transform place,
+                        clv_error *error)
+{
+    return (ARRAY_PUSH(*open, (uint32_t)source->instances.count) || FAIL_MEMORY(error)) &&
+           source_add_instance(source, (instance){name, place, source_mark(source), INSTANCE_GROUP},
+                               error);
+}
+
+void source_leave_groups(clv_source *source, index_array *open, size_t depth)
+{
+    while (open->count > depth) {
+        geometry_range *range = &source->instances.items[ARRAY_POP(*open)].range;
+        *range = source_range_since(source, *range);
+    }
+}
+
 static clv_box bounds_at_rest(const mover *thing)
 {
     if (thing->body) {

@@ -155,6 +155,15 @@ geometry_range source_range_since(const clv_source *source, geometry_range mark)
 bool source_add_part(clv_source *source, named_part added, clv_error *error);
 bool source_add_instance(clv_source *source, instance added, clv_error *error);
 
+// For a reader that walks a tree of nodes, parents first. `open` lists the groups round the node in
+// hand. Leaving ends those that are deeper than `depth`, so a depth of 0 ends them all.
+bool source_enter_group(clv_source *source, index_array *open, const char *name, transform place,
+                        clv_error *error);
+void source_leave_groups(clv_source *source, index_array *open, size_t depth);
+
+// Takes out the floor plans, the terrains, and all that moves or is set off.
+void source_keep_only_still_solids(clv_source *source);
+
 // Fails unless a caller of the library has given a source at this stage.
 bool source_check_stage(const clv_source *source, source_stage wanted, clv_error *error);
 

@@ -378,6 +378,7 @@ static const record_field instance_fields[] = {
     NARROWED(96, name, TEXT),
     RANGE(100, range.first_polygon, range.polygon_count, POLYGONS, 0),
     RANGE(108, range.first_brush, range.brush_count, BRUSHES, 0),
+    COPIED(116, 4, kind, CHOICE(INSTANCE_GROUP, 2)),
 };
 #undef RECORD
 
@@ -721,7 +722,7 @@ const section_layout section_layouts[SECTION_COUNT] = {
     [SECTION_TRIGGERS] = {SAME("triggers", trigger_fields, trigger, 160), IN_SOURCE(machinery.triggers)},
     [SECTION_ENTITIES] = {LAYOUT("entities", entity_fields, 48, entity, 48), IN_SOURCE(entities)},
     [SECTION_KEYS] = {LAYOUT("keys", key_fields, 8, clv_key, 16), IN_SOURCE(keys)},
-    [SECTION_INSTANCES] = {LAYOUT("instances", instance_fields, 120, instance, 120), IN_SOURCE(instances)},
+    [SECTION_INSTANCES] = {LAYOUT("instances", instance_fields, 120, instance, 128), IN_SOURCE(instances)},
     [SECTION_PLAN_SLABS] = {SAME("plan slabs", slab_fields, plan_slab, 224), IN_PLAN(plan.slabs)},
     [SECTION_SLAB_PAINTS] = {SAME("slab paints", slab_paint_fields, plan_texture, 40), IN_PLAN(plan.slab_paints)},
     [SECTION_ATMOSPHERES] = {SAME("atmospheres", atmosphere_fields, atmosphere, 32), IN_SOURCE(atmospheres)},

@@ -1,6 +1,9 @@
 // Framing a scene with a camera, and the frustum and depth range that follow from the camera.
 #include "view/camera.h"
 
+#include "base/arguments.h"
+#include "base/input_limits.h"
+
 // The near plane is at least this share of the far plane's distance, to keep depth precision.
 #define LEAST_NEAR 1e-6
 
@@ -248,4 +251,20 @@ depth_range camera_depth_range(const clv_camera *camera, double aspect, clv_box 
                           NEAR_OF_CLEARANCE * exp2(floor(log2(clearance))) / hypot(corner, 1));
     double far = greater(middle + reach, greater(LEAST_FAR_OF_NEAR * near, reach));
     return (depth_range){greater(near, LEAST_NEAR * far), far};
+}
+
+bool check_picture(const clv_camera *camera, int width, int height, clv_error *error)
+{
+    return check_point(camera->eye, "the eye", error) &&
+           check_point(camera->target, "the target", error) &&
+           check_point(camera->up, "the up vector", error) &&
+           check_number(camera->lift, "the lift", error) &&
+           check_length(camera->pixel_aspect, "the pixel aspect", error) &&
+           REQUIRE(vec3_distance(camera->eye, camera->target) > 0, error,
+                   "the eye is at its target") &&
+           REQUIRE(camera->fov >= 0 && camera->fov < 180, error,
+                   "the field of view must be below 180 degrees") &&
+           REQUIRE(width > 0 && width <= LIMIT_IMAGE_SIDE && height > 0 &&
+                       height <= LIMIT_IMAGE_SIDE,
+                   error, "a picture has from 1 to %d pixels a side", LIMIT_IMAGE_SIDE);
 }

@@ -48,6 +48,9 @@ static inline double scene_fov(const clv_scene *scene)
     return scene->start.fov > 0 ? scene->start.fov : DEFAULT_FOV;
 }
 
+// Checks what a caller of the library has given.
+bool check_picture(const clv_camera *camera, int width, int height, clv_error *error);
+
 camera_axes camera_axes_of(const clv_camera *camera);
 
 // The direction of the sun: to the front left, so that a model's default view shows three shades.

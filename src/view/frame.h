@@ -77,6 +77,22 @@ typedef struct frame_inspection {
     bool leaves_depths; // keeps the opaque depths in any mode, so that they can hide overlays
 } frame_inspection;
 
+// A line drawing, in place of the picture.
+typedef struct line_style {
+    bool is_on, shows_hidden;
+    double crease_degrees; // or 0 for the default
+} line_style;
+
+// A section is drawn this many tolerances beyond the plane that was asked for, since a face that
+// lies in that plane would flicker.
+#define SECTION_OFFSET_TOLERANCES 2
+
+static inline clv_plane section_as_asked(const frame_inspection *shown, double tolerance)
+{
+    return (clv_plane){shown->section.normal,
+                       shown->section.offset - SECTION_OFFSET_TOLERANCES * tolerance};
+}
+
 // Unit vectors that point towards the sky and the sun.
 typedef struct frame_light {
     clv_vec3 sky, sun;
@@ -98,6 +114,7 @@ typedef struct frame_settings {
     double time; // in seconds
     bool paused; // a window does not let the time run
     frame_inspection inspection;
+    line_style lines;
     frame_light light; // or zero, to light by the camera's up vector
 } frame_settings;
 

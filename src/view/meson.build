@@ -9,6 +9,7 @@ core_sources += files(
   'moving_fragments.c',
   'occlusion.c',
   'order.c',
+  'picture_plane.c',
   'slots.c',
   'terrain_lod.c',
 )

@@ -1,7 +1,9 @@
 #include "viewer/annotations.h"
 
 #include "base/sort.h"
-#include "render/marks.h"
+#include "formats/svg/paint.h"
+#include "inspect/paint.h"
+#include "view/picture_plane.h"
 
 #include <cleave/trace.h>
 
@@ -203,6 +205,54 @@ bool paint_annotations(painter with, const annotated_level *shown, const clv_cam
     return done;
 }
 
+void frame_set_section(frame_settings *frame, const clv_scene *scene, clv_plane asked)
+{
+    frame_inspection *shown = &frame->inspection;
+    shown->section =
+        (clv_plane){asked.normal, asked.offset + SECTION_OFFSET_TOLERANCES * scene->tolerance};
+    shown->shows_backs = shown->has_section && !scene_has_rooms(scene);
+}
+
+// All that is left lies behind the caps, so nothing hides them.
+bool mark_caps(marker *marks, const clv_scene *scene, const frame_settings *frame,
+               const section_cut *cut)
+{
+    picture_plane picture = picture_plane_of(frame, scene->tolerance);
+    if (cut->caps.count == 0 || !view_faces(&picture.view, cut->plane)) {
+        return true;
+    }
+    flat_shader shader;
+    bool done = flat_shader_create(&shader, scene, frame);
+    for (size_t i = 0; done && i < cut->caps.count; i++) {
+        rgba fill = paint_cap(&shader, cut->caps.items[i].material, cut->plane.normal).color;
+        uint8_t bytes[4];
+        rgba_to_bytes(fill, bytes);
+        mark_fill(marks, cap_winding(cut, &cut->caps.items[i]),
+                  (pen){(uint32_t)(bytes[0] << 16 | bytes[1] << 8 | bytes[2]), fill.alpha, 0, 1});
+    }
+    for (size_t i = 0; i < cut->outline.count; i += 2) {
+        mark_line(marks, cut->outline.items[i], cut->outline.items[i + 1], (pen){0, 0.8, 1, 1});
+    }
+    flat_shader_free(&shader);
+    return done;
+}
+
+// `passed` is how far along its stroke the segment starts. Returns how far it ends.
+static double paint_dashes(canvas *sheet, clv_vec3 from, clv_vec3 to, double passed, pen ink)
+{
+    const double period = DASH_LENGTH + DASH_GAP;
+    double length = vec3_distance(from, to);
+    for (int i = (int)(passed / period); i * period < passed + length; i++) {
+        double start = greater(i * period - passed, 0),
+               end = lesser(i * period + DASH_LENGTH - passed, length);
+        if (start < end) {
+            canvas_line(sheet, vec3_lerp(from, to, start / length),
+                        vec3_lerp(from, to, end / length), ink);
+        }
+    }
+    return passed + length;
+}
+
 // A panel's letters start half a line in from its edge.
 static bool paint_text(painter with, clv_vec3 start, const drawn_shape *style, clv_error *error)
 {
@@ -232,8 +282,14 @@ bool paint_drawing(painter with, const flat_drawing *shapes, clv_error *error)
         } else if (style->size == 0) {
             canvas_polygon(with.sheet, points, ink);
         }
+        double passed = 0;
         for (size_t k = 1; !style->text && style->size > 0 && k < MAX(points.count, 2); k++) {
-            canvas_line(with.sheet, points.points[k - 1], points.points[k % points.count], ink);
+            clv_vec3 from = points.points[k - 1], to = points.points[k % points.count];
+            if (style->is_dashed) {
+                passed = paint_dashes(with.sheet, from, to, passed, ink);
+            } else {
+                canvas_line(with.sheet, from, to, ink);
+            }
         }
     }
     return done && canvas_draw(with.sheet, NULL, error);

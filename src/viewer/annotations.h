@@ -5,7 +5,9 @@
 
 #include "check/overview.h"
 #include "render/canvas.h"
+#include "render/marks.h"
 #include "render/overlay.h"
+#include "solid/section.h"
 #include "view/frame.h"
 #include "viewer/text.h"
 
@@ -29,6 +31,14 @@ static inline bool has_annotations(const annotated_level *shown)
     return shown->shows_entities ||
            (shown->report && (shown->asked.shows_problems || shown->asked.shows_heat));
 }
+
+// Puts a section into a frame. A room is seen through its near walls, but a sheet that is cut open
+// has only its back to show.
+void frame_set_section(frame_settings *frame, const clv_scene *scene, clv_plane asked);
+
+// They are seen only from the side that is cut away. False when out of memory.
+bool mark_caps(marker *marks, const clv_scene *scene, const frame_settings *frame,
+               const section_cut *cut);
 
 // Both draw into the bound framebuffer, which for the first must have the frame's depths.
 bool paint_annotations(painter with, const annotated_level *shown, const clv_camera *camera,

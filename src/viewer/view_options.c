@@ -1,5 +1,6 @@
 #include "viewer/view_options.h"
 
+#include "document/part_rules.h"
 #include "viewer/notice.h"
 
 #include <glib.h>
@@ -36,6 +37,31 @@ static void add_camera(GString *text, const viewer *view)
     g_string_append_printf(text, " --fov %.9g", camera->fov);
     if (camera->pixel_aspect > 0) {
         g_string_append_printf(text, " --pixel-aspect %.9g", camera->pixel_aspect);
+    }
+}
+
+// The rules are listed newest first, so each goes in before the last.
+static void add_solids(GString *text, const viewer *view)
+{
+    const frame_settings *frame = &view->frame;
+    const clv_scene *scene = view->shown->level.scene;
+    if (frame->inspection.has_section) {
+        clv_plane plane = section_as_asked(&frame->inspection, scene->tolerance);
+        add_point(text, "section", plane.normal, 1e-4);
+        g_string_append_printf(text, ",%.12g",
+                               fabs(plane.offset) < 1e-6 * scene->tolerance ? 0 : plane.offset);
+    }
+    g_string_append(text, frame->lines.shows_hidden ? " --dashed"
+                          : frame->lines.is_on      ? " --lines"
+                                                    : "");
+    size_t end = text->len;
+    for (const part_rule *rule = view->options->reading.part_rules; rule; rule = rule->before) {
+        g_autofree char *quoted = g_shell_quote(rule->pattern);
+        g_autofree char *option =
+            g_strdup_printf(" --%s %s", part_action_names[rule->action], quoted);
+        if (part_rule_applies(rule, view->shown->path, scene->source->map_name)) {
+            g_string_insert(text, (gssize)end, option);
+        }
     }
 }
 
@@ -82,6 +108,7 @@ void viewer_print_options(viewer *view, G_GNUC_UNUSED int unused)
     g_autoptr(GString) text = g_string_new(NULL);
     add_camera(text, view);
     add_settings(text, view);
+    add_solids(text, view);
     g_autofree char *valid = g_utf8_make_valid(text->str + 1, -1);
     view->options->print(valid);
     libglfw.glfwSetClipboardString(NULL, valid);

@@ -6,12 +6,15 @@
 #include "document/document.h"
 #include "view/frame.h"
 
+#include <cleave/solid.h>
+
 typedef struct viewer_options {
     frame_settings frame; // its camera is ignored
     camera_request camera;
     clv_body body;
     bool walks; // from the start
-    bool is_strict, shows_overview;
+    bool is_strict, shows_overview, shows_colliders;
+    clv_collider_options colliders;
     annotation_request annotations;
     clv_visibility visibility; // for a heat map
     read_options reading;

@@ -233,9 +233,11 @@ static void use(const document *opened, clv_box bounds, uint64_t *seed)
                             .height = 64,
                             .wireframe = true,
                             .time = 1.3};
-    write_svg(scratch_path("view.svg"), "", opened->level.tree, &frame, &(frame_stats){0}, &error);
+    write_svg(scratch_path("view.svg"), "", opened->level.tree, &frame, NULL, &(frame_stats){0},
+              &error);
     remove(scratch_path("view.svg"));
-    model made = {.turn = transform_identity(), .scale = 1, .is_gltf = true};
+    model made = {
+        .turn = transform_identity(), .scale = 1, .is_gltf = true, .is_triangulated = true};
     model_add_surfaces(&made, opened->level.scene, &(surface_options){.time = 1.3}, &error);
     model_add_cells(&made, opened->level.cells, true, true, &error);
     model_free(&made);

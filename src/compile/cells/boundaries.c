@@ -172,20 +172,30 @@ static bool add_plans(boundary_set *set)
     return done;
 }
 
-bool boundaries_gather(boundary_set *set, clv_cells *cells, const clv_cells *whole, progress *meter,
-                       clv_error *error)
+boundary_set boundaries_empty(clv_cells *cells)
 {
     const clv_allocator *heap = cells->heap;
-    *set = (boundary_set){.cells = cells,
-                          .whole = whole,
+    return (boundary_set){.cells = cells,
                           .points.heap = heap,
                           .corners.heap = heap,
                           .faces.heap = heap,
                           .inward.heap = heap,
                           .bodies.heap = heap,
                           .thinnest = HUGE_VAL};
-    return (add_brush_faces(set, meter) && add_mesh(set, false) && add_mesh(set, true) &&
-            add_plans(set) && boundaries_add_terrain(set)) ||
+}
+
+bool boundaries_add_meshes(boundary_set *set)
+{
+    return add_mesh(set, false) && add_mesh(set, true);
+}
+
+bool boundaries_gather(boundary_set *set, clv_cells *cells, const clv_cells *whole, progress *meter,
+                       clv_error *error)
+{
+    *set = boundaries_empty(cells);
+    set->whole = whole;
+    return (add_brush_faces(set, meter) && boundaries_add_meshes(set) && add_plans(set) &&
+            boundaries_add_terrain(set)) ||
            progress_fail(meter, error);
 }
 

@@ -86,6 +86,14 @@ void boundaries_warn(const boundary_set *set);
 
 // The rest are the steps of gathering. They are false when out of memory.
 
+boundary_set boundaries_empty(clv_cells *cells);
+bool boundaries_add_meshes(boundary_set *set);
+
+// A shell that faces inward is a cavity if there is solid round it. Otherwise it is a room, and
+// must not cancel the solids that stand in it, so it loses its weight.
+typedef int (*winding_counter)(void *context, clv_vec3 point);
+bool boundaries_drop_rooms(boundary_set *set, winding_counter count, void *context);
+
 // Appends a face, on the set's points or on new ones.
 bool boundaries_add(boundary_set *set, boundary face, const uint32_t *joints, size_t count);
 bool boundaries_add_winding(boundary_set *set, boundary face, winding shape);

@@ -11,14 +11,23 @@ enum {
     PATHS_BETWEEN_REPORTS = 16,
 };
 
-// A shell that faces inward is a cavity if there is solid round it. Otherwise it is a room, and
-// must not cancel the solids that stand in it, so it loses its weight.
-static bool find_rooms(boundary_set *set, const crossing_index *index)
+typedef struct moving_probe {
+    const crossing_index *index;
+    winding_probe probe;
+} moving_probe;
+
+static int move_probe(void *context, clv_vec3 point)
+{
+    moving_probe *path = context;
+    crossings_move(path->index, 0, &path->probe, point);
+    return path->probe.meshes;
+}
+
+bool boundaries_drop_rooms(boundary_set *set, winding_counter count, void *context)
 {
     const clv_cells *cells = set->cells;
     bool *is_room = HEAP_NEW(cells->heap, bool, set->shell_count);
     point_array shape = {.heap = cells->heap};
-    winding_probe probe = {.at = cells->bounds.max};
     bool done = is_room != NULL;
     for (size_t i = 0; done && i < set->inward.count; i++) {
         const boundary *face = &set->faces.items[set->inward.items[i]];
@@ -28,8 +37,7 @@ static bool find_rooms(boundary_set *set, const crossing_index *index)
         clv_vec3 behind = vec3_add_scaled(polygon_centre(winding_of(shape)),
                                           polygon_plane(winding_of(shape)).normal,
                                           -face->weight * cells->tolerance);
-        crossings_move(index, 0, &probe, behind);
-        is_room[face->shell] = probe.meshes < 1;
+        is_room[face->shell] = count(context, behind) < 1;
         if (is_room[face->shell]) {
             finding_note(&set->rooms, face->polygon);
         }
@@ -69,7 +77,8 @@ bool cells_mark_mesh_insides(boundary_set *set, const crossing_index *index, cel
     if (index->is_empty) {
         return true;
     }
-    if (!find_rooms(set, index)) {
+    if (!boundaries_drop_rooms(set, move_probe,
+                               &(moving_probe){index, {.at = set->cells->bounds.max}})) {
         return false;
     }
     size_t paths = (set->cells->cells.count + CELLS_IN_A_PATH - 1) / CELLS_IN_A_PATH;

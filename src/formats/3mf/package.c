@@ -111,7 +111,9 @@ static bool finish_object(void *context, const placed_node *copy)
         }
     }
     const char *name = copy->via->node->name;
-    return source_add_instance(in->source, (instance){name, copy->place, copy->range}, in->error) &&
+    return source_add_instance(in->source,
+                               (instance){name, copy->place, copy->range, INSTANCE_OF_MESH},
+                               in->error) &&
            source_add_part(in->source, (named_part){name, 0, NO_INDEX, copy->range}, in->error);
 }
 

@@ -6,6 +6,7 @@
 typedef struct placed_node {
     const struct aiNode *node;
     transform place;
+    size_t depth;
 } placed_node;
 
 typedef ARRAY(placed_node) node_array;
@@ -111,14 +112,15 @@ static bool add_mesh(import *work, const struct aiMesh *mesh, const transform *p
 static bool list_nodes(const import *work, transform root_place, node_array *nodes)
 {
     node_array pending = {0};
-    bool done = ARRAY_PUSH(pending, (placed_node){work->imported->mRootNode, root_place});
+    bool done = ARRAY_PUSH(pending, (placed_node){work->imported->mRootNode, root_place, 0});
     while (done && pending.count > 0) {
         placed_node next = ARRAY_POP(pending);
-        done = next.node->mNumMeshes == 0 || ARRAY_PUSH(*nodes, next);
+        done = (next.node->mNumMeshes == 0 && next.node->mNumChildren == 0) ||
+               ARRAY_PUSH(*nodes, next);
         for (unsigned i = next.node->mNumChildren; done && i > 0; i--) {
             const struct aiNode *child = next.node->mChildren[i - 1];
             transform place = transform_compose(next.place, transform_of_node(child));
-            done = ARRAY_PUSH(pending, (placed_node){child, place});
+            done = ARRAY_PUSH(pending, (placed_node){child, place, next.depth + 1});
         }
     }
     ARRAY_FREE(pending);
@@ -170,11 +172,11 @@ static bool add_node(import *work, const placed_node *at)
     for (unsigned k = 0; done && k < at->node->mNumMeshes; k++) {
         const struct aiMesh *mesh = work->imported->mMeshes[at->node->mMeshes[k]];
         geometry_range mark = source_mark(source);
-        done =
-            add_mesh(work, mesh, &at->place) &&
-            source_add_instance(
-                source, (instance){mesh->mName.data, at->place, source_range_since(source, mark)},
-                work->in->error);
+        done = add_mesh(work, mesh, &at->place) &&
+               source_add_instance(source,
+                                   (instance){mesh->mName.data, at->place,
+                                              source_range_since(source, mark), INSTANCE_OF_MESH},
+                                   work->in->error);
     }
     // assimp names a root of its own making "<MD3Root>" or the like.
     const char *name = at->node->mName.data;
@@ -190,9 +192,18 @@ bool import_nodes(import *work, transform root_place)
     node_array nodes = {0};
     bool done = list_nodes(work, root_place, &nodes) && check_nodes(work, &nodes);
     child_lift_limits();
+    // The root is the whole file, and is no group.
+    index_array groups = {0};
     for (size_t i = 0; done && i < nodes.count; i++) {
-        done = add_node(work, &nodes.items[i]);
+        const placed_node *at = &nodes.items[i];
+        source_leave_groups(work->in->source, &groups, MAX(at->depth, 1) - 1);
+        done = (at->depth == 0 || at->node->mNumChildren == 0 ||
+                source_enter_group(work->in->source, &groups, at->node->mName.data, at->place,
+                                   work->in->error)) &&
+               (at->node->mNumMeshes == 0 || add_node(work, at));
     }
+    source_leave_groups(work->in->source, &groups, done ? 0 : groups.count);
+    ARRAY_FREE(groups);
     ARRAY_FREE(nodes);
     return done;
 }

@@ -142,7 +142,8 @@ static bool receive_instance(FILE *stream, const char *text, clv_source *source,
 {
     instance placed;
     return receive_bytes(stream, &placed, sizeof placed) &&
-           source_add_instance(source, (instance){text, placed.place, placed.range}, error);
+           source_add_instance(source, (instance){text, placed.place, placed.range, placed.kind},
+                               error);
 }
 
 static bool receive_warning(FILE *stream, const char *text, clv_source *source,

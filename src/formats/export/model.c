@@ -28,17 +28,21 @@ static void object_free(model_object *object)
     ARRAY_FREE(object->neighbours);
 }
 
+void model_part_free(model_part *part)
+{
+    ARRAY_FREE(part->vertices);
+    ARRAY_FREE(part->corners);
+    ARRAY_FREE(part->sizes);
+    index_table_free(&part->known);
+}
+
 void model_free(model *made)
 {
     for (size_t i = 0; i < made->objects.count; i++) {
         object_free(&made->objects.items[i]);
     }
     for (size_t i = 0; i < made->parts.count; i++) {
-        model_part *part = &made->parts.items[i];
-        ARRAY_FREE(part->vertices);
-        ARRAY_FREE(part->corners);
-        ARRAY_FREE(part->sizes);
-        index_table_free(&part->known);
+        model_part_free(&made->parts.items[i]);
     }
     if (made->image_numbers) {
         g_hash_table_destroy(made->image_numbers);
@@ -48,11 +52,16 @@ void model_free(model *made)
     ARRAY_FREE(made->objects);
     ARRAY_FREE(made->parts);
     ARRAY_FREE(made->part_of_material);
+    ARRAY_FREE(made->groups);
+    index_table_free(&made->meshes);
 }
 
 bool model_open_object(model *made, char *name)
 {
-    if (ARRAY_PUSH(made->objects, (model_object){.name = name, .first_part = made->parts.count})) {
+    if (ARRAY_PUSH(made->objects, (model_object){.name = name,
+                                                 .first_part = made->parts.count,
+                                                 .group = NO_INDEX,
+                                                 .entity = NO_INDEX})) {
         return true;
     }
     g_free(name);
@@ -88,19 +97,26 @@ model_part *model_part_for(model *made, uint32_t material_index)
     return &made->parts.items[*index];
 }
 
+bool vertices_look_alike(const vertex *a, const vertex *b)
+{
+    return a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] && a->lightmap_uv[0] == b->lightmap_uv[0] &&
+           a->lightmap_uv[1] == b->lightmap_uv[1] &&
+           memcmp(a->color, b->color, sizeof a->color) == 0;
+}
+
 static bool vertices_equal(const vertex *a, const vertex *b)
 {
     return vec3_equal(a->position, b->position) &&
            vec3_equal(vec3_from_floats(a->normal), vec3_from_floats(b->normal)) &&
-           a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] && a->lightmap_uv[0] == b->lightmap_uv[0] &&
-           a->lightmap_uv[1] == b->lightmap_uv[1] &&
-           memcmp(a->color, b->color, sizeof a->color) == 0;
+           vertices_look_alike(a, b);
 }
 
 bool model_add_vertex(const model *made, model_part *part, vertex at, uint32_t *index)
 {
     at = vertex_moved(at, &made->turn);
     at.position = vec3_scale(at.position, made->scale);
+    const model_object *object = &made->objects.items[made->objects.count - 1];
+    at = object->is_placed ? vertex_moved(at, &object->to_own) : at;
     for (size_t i = 0; i < 2; i++) {
         at.uv[i] = isfinite(at.uv[i]) ? at.uv[i] : 0;
         at.lightmap_uv[i] = isfinite(at.lightmap_uv[i]) ? at.lightmap_uv[i] : 0;

@@ -4,6 +4,7 @@
 #define FORMATS_EXPORT_MODEL_H
 
 #include "base/index_table.h"
+#include "formats/export/engines.h"
 #include "formats/export/shading.h"
 
 #include <cleave/cells.h>
@@ -25,17 +26,28 @@ typedef struct model_neighbour {
 
 typedef struct model_object {
     char *name;
-    size_t first_part, part_count;
-    const char *contents; // of a cell, else NULL
+    size_t first_part, part_count; // which it may share with an earlier object
+    uint32_t group, entity;        // or NO_INDEX
+    bool is_placed;                // else its vertices are in the model's axes
+    transform place, to_own;       // from its own axes to the model's, and back
+    const char *contents;          // of a cell, else NULL
     uint32_t cell;
     ARRAY(model_neighbour) neighbours; // those that are in the model, by rising cell
 } model_object;
 
-// Set the first four, and zero the rest.
+// A node that only holds others. Its place turns and scales evenly.
+typedef struct model_group {
+    const char *name;
+    uint32_t outer; // an earlier group, or NO_INDEX
+    transform place;
+} model_group;
+
+// Set the first five, and zero the rest.
 typedef struct model {
     transform turn; // a rotation, from the scene's axes
     double scale;
-    bool is_gltf;  // which has an alpha test, and a place for lightmaps
+    bool is_gltf; // which has an alpha test, a place for lightmaps, and a tree of nodes
+    bool is_triangulated;
     bool is_unlit; // without the level's own light, and to be shown without any other
 
     // Opaque or alpha-blended. Only an opaque one has a cut-off, and none has an effect.
@@ -45,18 +57,32 @@ typedef struct model {
     ARRAY(model_object) objects;
     ARRAY(model_part) parts;
     index_array part_of_material; // the latest, which may be an earlier object's
+    ARRAY(model_group) groups;
+    index_table meshes;      // the objects whose parts may be shared
+    const clv_scene *marked; // whose start, lights and entities go with the model, or NULL
 } model;
+
+// A model this many of its radii from the origin is stored about its centre, to suit floats.
+#define FAR_RADII 100
 
 // Turns `up` to +Y, by the shortest way.
 transform turn_upright(clv_vec3 up);
 
 void model_free(model *made);
+void model_part_free(model_part *part);
+
+// In all but their positions and normals.
+bool vertices_look_alike(const vertex *a, const vertex *b);
 
 // Filling. Those without an error are false when out of memory.
 
 // Takes the name. The faces that follow belong to it, and it is dropped if none does.
 bool model_open_object(model *made, char *name);
 void model_close_object(model *made);
+
+// After closing an object: if an earlier one with this mesh name has the same parts, it takes
+// those.
+void model_share_mesh(model *made, const char *mesh_name);
 
 // The open object's part for the material, valid until the next call. NULL when out of memory.
 model_part *model_part_for(model *made, uint32_t material_index);
@@ -82,6 +108,7 @@ static inline uint32_t model_part_face_size(const model_part *part, size_t face)
 typedef struct surface_options {
     double time;
     clv_vec3 eye, right, up; // of the camera that billboards and sphere maps face
+    bool is_flat;            // the level is one object, whatever its parts
 } surface_options;
 
 // All that the level draws, with each polygon whole.
@@ -92,8 +119,19 @@ bool model_add_terrains(model *made, const clv_source *source, clv_error *error)
 // Solid cells, or those that are neither solid nor outside, or both. Each is a closed object.
 bool model_add_cells(model *made, const clv_cells *cells, bool solid, bool open, clv_error *error);
 
+struct collider_set;
+bool model_add_colliders(model *made, const clv_source *source, const struct collider_set *found,
+                         engine_kind engine, clv_error *error);
+
 // Writing.
 
+// One word of at most so many letters, that is neither a path, an option nor a comment.
+char *safe_word(const char *name, int most_letters);
+
+// What the files that go beside an output are named after.
+char *companion_stem(const char *path);
+
+bool write_stl(const char *path, const model *made, clv_error *error);
 bool write_glb(const char *path, const model *made, clv_error *error);
 
 // With `with_materials`, an MTL file and the images go beside it, named after it.

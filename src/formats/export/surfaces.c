@@ -1,7 +1,11 @@
 // A level's polygons, movers and billboards, as objects of a model.
 #include "formats/export/materials.h"
+#include "formats/export/outline.h"
 #include "geometry/junctions.h"
 #include "motion/poses.h"
+
+// Axes are square to each other if their cosine is below this, which allows for a file's floats.
+#define SQUARE_COSINE 1e-5
 
 typedef struct surface_writer {
     model *made;
@@ -73,16 +77,17 @@ static bool add_face(surface_writer *out, uint32_t material_index)
                            &out->made->materials.items[part->material], at);
         done = model_add_vertex(out->made, part, at, &out->corners.items[k]);
     }
-    return (done && (out->made->is_gltf ? add_as_triangles(out, part)
+    return (done &&
+            (out->made->is_triangulated ? add_as_triangles(out, part)
                                         : model_part_add_face(part, out->corners.items, count))) ||
            FAIL_MEMORY(out->error);
 }
 
-static bool add_polygons(surface_writer *out, const clv_scene *scene)
+static bool add_polygons(surface_writer *out, const clv_scene *scene, const index_array *polygons)
 {
     bool done = true;
-    for (size_t i = 0; done && i < scene->mesh.polygons.count; i++) {
-        const polygon *face = &scene->mesh.polygons.items[i];
+    for (size_t i = 0; done && i < polygons->count; i++) {
+        const polygon *face = &scene->mesh.polygons.items[polygons->items[i]];
         done = ARRAY_RESIZE(out->face, face->corner_count) || FAIL_MEMORY(out->error);
         for (size_t k = 0; done && k < face->corner_count; k++) {
             out->face.items[k] = *scene_corner(scene, face, k);
@@ -106,14 +111,108 @@ static bool add_pose(surface_writer *out, const pose_set *poses, const pose *pos
     return done;
 }
 
-// The level's own polygons if `posed` is NULL. Takes the name.
-static bool add_object(surface_writer *out, char *name, const pose_set *poses, const pose *posed)
+// Takes the name.
+static bool add_posed_object(surface_writer *out, char *name, const pose_set *poses,
+                             const pose *posed)
 {
     if (!model_open_object(out->made, name)) {
         return FAIL_MEMORY(out->error);
     }
-    bool done = posed ? add_pose(out, poses, posed) : add_polygons(out, poses->scene);
+    bool done = add_pose(out, poses, posed);
     model_close_object(out->made);
+    return done;
+}
+
+// An instance's place, from its own axes to the scene's, with both turned into the model's.
+static transform place_in_model(const model *made, transform place)
+{
+    transform turn = transform_compose(
+        transform_scaling((clv_vec3){made->scale, made->scale, made->scale}), made->turn);
+    return transform_compose(turn, transform_compose(place, transform_inverse(&turn)));
+}
+
+// A node of a glTF cannot shear. One that mirrors is left out too, since its faces have been
+// flipped.
+static bool suits_a_node(const transform *place, bool must_be_even)
+{
+    const clv_vec3 axes[] = {place->x, place->y, place->z};
+    bool suits = isnormal(transform_determinant(place)) && !transform_mirrors(place);
+    for (size_t i = 0; suits && i < 3; i++) {
+        double length = vec3_length(axes[i]), next = vec3_length(axes[(i + 1) % 3]);
+        suits = fabs(vec3_dot(axes[i], axes[(i + 1) % 3])) < SQUARE_COSINE * length * next &&
+                (!must_be_even || fabs(length - next) < SQUARE_COSINE * length);
+    }
+    return suits;
+}
+
+// Whether floats can hold the object about the instance's own origin.
+static bool is_near_its_origin(const clv_scene *scene, const outline_object *object,
+                               clv_vec3 origin)
+{
+    clv_box box = box_empty();
+    for (size_t i = 0; i < object->polygons.count; i++) {
+        const polygon *face = &scene->mesh.polygons.items[object->polygons.items[i]];
+        for (size_t k = 0; k < face->corner_count; k++) {
+            box = box_with_point(box, scene_corner(scene, face, k)->position);
+        }
+    }
+    return vec3_distance(box_centre(box), origin) <= FAR_RADII * box_radius(box);
+}
+
+// Each instance has a group of its own number, and those that hold nothing are not written.
+static bool add_groups(model *made, const clv_source *source, const scene_outline *outline)
+{
+    bool done = true;
+    for (size_t i = 0; done && i < source->instances.count; i++) {
+        const instance *placed = &source->instances.items[i];
+        model_group group = {placed->name, outline->outer[i], place_in_model(made, placed->place)};
+        group.place = suits_a_node(&group.place, true) ? group.place : transform_identity();
+        done = ARRAY_PUSH(made->groups, group);
+    }
+    return done;
+}
+
+static bool add_named_object(surface_writer *out, const clv_scene *scene,
+                             const outline_object *from)
+{
+    model *made = out->made;
+    const clv_source *source = scene->source;
+    const named_part *part = from->part == NO_INDEX ? NULL : &source->parts.items[from->part];
+    const instance *placed =
+        from->placing == NO_INDEX ? NULL : &source->instances.items[from->placing];
+    const char *name = part && *part->name       ? part->name
+                       : placed && *placed->name ? placed->name
+                                                 : "level";
+    size_t count = made->objects.count;
+    if (!model_open_object(made, g_utf8_make_valid(name, -1))) {
+        return FAIL_MEMORY(out->error);
+    }
+    model_object *object = &made->objects.items[count];
+    object->group = from->group;
+    object->entity = part ? part->entity : NO_INDEX;
+    if (placed && made->is_gltf) {
+        object->place = place_in_model(made, placed->place);
+        object->is_placed = suits_a_node(&object->place, false) &&
+                            is_near_its_origin(scene, from, placed->place.origin);
+        object->to_own = object->is_placed ? transform_inverse(&object->place) : object->to_own;
+    }
+    bool done = add_polygons(out, scene, &from->polygons);
+    model_close_object(made);
+    if (done && placed && made->objects.count > count && object->is_placed) {
+        // A level may give each placing of a file another name, so there the part's is used.
+        model_share_mesh(made, placed->kind == INSTANCE_OF_MESH ? placed->name : part ? name : "");
+    }
+    return done;
+}
+
+static bool add_named_objects(surface_writer *out, const clv_scene *scene)
+{
+    scene_outline outline = scene_outline_of(scene, out->options->is_flat);
+    bool done = add_groups(out->made, scene->source, &outline) || FAIL_MEMORY(out->error);
+    for (size_t i = 0; done && i < outline.objects.count; i++) {
+        done = add_named_object(out, scene, &outline.objects.items[i]);
+    }
+    scene_outline_free(&outline);
     return done;
 }
 
@@ -126,15 +225,15 @@ bool model_add_surfaces(model *made, const clv_scene *scene, const surface_optio
     pose_set poses;
     bool done = pose_set_create(&poses, scene, error) &&
                 (pose_set_update(&poses, options->time, &facing) || FAIL_MEMORY(error)) &&
-                model_add_terrains(made, scene->source, error) &&
-                add_object(&out, g_strdup("level"), &poses, NULL);
+                model_add_terrains(made, scene->source, error) && add_named_objects(&out, scene);
+    made->marked = scene;
     for (size_t i = 0; done && i < poses.poses.count; i++) {
         const pose *posed = &poses.poses.items[i];
-        done = add_object(&out,
-                          posed->is_billboard
-                              ? g_strdup_printf("sprite_%zu", i - scene->source->movers.count)
-                              : g_strdup_printf("mover_%zu", i),
-                          &poses, posed);
+        done = add_posed_object(&out,
+                                posed->is_billboard
+                                    ? g_strdup_printf("sprite_%zu", i - scene->source->movers.count)
+                                    : g_strdup_printf("mover_%zu", i),
+                                &poses, posed);
     }
     pose_set_free(&poses);
     material_map_free(&out.map);

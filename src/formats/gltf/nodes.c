@@ -128,11 +128,14 @@ static bool visit(node_walk *walk, node_visit next)
         json_string_length(json_object_get(node.json, "name")) > 0 ? at.node : at.named_by;
     node_visit below = {at, next.depth + 1};
     at.named_by = at.named_by == NO_INDEX ? at.node : at.named_by;
+    at.depth = next.depth;
+    at.has_mesh = json_object_get(node.json, "mesh") != NULL;
+    at.has_children = json_array_size(json_object_get(node.json, "children")) > 0;
     if (walk->places) {
         walk->places[at.node] = at.place;
     } else if (!is_visible) {
         return true;
-    } else if (json_object_get(node.json, "mesh") && !ARRAY_PUSH(*walk->shown, at)) {
+    } else if ((at.has_mesh || at.has_children) && !ARRAY_PUSH(*walk->shown, at)) {
         return FAIL_MEMORY(node.in->error);
     }
     return push_listed(walk, &node, "children", below);

@@ -10,11 +10,14 @@ typedef struct gltf_placed_node {
     // named node's mesh to a child that has none.
     uint32_t named_by;
     transform place; // from its coordinates to the scene's
+    uint32_t depth;
+    bool has_mesh, has_children;
 } gltf_placed_node;
 
 typedef ARRAY(gltf_placed_node) gltf_node_array;
 
-// Lists the visible nodes of the file's scene that have a mesh, parents first and in file order.
+// Lists the visible nodes of the file's scene that have a mesh or children, parents first and in
+// file order.
 bool gltf_list_scene(gltf_file *file, gltf_node_array *nodes);
 
 // Sets the place of every node in the file, as a joint need not be visible or in the scene.

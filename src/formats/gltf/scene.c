@@ -135,12 +135,35 @@ static bool add_node(gltf_meshes *meshes, const gltf_placed_node *at)
         // A skin's joints alone place its mesh.
         transform place = pose.joint_count > 0 ? transform_identity() : pose.place;
         done = gltf_add_mesh(meshes, &shown.mesh, &pose) &&
-               source_add_instance(source,
-                                   (instance){mesh_name, place, source_range_since(source, mark)},
-                                   file->in->error);
+               source_add_instance(
+                   source,
+                   (instance){mesh_name, place, source_range_since(source, mark), INSTANCE_OF_MESH},
+                   file->in->error);
     }
     named_part part = {node_name, 0, NO_INDEX, source_range_since(source, node_mark)};
     return done && source_add_part(source, part, file->in->error);
+}
+
+static bool add_nodes(gltf_meshes *meshes, const gltf_node_array *nodes)
+{
+    gltf_file *file = meshes->file;
+    clv_source *source = file->in->source;
+    index_array groups = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < nodes->count; i++) {
+        const gltf_placed_node *at = &nodes->items[i];
+        source_leave_groups(source, &groups, at->depth);
+        if (at->has_children) {
+            field node = field_item(&file->lists[GLTF_NODES], at->node);
+            g_autofree char *name = gltf_name(&node);
+            done = gltf_count_bytes(file, (double)strlen(name)) &&
+                   source_enter_group(source, &groups, name, at->place, file->in->error);
+        }
+        done = done && (!at->has_mesh || add_node(meshes, at));
+    }
+    source_leave_groups(source, &groups, done ? 0 : groups.count);
+    ARRAY_FREE(groups);
+    return done;
 }
 
 static bool decode_meshes(gltf_file *file, const gltf_node_array *nodes)
@@ -149,8 +172,9 @@ static bool decode_meshes(gltf_file *file, const gltf_node_array *nodes)
     bool done = true;
     for (size_t i = 0; done && i < nodes->count; i++) {
         field node = field_item(&file->lists[GLTF_NODES], nodes->items[i].node), mesh;
-        done = gltf_follow_member(file, &node, "mesh", GLTF_MESHES, &mesh) &&
-               (ARRAY_PUSH(placed, (uint32_t)mesh.index) || FAIL_MEMORY(file->in->error));
+        done = !nodes->items[i].has_mesh ||
+               (gltf_follow_member(file, &node, "mesh", GLTF_MESHES, &mesh) &&
+                (ARRAY_PUSH(placed, (uint32_t)mesh.index) || FAIL_MEMORY(file->in->error)));
     }
     indices_sort_unique(&placed);
     done = done && gltf_decode_draco(file, &placed);
@@ -165,13 +189,12 @@ bool gltf_add_scene(gltf_file *file)
     bool done = gltf_list_scene(file, &nodes) && decode_meshes(file, &nodes);
     for (size_t i = 0; done && i < nodes.count; i++) {
         mesh_node shown;
-        done = read_mesh_node(file, nodes.items[i].node, &shown) &&
-               (shown.copies == 0 ||
-                gltf_count_mesh(&meshes, &shown.mesh, shown.weights, shown.copies));
+        done = !nodes.items[i].has_mesh ||
+               (read_mesh_node(file, nodes.items[i].node, &shown) &&
+                (shown.copies == 0 ||
+                 gltf_count_mesh(&meshes, &shown.mesh, shown.weights, shown.copies)));
     }
-    for (size_t i = 0; done && i < nodes.count; i++) {
-        done = add_node(&meshes, &nodes.items[i]);
-    }
+    done = done && add_nodes(&meshes, &nodes);
     gltf_meshes_finish(&meshes);
     ARRAY_FREE(nodes);
     return done;

@@ -4,12 +4,10 @@
 #include "formats/gltf/constants.h"
 #include "formats/gltf/name_hints.h"
 #include "formats/gltf/srgb.h"
+#include "formats/gltf/write_markers.h"
 
 #include <float.h>
 #include <jansson.h>
-
-// A model this many of its radii from the origin is stored about its centre, to suit floats.
-#define FAR_RADII 100
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
@@ -18,7 +16,11 @@ typedef struct glb_writer {
     json_t *root;
     GString *bytes;
     size_t view_start;
-    clv_vec3 origin;
+    clv_vec3 origin;    // of the objects that have no place of their own
+    clv_vec3 offset;    // is taken from the vertices in hand
+    int *mesh_of_part;  // plus one, for the first part of each object
+    int *node_of_group; // plus one
+    json_t *roots;
 } glb_writer;
 
 // Takes the item, and returns its index. A list that gets none is left out, as it must be.
@@ -73,7 +75,7 @@ static int add_positions(glb_writer *out, const model_part *part)
     clv_box box = box_empty();
     for (size_t i = 0; i < part->vertices.count; i++) {
         float point[3];
-        vec3_to_floats(vec3_sub(part->vertices.items[i].position, out->origin), point);
+        vec3_to_floats(vec3_sub(part->vertices.items[i].position, out->offset), point);
         box = box_with_point(box, vec3_from_floats(point));
         put(out, point, sizeof point);
     }
@@ -163,8 +165,9 @@ static json_t *describe_cell(const model_object *object)
                      object->contents, "neighbours", cells, "portal_areas", areas);
 }
 
-static int add_node(glb_writer *out, const model_object *object)
+static int add_mesh(glb_writer *out, const model_object *object)
 {
+    out->offset = object->is_placed ? (clv_vec3){0, 0, 0} : out->origin;
     json_t *primitives = json_array();
     for (size_t i = 0; i < object->part_count; i++) {
         const model_part *part = &out->exported->parts.items[object->first_part + i];
@@ -173,12 +176,91 @@ static int add_node(glb_writer *out, const model_object *object)
                               json_pack("{so si si}", "attributes", attributes, "indices",
                                         add_triangles(out, part), "material", (int)part->material));
     }
-    int mesh = append_to(out, "meshes",
-                         json_pack("{ss so}", "name", object->name, "primitives", primitives));
-    return append_to(out, "nodes",
-                     json_pack("{ss si so* so*}", "name", object->name, "mesh", mesh, "translation",
-                               vec3_is_zero(out->origin) ? NULL : triple(out->origin), "extras",
-                               object->contents ? describe_cell(object) : NULL));
+    return append_to(out, "meshes",
+                     json_pack("{ss so}", "name", object->name, "primitives", primitives));
+}
+
+// To within the rounding of a place that has been undone.
+static bool is_unturned(const transform *place)
+{
+    return vec3_distance(place->x, vec3_axis(0)) + vec3_distance(place->y, vec3_axis(1)) +
+               vec3_distance(place->z, vec3_axis(2)) <
+           1e-12;
+}
+
+static transform place_within(const glb_writer *out, uint32_t group, transform place)
+{
+    return group == NO_INDEX
+               ? place
+               : transform_compose(transform_inverse(&out->exported->groups.items[group].place),
+                                   place);
+}
+
+static json_t *node_of(const glb_writer *out, uint32_t group)
+{
+    return json_array_get(json_object_get(out->root, "nodes"),
+                          (size_t)out->node_of_group[group] - 1);
+}
+
+// Takes the node, and returns its number. Its group has one already.
+static int hang_node(glb_writer *out, json_t *node, uint32_t group, transform place)
+{
+    place = place_within(out, group, place);
+    if (!is_unturned(&place)) {
+        json_object_set_new(node, "matrix", gltf_matrix(&place));
+    } else if (!vec3_is_zero(place.origin)) {
+        json_object_set_new(node, "translation", triple(place.origin));
+    }
+    int number = append_to(out, "nodes", node);
+    if (group != NO_INDEX && !json_object_get(node_of(out, group), "children")) {
+        json_object_set_new(node_of(out, group), "children", json_array());
+    }
+    json_array_append_new(group == NO_INDEX ? out->roots
+                                            : json_object_get(node_of(out, group), "children"),
+                          json_integer(number));
+    return number;
+}
+
+static void add_groups_round(glb_writer *out, uint32_t innermost)
+{
+    const model_group *groups = out->exported->groups.items;
+    g_autoptr(GArray) missing = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t at = innermost; at != NO_INDEX && out->node_of_group[at] == 0;
+         at = groups[at].outer) {
+        g_array_append_val(missing, at);
+    }
+    for (size_t i = missing->len; i-- > 0;) {
+        uint32_t at = g_array_index(missing, uint32_t, i);
+        g_autofree char *name = g_utf8_make_valid(groups[at].name, -1);
+        out->node_of_group[at] =
+            1 + hang_node(out, json_pack("{ss}", "name", name), groups[at].outer, groups[at].place);
+    }
+}
+
+// A group's own mesh, which has its name and its place, goes on the group's node.
+static void add_node(glb_writer *out, const model_object *object)
+{
+    int *mesh = &out->mesh_of_part[object->first_part];
+    *mesh = *mesh > 0 ? *mesh : add_mesh(out, object) + 1;
+    add_groups_round(out, object->group);
+    transform place = object->is_placed ? object->place : transform_translation(out->origin);
+    if (object->group != NO_INDEX && object->is_placed && object->entity == NO_INDEX) {
+        const model_group *group = &out->exported->groups.items[object->group];
+        transform within = place_within(out, object->group, place);
+        if (strcmp(group->name, object->name) == 0 && is_unturned(&within) &&
+            vec3_equal(group->place.origin, place.origin) &&
+            !json_object_get(node_of(out, object->group), "mesh")) {
+            json_object_set_new(node_of(out, object->group), "mesh", json_integer(*mesh - 1));
+            return;
+        }
+    }
+    json_t *extras = object->contents ? describe_cell(object)
+                     : object->entity != NO_INDEX
+                         ? gltf_entity_extras(out->exported->marked->source, object->entity)
+                         : NULL;
+    hang_node(out,
+              json_pack("{ss si so*}", "name", object->name, "mesh", *mesh - 1, "extras", extras),
+              object->group, place);
 }
 
 static int add_texture(glb_writer *out, uint32_t image_index, const clv_wrap wrap[2], bool nearest)
@@ -237,7 +319,7 @@ static void add_material(glb_writer *out, const clv_material *material)
     }
     if (has_extension) {
         json_object_set_new(made, "extensions", json_pack("{s{}}", "KHR_materials_unlit"));
-        json_object_set_new(out->root, "extensionsUsed", json_pack("[s]", "KHR_materials_unlit"));
+        gltf_use_extension(out->root, "KHR_materials_unlit");
     }
     append_to(out, "materials", made);
 }
@@ -255,11 +337,16 @@ static void describe_model(glb_writer *out)
     for (size_t i = 0; i < exported->materials.count; i++) {
         add_material(out, &exported->materials.items[i]);
     }
-    json_t *nodes = exported->objects.count > 0 ? json_array() : NULL;
     for (size_t i = 0; i < exported->objects.count; i++) {
-        json_array_append_new(nodes, json_integer(add_node(out, &exported->objects.items[i])));
+        add_node(out, &exported->objects.items[i]);
     }
-    append_to(out, "scenes", json_pack("{so*}", "nodes", nodes));
+    json_t *markers = gltf_marker_nodes(exported, out->root);
+    for (size_t i = 0; i < json_array_size(markers); i++) {
+        hang_node(out, json_incref(json_array_get(markers, i)), NO_INDEX, transform_identity());
+    }
+    json_decref(markers);
+    append_to(out, "scenes",
+              json_pack("{sO*}", "nodes", json_array_size(out->roots) > 0 ? out->roots : NULL));
     if (out->bytes->len > 0) {
         append_to(out, "buffers", json_pack("{sI}", "byteLength", (json_int_t)out->bytes->len));
     }
@@ -293,27 +380,39 @@ static bool write_container(glb_writer *out, const char *path, clv_error *error)
 
 bool write_glb(const char *path, const model *made, clv_error *error)
 {
-    clv_box box = box_empty();
-    for (size_t i = 0; i < made->parts.count; i++) {
-        const vertex_array *vertices = &made->parts.items[i].vertices;
-        for (size_t k = 0; k < vertices->count; k++) {
-            box = box_with_point(box, vertices->items[k].position);
+    // The bounds of the objects that have no place, and of the rest in their own axes.
+    clv_box boxes[] = {box_empty(), box_empty()};
+    for (size_t i = 0; i < made->objects.count; i++) {
+        const model_object *object = &made->objects.items[i];
+        for (size_t p = object->first_part; p < object->first_part + object->part_count; p++) {
+            const vertex_array *vertices = &made->parts.items[p].vertices;
+            for (size_t k = 0; k < vertices->count; k++) {
+                boxes[object->is_placed] =
+                    box_with_point(boxes[object->is_placed], vertices->items[k].position);
+            }
         }
     }
+    clv_box box = boxes[0];
     double away = box_is_empty(box) ? 0 : vec3_length(box_centre(box));
     double radius = box_is_empty(box) ? 0 : box_radius(box);
-    if (away + radius > FLT_MAX) {
+    if (away + radius > FLT_MAX || (!box_is_empty(boxes[1]) && box_reach(boxes[1]) > FLT_MAX)) {
         return FAIL(error, CLV_ERROR_LIMIT,
                     "%s: the coordinates are too large for glTF's floats; use a smaller --scale",
                     path);
     }
+    g_autofree int *mesh_of_part = g_new0(int, made->parts.count + 1);
+    g_autofree int *node_of_group = g_new0(int, made->groups.count + 1);
     glb_writer out = {.exported = made,
+                      .mesh_of_part = mesh_of_part,
+                      .node_of_group = node_of_group,
+                      .roots = json_array(),
                       .root = json_pack("{s{ss ss} si}", "asset", "version", "2.0", "generator",
                                         "Cleave", "scene", 0),
                       .bytes = g_string_new(NULL),
                       .origin = away > FAR_RADII * radius ? box_centre(box) : (clv_vec3){0, 0, 0}};
     describe_model(&out);
     bool done = write_container(&out, path, error);
+    json_decref(out.roots);
     json_decref(out.root);
     g_string_free(out.bytes, TRUE);
     return done;

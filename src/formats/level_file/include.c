@@ -145,7 +145,7 @@ static bool project_faces(reader *in, size_t first, double scale)
 static char *find_placeable(const level_object *object, const char *name)
 {
     const reader *in = object->in;
-    bool fits = in->job->options.place_compiled && in->job->depth == 0 &&
+    bool fits = in->job->options.place_compiled && in->job->depth == 0 && object->depth == 0 &&
                 file_has_extension(name, COMPILED_EXTENSION) && !object->names_material &&
                 !level_object_moves(object->whole) && world_can_place(&object->place);
     return fits ? file_find(in, in->path, name) : NULL;

@@ -30,12 +30,19 @@ typedef struct level_object {
     transform place;
     level_material *material;
     bool names_material;
+    level_materials *materials;
+    unsigned depth; // of the booleans that it is an operand of
 } level_object;
 
 bool level_read_materials(const field *list, level_materials *materials);
 bool level_read_plan(const field *list, level_materials *materials);
 bool level_read_terrain(const field *object);
 bool level_add_object(const field *item, level_materials *materials);
+
+// For an operand, which takes the place of the boolean, and its material unless it names one.
+bool level_add_object_within(const field *item, level_materials *materials,
+                             const level_object *boolean);
+bool level_add_boolean(const level_object *object);
 bool level_add_file(const level_object *object);
 
 // Reads the files that the objects name, so that too many copies are refused before one is made.

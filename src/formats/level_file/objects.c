@@ -223,14 +223,15 @@ static bool read_place(const field *item, transform *place)
     return scale.x * scale.y * scale.z != 0 || FIELD_FAIL(item, "scale must not be 0");
 }
 
-static bool find_material(level_object *object, level_materials *materials)
+static bool find_material(level_object *object)
 {
     const char *name = NULL;
     if (!member_text(object->whole, "material", &name)) {
         return false;
     }
-    object->names_material = name != NULL;
-    object->material = name ? g_hash_table_lookup(materials->by_name, name) : &materials->plain;
+    object->names_material |= name != NULL;
+    object->material =
+        name ? g_hash_table_lookup(object->materials->by_name, name) : object->material;
     field at = field_member(object->whole, "material");
     return object->material || FIELD_FAIL(&at, "\"%s\" is not among the materials", name);
 }
@@ -256,6 +257,9 @@ static const object_kind kinds[] = {
     {"torus", NULL, add_shape, false, AS_A_SHAPE},
     {"knot", NULL, add_shape, false, AS_A_SHAPE},
     {"cone", NULL, add_shape, false, AS_A_SHAPE},
+    {"union", NULL, level_add_boolean, false, AS_A_FACE},
+    {"difference", NULL, level_add_boolean, false, AS_A_FACE},
+    {"intersection", NULL, level_add_boolean, false, AS_A_FACE},
     {"implicit", NULL, level_add_implicit, false, 0},
     {"volume", NULL, level_add_volume, false, 0},
     {"metaballs", NULL, level_add_metaballs, true, 0},
@@ -278,6 +282,12 @@ static void warn_of_unshown(const level_object *object, const object_kind *kind)
 }
 
 bool level_add_object(const field *item, level_materials *materials)
+{
+    return level_add_object_within(item, materials, NULL);
+}
+
+bool level_add_object_within(const field *item, level_materials *materials,
+                             const level_object *boolean)
 {
     if (!field_is_object(item)) {
         return false;
@@ -302,18 +312,25 @@ bool level_add_object(const field *item, level_materials *materials)
     if (!found) {
         field_warn(item, WARNING_UNKNOWN_NAME,
                    "left out, as it has no box, walls, polygon, file, sphere, torus, knot, cone, "
-                   "implicit, metaballs, volume, sprite, light or trigger");
+                   "union, difference, intersection, implicit, metaballs, volume, sprite, light or "
+                   "trigger");
         return true;
     }
-    level_object object = {.in = item->in, .whole = item, .form = field_member(item, found->key)};
+    level_object object = {.in = item->in,
+                           .whole = item,
+                           .form = field_member(item, found->key),
+                           .material = boolean ? boolean->material : &materials->plain,
+                           .names_material = boolean && boolean->names_material,
+                           materials,
+                           boolean ? boolean->depth + 1 : 0};
     clv_source *source = item->in->source;
     geometry_range mark = source_mark(source);
     const char *name = NULL;
-    bool done =
-        member_text(item, "name", &name) && read_place(item, &object.place) &&
-        find_material(&object, materials) &&
-        (level_object_moves(item) && !found->moves_itself ? level_add_moving(&object, found->add)
-                                                          : found->add(&object));
+    bool done = member_text(item, "name", &name) && read_place(item, &object.place);
+    object.place = boolean ? transform_compose(boolean->place, object.place) : object.place;
+    done = done && find_material(&object) &&
+           (level_object_moves(item) && !found->moves_itself ? level_add_moving(&object, found->add)
+                                                             : found->add(&object));
     if (done) {
         warn_of_unshown(&object, found);
     }

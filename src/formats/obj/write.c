@@ -3,8 +3,10 @@
 #include "formats/export/model.h"
 #include "geometry/point_table.h"
 
+// In letters.
 enum {
-    LONGEST_NAME = 48 // in letters, each of up to 4 bytes, of a file name's 255
+    LONGEST_MATERIAL_NAME = 48,
+    LONGEST_OBJECT_NAME = 200,
 };
 
 typedef struct obj_writer {
@@ -12,34 +14,11 @@ typedef struct obj_writer {
     output_set files;
     GString *text;
     GPtrArray *material_names; // NULL without materials
+    // The `v` lines of the object in hand, which end at `positions_before`.
+    ARRAY(const vertex *) positions;
+    index_table known;
     size_t positions_before, uvs_before, normals_before;
 } obj_writer;
-
-// One word that is neither a path, an option nor a comment.
-static char *safe_word(const char *name)
-{
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    GString *word = g_string_new(NULL);
-    const char *at = valid;
-    for (int i = 0; *at && i < LONGEST_NAME; i++, at = g_utf8_next_char(at)) {
-        gunichar letter = g_utf8_get_char(at);
-        bool is_safe = g_unichar_isalnum(letter) || (i > 0 && (letter == '-' || letter == '.'));
-        g_string_append_unichar(word, is_safe ? letter : '_');
-    }
-    return g_string_free(word, FALSE);
-}
-
-// The output's name without its extension. If that had to be changed, it gets a hash of what it
-// was, so that two outputs in one folder never share their files.
-static char *companion_stem(const char *path)
-{
-    g_autofree char *stem = g_path_get_basename(path);
-    char *dot = strrchr(stem, '.');
-    *(dot ? dot : stem + strlen(stem)) = '\0';
-    g_autofree char *word = safe_word(stem);
-    return *word && strcmp(word, stem) == 0 ? g_steal_pointer(&word)
-                                            : g_strdup_printf("%s_%08x", word, g_str_hash(stem));
-}
 
 // A name that is taken gets a '+', which no word has, and the material's number.
 static GPtrArray *name_materials(const model *exported)
@@ -48,7 +27,7 @@ static GPtrArray *name_materials(const model *exported)
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < exported->materials.count; i++) {
         const char *given = exported->materials.items[i].name;
-        g_autofree char *word = safe_word(*given ? given : "material");
+        g_autofree char *word = safe_word(*given ? given : "material", LONGEST_MATERIAL_NAME);
         char *name = g_hash_table_contains(taken, word) ? g_strdup_printf("%s+%zu", word, i)
                                                         : g_steal_pointer(&word);
         g_hash_table_add(taken, name);
@@ -133,26 +112,26 @@ static void append_position(GString *text, const vertex *at, bool with_color)
     }
 }
 
-// Vertices that differ only in normal or uv share a `v`, so that the faces stay joined.
+// Vertices that differ only in normal, uv or material share a `v`, so that the faces stay joined.
 static bool append_positions(obj_writer *out, const model_part *part, size_t *numbers)
 {
-    index_table known = {0};
+    size_t first = out->positions_before - out->positions.count + 1;
     bool done = true;
-    for (uint32_t i = 0; done && i < part->vertices.count; i++) {
-        const vertex *vertices = part->vertices.items, *at = &vertices[i];
+    for (size_t i = 0; done && i < part->vertices.count; i++) {
+        const vertex *const *written = out->positions.items, *at = &part->vertices.items[i];
         index_search search = {.hash = hash_point(0, at->position)};
         uint32_t twin;
         do {
-            twin = index_table_next(&known, &search);
-        } while (twin != NO_INDEX && !(vec3_equal(vertices[twin].position, at->position) &&
-                                       memcmp(vertices[twin].color, at->color, 3) == 0));
-        numbers[i] = twin == NO_INDEX ? ++out->positions_before : numbers[twin];
+            twin = index_table_next(&out->known, &search);
+        } while (twin != NO_INDEX && !(vec3_equal(written[twin]->position, at->position) &&
+                                       memcmp(written[twin]->color, at->color, 3) == 0));
+        numbers[i] = twin == NO_INDEX ? ++out->positions_before : first + twin;
         if (twin == NO_INDEX) {
             append_position(out->text, at, part->has_colors);
-            done = index_table_add(&known, search.hash, i);
+            done = index_table_add(&out->known, search.hash, (uint32_t)out->positions.count) &&
+                   ARRAY_PUSH(out->positions, at); // NOLINT(bugprone-sizeof-expression)
         }
     }
-    index_table_free(&known);
     return done;
 }
 
@@ -197,7 +176,10 @@ static bool append_part(obj_writer *out, const model_part *part)
 
 static bool append_object(obj_writer *out, const model_object *object)
 {
-    g_string_append_printf(out->text, "o %s\n", object->name);
+    g_autofree char *name = safe_word(object->name, LONGEST_OBJECT_NAME);
+    g_string_append_printf(out->text, "o %s\n", name);
+    out->positions.count = 0;
+    index_table_free(&out->known);
     if (object->contents) {
         g_string_append(out->text, "# neighbours");
         for (size_t i = 0; i < object->neighbours.count; i++) {
@@ -221,6 +203,8 @@ bool write_obj(const char *path, const model *made, bool with_materials, clv_err
     for (size_t i = 0; done && i < made->objects.count; i++) {
         done = append_object(&out, &made->objects.items[i]) || FAIL_MEMORY(error);
     }
+    ARRAY_FREE(out.positions);
+    index_table_free(&out.known);
     done = done && output_set_add(&out.files, path, text->str, text->len, error);
     return output_set_close(&out.files, done, error);
 }

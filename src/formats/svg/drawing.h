@@ -10,12 +10,17 @@
 // A letter is this share of its line's height wide, in SVG and in a picture alike.
 #define LETTER_WIDTH 0.46
 
+// In pixels.
+#define DASH_LENGTH 4
+#define DASH_GAP 3
+
 typedef struct drawn_shape {
     uint32_t first_point, point_count;
     uint32_t color; // 0xRRGGBB
     double opacity;
     double size; // a line's width, or the height of a line of text; 0 for a convex polygon
     char *text;  // or NULL. Its one point is the middle of its left edge
+    bool is_dashed;
 } drawn_shape;
 
 typedef struct flat_drawing {

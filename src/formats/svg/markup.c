@@ -194,11 +194,24 @@ static void markup_shape(markup *out, winding points, const drawn_shape *style)
         g_string_append_printf(text, "\" shape-rendering=\"crispEdges\" fill=\"#%06x",
                                style->color);
     }
+    if (style->is_dashed) {
+        g_string_append(
+            text, "\" stroke-dasharray=\"" G_STRINGIFY(DASH_LENGTH) " " G_STRINGIFY(DASH_GAP));
+    }
     if (style->opacity < 1) {
         append_number(g_string_append(text, "\" opacity=\""), style->opacity);
     }
     g_string_append_printf(text, style->size > 0 ? "\" stroke=\"#%06x\"/>\n" : "\"/>\n",
                            style->color);
+}
+
+void markup_drawing(markup *out, const flat_drawing *sheet)
+{
+    close_group(out);
+    out->name = NULL;
+    for (size_t i = 0; i < sheet->shapes.count; i++) {
+        markup_shape(out, shape_points(sheet, &sheet->shapes.items[i]), &sheet->shapes.items[i]);
+    }
 }
 
 GString *markup_finish(markup *out)
@@ -215,9 +228,7 @@ bool drawing_write_svg(const flat_drawing *sheet, const char *path, const char *
                  &(frame_settings){.width = sheet->width,
                                    .height = sheet->height,
                                    .background = {255, 255, 255}});
-    for (size_t i = 0; i < sheet->shapes.count; i++) {
-        markup_shape(&out, shape_points(sheet, &sheet->shapes.items[i]), &sheet->shapes.items[i]);
-    }
+    markup_drawing(&out, sheet);
     g_autoptr(GString) text = markup_finish(&out);
     return write_file(path, text->str, text->len, error);
 }

@@ -22,6 +22,8 @@ void markup_polygon(markup *out, const char *name, winding shape, paint fill);
 // Two points for each line.
 void markup_lines(markup *out, winding ends);
 
+void markup_drawing(markup *out, const flat_drawing *sheet);
+
 // Returns the text, which is then the caller's.
 GString *markup_finish(markup *out);
 

@@ -150,6 +150,19 @@ paint paint_face(flat_shader *shader, const whole_face *face, bool from_front)
     return finished_paint(shader->frame, material->blend, color);
 }
 
+paint paint_cap(flat_shader *shader, uint32_t material_index, clv_vec3 normal)
+{
+    const clv_material *material = &shader->materials.materials[material_index];
+    rgba color = material_mean(&shader->materials, material_index);
+    color = material_is_translucent(material) ? as_alpha_blended(material->blend, color)
+                                              : (rgba){color.rgb, 1};
+    if (!shader->frame->unlit) {
+        color.rgb = vec3_scale(color.rgb, material->unlit ? 1 : shade_of(shader, normal));
+        color.rgb = material->overbright ? brightened(color.rgb) : color.rgb;
+    }
+    return finished_paint(shader->frame, CLV_BLEND_ALPHA, color);
+}
+
 paint paint_terrain(const flat_shader *shader, const terrain_triangle *triangle)
 {
     const terrain *ground = &shader->materials.scene->source->terrains.items[triangle->terrain];

@@ -24,6 +24,9 @@ bool flat_shader_create(flat_shader *made, const clv_scene *scene, const frame_s
 void flat_shader_free(flat_shader *made);
 
 paint paint_face(flat_shader *shader, const whole_face *face, bool from_front);
+
+// A section's cap has its solid's mean colour.
+paint paint_cap(flat_shader *shader, uint32_t material_index, clv_vec3 normal);
 paint paint_terrain(const flat_shader *shader, const terrain_triangle *triangle);
 
 #endif

@@ -145,7 +145,8 @@ bool view_parts_find(view_parts *made, const clv_tree *tree, const frame_setting
                  FAIL_MEMORY(error));
     if (done) {
         clv_indices order = slot_finder_begin(&finder, &made->view, HOLDS_ANY);
-        pose_filter filter = {&made->view, HOLDS_ANY, frame->xray, NULL};
+        pose_filter filter = {&made->view, HOLDS_ANY, frame->xray || frame->inspection.shows_backs,
+                              NULL};
         done = insertion_fill(&moving, &made->poses, &finder, &filter, has_terrain, error) &&
                ((add_fragments(made, &finder, order, &moving) && add_moving(made, &moving) &&
                  (!has_terrain || add_terrain(made, &finder, frame))) ||

@@ -3,11 +3,16 @@
 #include "formats/svg/svg.h"
 
 #include "formats/common/output_file.h"
+#include "formats/svg/ink.h"
 #include "formats/svg/markup.h"
 #include "geometry/cover.h"
 
-// The near plane's distance, in tolerances. It only keeps the eye's own point out.
-#define NEAR_TOLERANCES 0.01
+// The cover may take this many steps for each part, and so many more in all. Past that, a part is
+// written whether it shows or not, so that thin slivers cannot make the time more than linear.
+enum {
+    STEPS_FOR_A_PART = 100,
+    STEPS_TO_START = 20000,
+};
 
 typedef struct shown_part {
     const char *name;
@@ -17,6 +22,8 @@ typedef struct shown_part {
 
 typedef struct drawing {
     const frame_settings *frame;
+    picture_plane plane;
+    const section_cut *cut;
     view_parts all;
     flat_shader shader;
     cover open;
@@ -29,39 +36,13 @@ typedef struct drawing {
     point_array clipped, scratch[2];
 } drawing;
 
-static bool clip_to_view(drawing *picture, winding shape)
-{
-    const clv_camera *camera = &picture->frame->camera;
-    picture->clipped.count = 0;
-    bool done = ARRAY_APPEND(picture->clipped, shape.points, shape.count);
-    for (size_t i = 0; done && i < COUNT_OF(picture->all.sides); i++) {
-        done = polygon_clip(&picture->clipped, plane_flipped(picture->all.sides[i]), 0,
-                            picture->scratch);
-    }
-    clv_plane near = plane_through(camera->eye, vec3_scale(picture->shader.axes.forward, -1));
-    near.offset -= NEAR_TOLERANCES * picture->all.scene->tolerance;
-    return done &&
-           (camera->orthographic || polygon_clip(&picture->clipped, near, 0, picture->scratch)) &&
-           (picture->frame->greatest_distance == 0 ||
-            polygon_clip(&picture->clipped, plane_flipped(frame_far_plane(picture->frame)), 0,
-                         picture->scratch));
-}
-
 static bool project(drawing *picture)
 {
-    const frame_settings *frame = picture->frame;
-    const clv_camera *camera = &frame->camera;
-    const camera_axes *axes = &picture->shader.axes;
-    double scale = frame->height / (2 * camera_half_height(camera)),
-           stretch = camera_stretch(camera);
     bool done = true;
     for (size_t i = 0; done && i < picture->clipped.count; i++) {
-        clv_vec3 offset = vec3_sub(picture->clipped.items[i], camera->eye);
-        double here = camera->orthographic ? scale : scale / vec3_dot(offset, axes->forward);
-        done = ARRAY_PUSH(
-            picture->pixels,
-            (clv_vec3){frame->width / 2.0 + here / stretch * vec3_dot(offset, axes->right),
-                       frame->height / 2.0 - here * vec3_dot(offset, axes->up), 0});
+        done =
+            ARRAY_PUSH(picture->pixels,
+                       vec3_with(picture_point(&picture->plane, picture->clipped.items[i]), 2, 0));
     }
     return done;
 }
@@ -100,8 +81,7 @@ static bool choose_paint(drawing *picture, const view_part *part, shown_part *ma
         const clv_material *material =
             &picture->all.scene->source->materials.items[picture->face.material];
         bool from_front = view_faces(&picture->all.view, picture->face.plane);
-        if (!(from_front || frame->xray || material_shows_back(material)) ||
-            (material->overhead && frame->camera.orthographic && frame->camera.lift == 0)) {
+        if (!view_draws_face(frame, material, from_front)) {
             return false;
         }
         made->name = material->name;
@@ -111,17 +91,11 @@ static bool choose_paint(drawing *picture, const view_part *part, shown_part *ma
            (frame->xray && frame->wireframe);
 }
 
-static bool try_part(drawing *picture, const view_part *part)
+// Tries the clipped polygon, and keeps it if it shows.
+static bool try_polygon(drawing *picture, shown_part made, bool has_outline)
 {
-    if (!clip_to_view(picture, view_part_winding(&picture->all, part)) ||
-        !whole_face_of(&picture->face, &picture->all, part)) {
-        return false;
-    }
-    shown_part made = {
-        .corners = {(uint32_t)picture->pixels.count, (uint32_t)picture->clipped.count}};
-    if (picture->clipped.count < 3 || !choose_paint(picture, part, &made)) {
-        return true;
-    }
+    made.corners = (index_range){(uint32_t)picture->pixels.count, (uint32_t)picture->clipped.count};
+    picture->open.steps_left += STEPS_FOR_A_PART;
     bool shows;
     if (!project(picture) ||
         !cover_try(&picture->open,
@@ -133,8 +107,50 @@ static bool try_part(drawing *picture, const view_part *part)
         picture->pixels.count = made.corners.first;
         return true;
     }
-    return (!picture->frame->wireframe || add_outline(picture, &made)) &&
-           ARRAY_PUSH(picture->shown, made);
+    return (!has_outline || add_outline(picture, &made)) && ARRAY_PUSH(picture->shown, made);
+}
+
+static bool try_part(drawing *picture, const view_part *part)
+{
+    shown_part made = {0};
+    return picture_clip(&picture->plane, view_part_winding(&picture->all, part), &picture->clipped,
+                        picture->scratch) &&
+           whole_face_of(&picture->face, &picture->all, part) &&
+           (picture->clipped.count < 3 || !choose_paint(picture, part, &made) ||
+            try_polygon(picture, made, picture->frame->wireframe));
+}
+
+static bool sees_caps(const drawing *picture)
+{
+    return picture->cut && view_faces(&picture->plane.view, picture->cut->plane);
+}
+
+// All that is left lies behind the section's plane, so the caps are in front of it all.
+static bool try_caps(drawing *picture)
+{
+    const section_cut *cut = picture->cut;
+    bool done = true;
+    for (size_t i = 0; done && sees_caps(picture) && i < cut->caps.count; i++) {
+        const section_cap *cap = &cut->caps.items[i];
+        shown_part made = {"section",
+                           .fill = paint_cap(&picture->shader, cap->material, cut->plane.normal)};
+        done = picture_clip(&picture->plane, cap_winding(cut, cap), &picture->clipped,
+                            picture->scratch) &&
+               (picture->clipped.count < 3 || try_polygon(picture, made, false));
+    }
+    return done;
+}
+
+static bool write_hatching(const drawing *picture, markup *out, clv_error *error)
+{
+    line_drawing lines;
+    flat_drawing sheet = {0};
+    bool done = line_drawing_of_caps(&lines, &picture->plane, picture->cut, error);
+    drawing_add_strokes(&sheet, &lines);
+    markup_drawing(out, &sheet);
+    drawing_free(&sheet);
+    line_drawing_free(&lines);
+    return done;
 }
 
 static bool write_shown(const drawing *picture, const char *path, const char *title,
@@ -149,18 +165,23 @@ static bool write_shown(const drawing *picture, const char *path, const char *ti
                        (winding){pixels + part->corners.first, part->corners.count}, part->fill);
         markup_lines(&out, (winding){pixels + part->line_ends.first, part->line_ends.count});
     }
+    bool done = !sees_caps(picture) || write_hatching(picture, &out, error);
     g_autoptr(GString) text = markup_finish(&out);
-    return write_file(path, text->str, text->len, error);
+    return done && write_file(path, text->str, text->len, error);
 }
 
 bool write_svg(const char *path, const char *title, const clv_tree *tree,
-               const frame_settings *frame, frame_stats *stats, clv_error *error)
+               const frame_settings *frame, const section_cut *cut, frame_stats *stats,
+               clv_error *error)
 {
     size_t owners = tree->scene->source->movers.count + 1;
-    drawing picture = {.frame = frame, .inner_edges = g_new0(bool *, owners)};
+    drawing picture = {frame, picture_plane_of(frame, tree->scene->tolerance), cut,
+                       .inner_edges = g_new0(bool *, owners)};
     bool done = (flat_shader_create(&picture.shader, tree->scene, frame) || FAIL_MEMORY(error)) &&
                 view_parts_find(&picture.all, tree, frame, error) &&
                 (cover_open(&picture.open, frame->width, frame->height) || FAIL_MEMORY(error));
+    picture.open.steps_left = STEPS_TO_START;
+    done = done && (try_caps(&picture) || FAIL_MEMORY(error));
     for (size_t i = picture.all.parts.count; done && i-- > 0;) {
         done = try_part(&picture, &picture.all.parts.items[i]) || FAIL_MEMORY(error);
     }

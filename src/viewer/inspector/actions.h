@@ -7,6 +7,10 @@
 void split_toggle(viewer *view, int unused);
 void scrubber_cycle(viewer *view, int unused);
 void section_cycle(viewer *view, int unused);
+void lines_cycle(viewer *view, int unused);
+void colliders_toggle(viewer *view, int unused);
+void part_act(viewer *view, int action); // a part_action, on the part that was clicked
+void parts_show_all(viewer *view, int unused);
 void frozen_toggle(viewer *view, int unused);
 void colors_cycle(viewer *view, int unused);
 void portals_toggle(viewer *view, int unused);

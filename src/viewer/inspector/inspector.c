@@ -11,9 +11,9 @@
 
 // In the order of their panels.
 static const tool *const all_tools[] = {
-    &split_tool,   &scrubber_tool, &section_tool, &colors_tool, &frozen_tool, &minimap_tool,
-    &sight_tool,   &trials_tool,   &way_tool,     &leak_tool,   &cells_tool,  &pvs_tool,
-    &diagram_tool, &surface_tool,  &report_tool,  &flight_tool,
+    &split_tool,     &scrubber_tool, &section_tool, &colors_tool, &frozen_tool, &minimap_tool,
+    &sight_tool,     &trials_tool,   &way_tool,     &leak_tool,   &cells_tool,  &pvs_tool,
+    &colliders_tool, &diagram_tool,  &surface_tool, &report_tool, &flight_tool,
 };
 
 inspector *inspector_create(void)
@@ -44,6 +44,7 @@ void inspector_destroy(inspector *tools)
     ARRAY_FREE(tools->sheet.vertices);
     ARRAY_FREE(tools->controls);
     ARRAY_FREE(tools->trials.wall_corners);
+    arena_free(&tools->part_rules);
     g_free(tools);
 }
 
@@ -130,7 +131,7 @@ bool inspector_draw(viewer *view, clv_error *error)
         marks.sheet->is_out_of_memory |= all_tools[i]->mark && !all_tools[i]->mark(view, &marks);
     }
     renderer_resume(view->renderer);
-    return marker_finish(&marks, error) && report_annotate(view, error);
+    return marker_finish(&marks, error) && lines_paint(view, error) && report_annotate(view, error);
 }
 
 bool inspector_show(viewer *view, int line_height, int top, clv_error *error)

@@ -10,6 +10,7 @@
 #include "inspect/slice.h"
 #include "inspect/ways.h"
 #include "render/marks.h"
+#include "solid/colliders.h"
 #include "viewer/annotations.h"
 #include "viewer/inspector/actions.h"
 #include "viewer/inspector/panels.h"
@@ -25,9 +26,9 @@ typedef struct tool {
     void (*forget)(inspector *tools); // all that it knows of the scene and the tree
 } tool;
 
-extern const tool cells_tool, colors_tool, diagram_tool, flight_tool, frozen_tool, leak_tool,
-    minimap_tool, pvs_tool, report_tool, scrubber_tool, section_tool, sight_tool, split_tool,
-    surface_tool, trials_tool, way_tool;
+extern const tool cells_tool, colliders_tool, colors_tool, diagram_tool, flight_tool, frozen_tool,
+    leak_tool, minimap_tool, pvs_tool, report_tool, scrubber_tool, section_tool, sight_tool,
+    split_tool, surface_tool, trials_tool, way_tool;
 
 enum {
     MOST_TRIALS = 5
@@ -83,7 +84,19 @@ struct inspector {
     struct {
         int turn; // how often K has been pressed
         double share;
+        bool follows_share; // and is no longer where the command line put it
+        bool has_bodies, has_cut;
+        solid_bodies bodies;
+        section_cut cut;
     } section;
+    struct {
+        task finder;
+        clv_level level; // has no scene until the finder starts, whose these four are while it runs
+        clv_collider_options options;
+        collider_set found;
+        clv_error error;
+    } colliders;
+    arena part_rules;
     struct {
         clv_vec3 eye;
         bool is_listed;
@@ -218,6 +231,9 @@ void way_click(viewer *view, clv_vec3 pixel);
 // Flies to where the target is seen from, at most so far away. `facing` is as for viewpoint_for.
 void flight_visit(viewer *view, clv_vec3 target, clv_vec3 facing, double distance);
 void flight_start(viewer *view, clv_vec3 eye, clv_vec3 target);
+
+// Draws the line drawing in place of the frame.
+bool lines_paint(viewer *view, clv_error *error);
 
 // Draws the report over the frame, or the overview in its place.
 bool report_annotate(viewer *view, clv_error *error);

@@ -1,0 +1,2 @@
+solids = declare_dependency(sources: files('solids.c'), dependencies: document)
+test_programs += {'solid/boolean': [solids]}
