@@ -79,44 +79,6 @@ bool box_index_build(box_index *index)
     return true;
 }
 
-// Visits the pairs that have one item under each of two nodes. The larger node is opened first.
-static bool visit_across(const box_node *nodes, uint32_t a, uint32_t b, pair_visitor visit,
-                         void *context)
-{
-    uint32_t waiting[80][2] = {{a, b}};
-    bool done = true;
-    for (size_t depth = boxes_overlap(nodes[a].box, nodes[b].box); done && depth > 0;) {
-        depth--;
-        a = waiting[depth][0];
-        b = waiting[depth][1];
-        if (nodes[a].end - a < nodes[b].end - b) {
-            SWAP(uint32_t, a, b);
-        }
-        if (nodes[a].item != NO_INDEX) {
-            done = visit(context, nodes[a].item, nodes[b].item);
-            continue;
-        }
-        const uint32_t children[] = {nodes[a + 1].end, a + 1};
-        for (size_t i = 0; i < 2; i++) {
-            waiting[depth][0] = children[i];
-            waiting[depth][1] = b;
-            depth += boxes_overlap(nodes[children[i]].box, nodes[b].box);
-        }
-    }
-    return done;
-}
-
-bool box_index_visit_pairs(const box_index *index, pair_visitor visit, void *context)
-{
-    const box_node *nodes = index->nodes.items;
-    bool done = true;
-    for (uint32_t i = 0; done && i < index->nodes.count; i++) {
-        done = nodes[i].item != NO_INDEX ||
-               visit_across(nodes, i + 1, nodes[i + 1].end, visit, context);
-    }
-    return done;
-}
-
 void box_index_free(box_index *index)
 {
     ARRAY_FREE(index->nodes);

@@ -22,8 +22,16 @@ bool box_index_add(box_index *index, clv_box box, uint32_t item);
 bool box_index_build(box_index *index);
 void box_index_free(box_index *index);
 
-// Calls `visit` once for each pair of items whose boxes overlap, until that returns false.
-typedef bool (*pair_visitor)(void *context, uint32_t a, uint32_t b);
+// In place of box_index_build, and several times as fast. The tree need not be balanced.
+bool box_index_build_quickly(box_index *index);
+
+typedef struct item_pair {
+    uint32_t items[2];
+} item_pair;
+
+// Gives `visit` each pair of items whose boxes overlap, some at a time, until it returns false. The
+// visitor may change its list.
+typedef bool (*pair_visitor)(void *context, item_pair *pairs, size_t count);
 bool box_index_visit_pairs(const box_index *index, pair_visitor visit, void *context);
 
 // The next item whose box overlaps this one, or NO_INDEX. `cursor` starts at 0.

@@ -79,22 +79,12 @@ static inline homogeneous meet(const exact_plane *a, const exact_plane *b, const
                          along[0] * r[0] + along[1] * r[1] + along[2] * r[2]};
 }
 
-// Good to one unit in the last place, and much quicker than the compiler's own conversion. The
-// value must be below 2^125.
-static double rounded(wide value)
-{
-    // The low part is given the sign of the whole, so that the two cannot cancel.
-    wide size = value < 0 ? -value : value;
-    double sum = (double)(int64_t)(size >> 62) * 0x1p62 + (double)((int64_t)size & INT64_MAX >> 1);
-    return value < 0 ? -sum : sum;
-}
-
 clv_vec3 exact_corner(const exact_plane *a, const exact_plane *b, const exact_plane *c)
 {
     homogeneous corner = meet(a, b, c);
-    double weight = rounded(corner.weight);
-    return (clv_vec3){rounded(corner.at[0]) / weight, rounded(corner.at[1]) / weight,
-                      rounded(corner.at[2]) / weight};
+    double weight = wide_rounded(corner.weight);
+    return (clv_vec3){wide_rounded(corner.at[0]) / weight, wide_rounded(corner.at[1]) / weight,
+                      wide_rounded(corner.at[2]) / weight};
 }
 
 int exact_corner_side(const exact_plane *a, const exact_plane *b, const exact_plane *c,

@@ -49,6 +49,16 @@ static inline exact_point step_between(exact_point from, exact_point to)
     return (exact_point){{to.at[0] - from.at[0], to.at[1] - from.at[1], to.at[2] - from.at[2]}};
 }
 
+// Good to one unit in the last place, and much quicker than the compiler's own conversion. The
+// value must be below 2^125.
+static inline double wide_rounded(wide value)
+{
+    // The low part is given the sign of the whole, so that the two cannot cancel.
+    wide size = value < 0 ? -value : value;
+    double sum = (double)(int64_t)(size >> 62) * 0x1p62 + (double)((int64_t)size & INT64_MAX >> 1);
+    return value < 0 ? -sum : sum;
+}
+
 // A grid that holds the box.
 exact_grid exact_grid_for(clv_box bounds);
 

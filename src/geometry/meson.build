@@ -1,6 +1,7 @@
 core_sources += files(
   'big_integer.c',
   'box_index.c',
+  'box_pairs.c',
   'box_partition.c',
   'capsule.c',
   'contact.c',

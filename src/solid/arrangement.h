@@ -11,23 +11,28 @@
 
 #include <cleave/solid.h>
 
-// A face of an operand, or one triangle of its fan. On the grid it is flat and strictly convex.
+// A face of an operand, or one of its triangles. On the grid it is flat and strictly convex.
 typedef struct tile {
     uint32_t first_corner, corner_count;
     uint32_t operand, face;
     uint32_t first_contact; // or NO_INDEX
     uint32_t first_piece;
-    uint8_t axis;  // of its normal's largest part
-    int8_t facing; // the sign of that part
+    uint8_t axis;    // of its normal's largest part
+    int8_t facing;   // the sign of that part
+    uint8_t facings; // bit 2a if its normal is positive along axis a, and bit 2a + 1 if negative
+    clv_plane rough; // in steps of the grid
 } tile;
 
-// In place of an edge's twin, where more than two tiles share it.
-#define CROWDED (NO_INDEX - 1)
+// Those of a tile's first four corners that have a plain star. The rest are numbers that no site
+// and no other tile has. So tiles that share one cannot have a contact.
+typedef struct tile_key {
+    uint32_t sites[4];
+} tile_key;
 
 typedef struct tile_corner {
     uint32_t site;
     uint32_t joint; // in the arrangement's positions
-    uint32_t twin;  // the corner at which the same edge leaves, the other way, or NO_INDEX
+    uint32_t twin;  // the one tile across the edge that leaves it, or NO_INDEX
 } tile_corner;
 
 // A point or a segment in which another tile meets this one.
@@ -58,10 +63,14 @@ typedef struct arrangement {
     double tolerance;
 
     exact_grid grid;
-    point_array positions; // the points of each operand in turn
+    point_array originals; // the points of each operand in turn
+    point_array positions; // the same, once they are nudged
+    double largest_nudge;  // in steps
     site_set sites;
-    ARRAY(tile) tiles; // in the order of the operands and their faces
+    index_array joint_sites; // for each position
+    ARRAY(tile) tiles;       // in the order of the operands and their faces
     ARRAY(tile_corner) corners;
+    ARRAY(tile_key) keys;
     box_index boxes; // of the tiles, in steps of the grid
     ARRAY(tile_contact) contacts;
     ARRAY(nudge) nudges;
@@ -72,6 +81,13 @@ typedef struct arrangement {
     index_array patches; // disjoint sets of pieces that have the same winding numbers
     int8_t *verdicts;    // for each piece: 1 to keep it, -1 to keep it reversed, or 0
 } arrangement;
+
+// A height over a tile's rough plane is wrong by less than this many steps.
+#define ROUGH_STEPS 0.01
+
+// What is narrower than this many steps is closed up. It is well above the width at which a face
+// counts as having no area.
+#define SLIVER_STEPS 1024
 
 static inline double steps_per_unit(const arrangement *work)
 {
@@ -106,8 +122,9 @@ bool arrangement_spend(arrangement *work, size_t steps);
 
 // The stages, in order. Each is false when out of memory or past the limits.
 
-// Both replace what they made before. The second also lists the nudges.
+// These three replace what they made before. The last also lists the nudges.
 bool arrangement_lay_tiles(arrangement *work);
+bool arrangement_find_stars(arrangement *work);
 bool arrangement_find_contacts(arrangement *work);
 
 // Notes a nudge if two tiles of different operands are nearly in one plane.

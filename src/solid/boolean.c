@@ -74,7 +74,7 @@ static bool take_positions(arrangement *work)
     work->grid = exact_grid_for(box_is_empty(bounds)
                                     ? (clv_box){.max = {1, 1, 1}}
                                     : box_grown(bounds, MARGIN_TOLERANCES * work->tolerance));
-    return done;
+    return done && ARRAY_APPEND(work->originals, work->positions.items, work->positions.count);
 }
 
 static bool arrange(arrangement *work, clv_error *error)
@@ -82,7 +82,8 @@ static bool arrange(arrangement *work, clv_error *error)
     bool done = take_positions(work), has_moved = true;
     for (int round = 0; done && has_moved; round++) {
         has_moved = false;
-        done = arrangement_lay_tiles(work) && arrangement_find_contacts(work) &&
+        done = arrangement_lay_tiles(work) && arrangement_find_stars(work) &&
+               arrangement_find_contacts(work) &&
                (round == NUDGING_ROUNDS || arrangement_nudge(work, &has_moved));
     }
     if (done && arrangement_cut_pieces(work) && arrangement_judge_pieces(work)) {
@@ -105,10 +106,13 @@ static bool combine(clv_source *target, const boolean_job *job, const enclosure 
                         operands,
                         job->count,
                         HUGE_VAL,
+                        .originals.heap = heap,
                         .positions.heap = heap,
                         .sites = sites_empty(heap),
+                        .joint_sites.heap = heap,
                         .tiles.heap = heap,
                         .corners.heap = heap,
+                        .keys.heap = heap,
                         .boxes.nodes.heap = heap,
                         .contacts.heap = heap,
                         .nudges.heap = heap,
@@ -118,10 +122,13 @@ static bool combine(clv_source *target, const boolean_job *job, const enclosure 
     bool done = arrange(&work, error);
     box_index_free(&work.boxes);
     done = done && arrangement_to_mesh(&work, job->first_materials, &target->mesh, error);
+    ARRAY_FREE(work.originals);
     ARRAY_FREE(work.positions);
     sites_free(&work.sites);
+    ARRAY_FREE(work.joint_sites);
     ARRAY_FREE(work.tiles);
     ARRAY_FREE(work.corners);
+    ARRAY_FREE(work.keys);
     ARRAY_FREE(work.contacts);
     ARRAY_FREE(work.nudges);
     ARRAY_FREE(work.pieces);

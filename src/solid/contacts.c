@@ -1,5 +1,4 @@
-// Finding where tiles meet. Tiles that only share a corner or an edge have no contact, and those
-// that share an edge become twins.
+// Finding where tiles meet. Tiles that only share a corner or an edge have no contact.
 //
 // Two tiles in different planes each meet the line of those planes in an interval. The ends of the
 // intervals are ordered by determinants of the corners, as in Guigue and Devillers' test, so only
@@ -52,27 +51,17 @@ static void find_shared(tile_pair *pair)
     }
 }
 
-// If the two shared corners are the ends of an edge of both, it links them and is true.
-static bool link_edge(const tile_pair *pair)
+// Tiles in different planes that share two corners meet between those, and nowhere else. That is no
+// contact if it is an edge of both.
+static bool share_an_edge(const tile_pair *pair)
 {
-    uint32_t starts[2];
-    bool runs_forward[2];
-    for (size_t i = 0; i < 2; i++) {
+    bool shares = pair->shared_count == 2;
+    for (size_t i = 0; shares && i < 2; i++) {
         const uint32_t *ends = pair->shared[i];
-        const tile *own = pair->members[i].own;
-        runs_forward[i] = ring_next(ends[0], own->corner_count) == ends[1];
-        if (!runs_forward[i] && ring_next(ends[1], own->corner_count) != ends[0]) {
-            return false;
-        }
-        starts[i] = own->first_corner + ends[!runs_forward[i]];
+        size_t count = pair->members[i].own->corner_count;
+        shares = ring_next(ends[0], count) == ends[1] || ring_next(ends[1], count) == ends[0];
     }
-    bool are_twins = runs_forward[0] != runs_forward[1] &&
-                     pair->members[0].own->operand == pair->members[1].own->operand;
-    for (size_t i = 0; i < 2; i++) {
-        uint32_t *twin = &pair->work->corners.items[starts[i]].twin;
-        *twin = are_twins && *twin == NO_INDEX ? starts[!i] : CROWDED;
-    }
-    return true;
+    return shares;
 }
 
 // Finds the ends of the member's interval on the other's plane. False if all of it is in that
@@ -239,9 +228,21 @@ static bool meet_in_plane(const tile_pair *pair)
     return done;
 }
 
-static bool meet(void *context, uint32_t a, uint32_t b)
+// Whether the tile is further from the other's plane than this, and all on one side.
+static bool is_far_from(const arrangement *work, const tile *own, const tile *other, double margin)
 {
-    arrangement *work = context;
+    double least = HUGE_VAL, most = -HUGE_VAL;
+    for (size_t i = 0; i < own->corner_count; i++) {
+        double height = plane_distance(other->rough,
+                                       work->sites.all.items[tile_corners(work, own)[i].site].near);
+        least = lesser(least, height);
+        most = greater(most, height);
+    }
+    return least > margin || most < -margin;
+}
+
+static bool meet(arrangement *work, uint32_t a, uint32_t b)
+{
     tile_pair pair;
     pair.work = work;
     pair_member *first = &pair.members[0], *second = &pair.members[1];
@@ -254,8 +255,14 @@ static bool meet(void *context, uint32_t a, uint32_t b)
     if (!arrangement_spend(work, 1 + first->own->corner_count * second->own->corner_count / 32)) {
         return false;
     }
+    double margin =
+        ROUGH_STEPS +
+        (first->own->operand == second->own->operand ? 0 : work->tolerance * steps_per_unit(work));
+    if (is_far_from(work, second->own, first->own, margin) ||
+        is_far_from(work, first->own, second->own, margin)) {
+        return true;
+    }
     find_shared(&pair);
-    bool shares_edge = pair.shared_count == 2 && link_edge(&pair);
     first->plane = tile_plane(work, first->own);
     if (!find_ends(&work->sites, second, &first->plane)) {
         return meet_in_plane(&pair);
@@ -264,7 +271,7 @@ static bool meet(void *context, uint32_t a, uint32_t b)
         !arrangement_note_nudge(work, first->index, second->index)) {
         return false;
     }
-    if (shares_edge || stays_clear(second, first)) {
+    if (share_an_edge(&pair) || stays_clear(second, first)) {
         return true;
     }
     second->plane = tile_plane(work, second->own);
@@ -272,8 +279,29 @@ static bool meet(void *context, uint32_t a, uint32_t b)
     return stays_clear(first, second) || meet_across(&pair);
 }
 
+static bool meet_pairs(void *context, item_pair *pairs, size_t count)
+{
+    arrangement *work = context;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *a = work->keys.items[pairs[i].items[0]].sites,
+                       *b = work->keys.items[pairs[i].items[1]].sites;
+        uint32_t shares = 0;
+        for (size_t k = 0; k < COUNT_OF(work->keys.items->sites); k++) {
+            shares |= (uint32_t)((a[k] == b[0]) | (a[k] == b[1]) | (a[k] == b[2]) | (a[k] == b[3]));
+        }
+        pairs[kept] = pairs[i];
+        kept += !shares;
+    }
+    bool done = true;
+    for (size_t i = 0; done && i < kept; i++) {
+        done = meet(work, pairs[i].items[0], pairs[i].items[1]);
+    }
+    return done;
+}
+
 bool arrangement_find_contacts(arrangement *work)
 {
     work->contacts.count = work->nudges.count = 0;
-    return box_index_visit_pairs(&work->boxes, meet, work);
+    return box_index_visit_pairs(&work->boxes, meet_pairs, work);
 }

@@ -18,6 +18,8 @@ core_sources += files(
   'result.c',
   'section.c',
   'sites.c',
+  'slivers.c',
+  'stars.c',
   'strokes.c',
   'tiles.c',
   'triangle_index.c',

@@ -1,15 +1,19 @@
 // Faces that were meant to lie in one plane, and that rounding has left a hair apart.
 //
 // Exact arithmetic would keep that hair: a skin over a window, or a crack between two blocks. So
-// where faces of two operands overlap within the tolerance, and the gap would change the result's
-// shape, the later operand's face is moved just past the other. Faces that are exactly in one plane
-// need none of this.
+// where faces of two operands overlap within the tolerance, the later operand's face is moved just
+// past the other, to the side that gives what exact faces would. Faces that are exactly in one
+// plane need none of this. The nudge only decides the result's shape, and is undone in its
+// coordinates.
 #include "solid/arrangement.h"
 
 // In steps of the grid: more than a corner moves when it is rounded again.
 #define MARGIN_STEPS 4
 
 #define PARALLEL_COSINE 0.999
+
+// Faces that overlap by less only meet along an edge.
+#define LEAST_OVERLAP_TOLERANCES 0.01
 
 enum {
     RELAXING_ROUNDS = 16
@@ -20,19 +24,12 @@ static clv_vec3 corner_at(const arrangement *work, const tile *of, size_t corner
     return work->sites.all.items[tile_corners(work, of)[corner % of->corner_count].site].near;
 }
 
-static clv_vec3 normal_of(const arrangement *work, const tile *of)
-{
-    site_plane plane = tile_plane(work, of);
-    return vec3_normalize(
-        (clv_vec3){(double)plane.normal[0], (double)plane.normal[1], (double)plane.normal[2]});
-}
-
 // The least and the greatest height of the upper tile over the lower. They stay as they are if the
 // two do not overlap.
 static bool measure_gap(const arrangement *work, const tile *lower, const tile *upper,
                         double heights[2])
 {
-    clv_vec3 normal = normal_of(work, lower), origin = corner_at(work, lower, 0);
+    clv_vec3 normal = lower->rough.normal, origin = corner_at(work, lower, 0);
     point_array shape = {.heap = work->heap}, scratch[] = {shape, shape};
     bool done = true;
     for (size_t i = 0; done && i < upper->corner_count; i++) {
@@ -44,7 +41,8 @@ static bool measure_gap(const arrangement *work, const tile *lower, const tile *
         done = polygon_clip(&shape, plane_through(vec3_sub(from, origin), outward), 0, scratch);
     }
     bool overlaps = done && shape.count >= 3 &&
-                    polygon_width(winding_of(shape)) > work->tolerance * steps_per_unit(work);
+                    polygon_width(winding_of(shape)) >
+                        LEAST_OVERLAP_TOLERANCES * work->tolerance * steps_per_unit(work);
     for (size_t i = 0; overlaps && i < shape.count; i++) {
         heights[0] = lesser(heights[0], vec3_dot(normal, shape.items[i]));
         heights[1] = greater(heights[1], vec3_dot(normal, shape.items[i]));
@@ -58,21 +56,20 @@ static bool measure_gap(const arrangement *work, const tile *lower, const tile *
 bool arrangement_note_nudge(arrangement *work, uint32_t earlier, uint32_t later)
 {
     const tile *lower = &work->tiles.items[earlier], *upper = &work->tiles.items[later];
-    bool is_cut = work->operation == CLV_DIFFERENCE && lower->operand == 0;
-    double cosine = vec3_dot(normal_of(work, lower), normal_of(work, upper));
-    if ((is_cut ? cosine : -cosine) < PARALLEL_COSINE) {
+    double cosine = vec3_dot(lower->rough.normal, upper->rough.normal);
+    if (fabs(cosine) < PARALLEL_COSINE) {
         return true;
     }
     double heights[] = {HUGE_VAL, -HUGE_VAL}, reach = work->tolerance * steps_per_unit(work);
     if (!measure_gap(work, lower, upper, heights)) {
         return false;
     }
-    // A cutter must stand out of what it cuts. Solids that touch must overlap in a union, and must
-    // not in an intersection.
-    bool parts = work->operation == CLV_INTERSECTION;
-    double shortfall = is_cut || parts ? -heights[0] : heights[1];
+    // The later operand grows, or in an intersection shrinks. One face may meet others that look
+    // both ways, so it must move the same way for all.
+    double way = work->operation == CLV_INTERSECTION ? -1 : 1;
+    double shortfall = way * cosine > 0 ? -heights[0] : heights[1];
     return heights[0] > heights[1] || heights[0] < -reach || heights[1] > reach || shortfall < -1 ||
-           ARRAY_PUSH(work->nudges, (nudge){later, (parts ? -1 : 1) * (shortfall + MARGIN_STEPS)});
+           ARRAY_PUSH(work->nudges, (nudge){later, way * (shortfall + MARGIN_STEPS)});
 }
 
 // A corner may be on several faces that must move. It is projected on to each one's demand in turn.
@@ -83,7 +80,7 @@ bool arrangement_nudge(arrangement *work, bool *has_moved)
     for (size_t i = 0; moves && i < RELAXING_ROUNDS * work->nudges.count; i++) {
         nudge asked = work->nudges.items[i % work->nudges.count];
         const tile *moved = &work->tiles.items[asked.tile];
-        clv_vec3 way = vec3_scale(normal_of(work, moved), copysign(1, asked.steps));
+        clv_vec3 way = vec3_scale(moved->rough.normal, copysign(1, asked.steps));
         for (size_t k = 0; k < moved->corner_count; k++) {
             clv_vec3 *move = &moves[tile_corners(work, moved)[k].joint];
             *move =
@@ -93,6 +90,9 @@ bool arrangement_nudge(arrangement *work, bool *has_moved)
     for (size_t i = 0; moves && *has_moved && i < work->positions.count; i++) {
         work->positions.items[i] =
             vec3_add_scaled(work->positions.items[i], moves[i], 1 / steps_per_unit(work));
+        work->largest_nudge = greater(
+            work->largest_nudge, steps_per_unit(work) * vec3_distance(work->positions.items[i],
+                                                                      work->originals.items[i]));
     }
     heap_free(work->heap, moves);
     return moves != NULL;

@@ -23,16 +23,11 @@ typedef struct cutter {
     arrangement *work;
     triangulation mesh;
     ARRAY(ring_link) rings;
-    uint32_t *tile_of_corner;
+    uint32_t
+        *whole_pieces; // for each tile: its piece, 0 until it has one, or NO_INDEX if it is cut
     ARRAY(seam) seams;
     index_table known;
 } cutter;
-
-static bool has_one_twin(const arrangement *work, uint32_t corner)
-{
-    uint32_t twin = work->corners.items[corner].twin;
-    return twin < CROWDED && work->corners.items[twin].twin == corner;
-}
 
 static bool add_seam(cutter *job, seam added)
 {
@@ -68,17 +63,15 @@ static bool take_whole(cutter *job, uint32_t index)
     }
     done = done && add_piece(work, index, first);
     for (uint32_t i = 0; done && i < own->corner_count; i++) {
-        if (!has_one_twin(work, own->first_corner + i)) {
-            continue;
-        }
-        const tile *other = &work->tiles.items[job->tile_of_corner[ring[i].twin]];
-        if (other->first_contact != NO_INDEX) {
+        uint32_t twin = ring[i].twin;
+        if (twin != NO_INDEX && job->whole_pieces[twin] == NO_INDEX) {
             done = add_seam(job, (seam){ring[i].site, ring[ring_next(i, own->corner_count)].site,
                                         own->first_piece});
-        } else if (other < own) {
-            sets_join(work->patches.items, other->first_piece, own->first_piece);
+        } else if (twin < index) {
+            sets_join(work->patches.items, job->whole_pieces[twin], own->first_piece);
         }
     }
+    job->whole_pieces[index] = own->first_piece;
     return done;
 }
 
@@ -153,7 +146,8 @@ static bool take_cut(cutter *job, uint32_t index)
         }
         if (edges[i].twin < i) {
             sets_join(work->patches.items, rings[i].piece, rings[edges[i].twin].piece);
-        } else if (edges[i].twin == NO_INDEX && has_one_twin(work, edges[i].corner)) {
+        } else if (edges[i].twin == NO_INDEX &&
+                   work->corners.items[edges[i].corner].twin != NO_INDEX) {
             done = add_seam(job, (seam){edges[i].from, edges[edge_after(i)].from, rings[i].piece});
         }
     }
@@ -166,14 +160,12 @@ bool arrangement_cut_pieces(arrangement *work)
     cutter job = {work,
                   {work, .edges.heap = heap, .leaving.heap = heap, .pending.heap = heap},
                   .rings.heap = heap,
-                  .tile_of_corner = HEAP_NEW(heap, uint32_t, work->corners.count),
+                  .whole_pieces = HEAP_NEW(heap, uint32_t, work->tiles.count),
                   .seams.heap = heap,
                   .known.heap = heap};
-    bool done = job.tile_of_corner != NULL;
+    bool done = job.whole_pieces && ARRAY_RESERVE(work->piece_sites, work->corners.count);
     for (uint32_t i = 0; done && i < work->tiles.count; i++) {
-        for (size_t k = 0; k < work->tiles.items[i].corner_count; k++) {
-            job.tile_of_corner[work->tiles.items[i].first_corner + k] = i;
-        }
+        job.whole_pieces[i] = work->tiles.items[i].first_contact == NO_INDEX ? 0 : NO_INDEX;
     }
     for (uint32_t i = 0; done && i < work->tiles.count; i++) {
         work->tiles.items[i].first_piece = (uint32_t)work->pieces.count;
@@ -184,7 +176,7 @@ bool arrangement_cut_pieces(arrangement *work)
     ARRAY_FREE(job.mesh.leaving);
     ARRAY_FREE(job.mesh.pending);
     ARRAY_FREE(job.rings);
-    heap_free(heap, job.tile_of_corner);
+    heap_free(heap, job.whole_pieces);
     ARRAY_FREE(job.seams);
     index_table_free(&job.known);
     return done;

@@ -1,9 +1,10 @@
 // Rounding the operands to the grid, as tiles.
 #include "base/input_limits.h"
+#include "geometry/junctions.h"
 #include "level/interpolate.h"
 #include "solid/arrangement.h"
 
-// A larger face becomes a fan, since two tiles compare each corner with each.
+// A larger face becomes triangles, since two tiles compare each corner with each.
 enum {
     MOST_TILE_CORNERS = 256
 };
@@ -21,6 +22,7 @@ static void orient(const site_plane *plane, tile *made)
     wide largest = 0;
     for (uint8_t axis = 0; axis < 3; axis++) {
         wide size = plane->normal[axis] < 0 ? -plane->normal[axis] : plane->normal[axis];
+        made->facings |= (uint8_t)((size != 0) << (2 * axis + (plane->normal[axis] < 0)));
         if (size > largest) {
             largest = size;
             made->axis = axis;
@@ -57,6 +59,10 @@ static bool try_tile(arrangement *work, tile made, bool *is_added)
         work->corners.count = made.first_corner;
         return true;
     }
+    made.rough =
+        plane_through(work->sites.all.items[tile_corners(work, &made)->site].near,
+                      (clv_vec3){wide_rounded(plane.normal[0]), wide_rounded(plane.normal[1]),
+                                 wide_rounded(plane.normal[2])});
     clv_box box = box_empty();
     for (size_t i = 0; i < made.corner_count; i++) {
         box = box_with_point(box, work->sites.all.items[tile_corners(work, &made)[i].site].near);
@@ -68,7 +74,6 @@ static bool try_tile(arrangement *work, tile made, bool *is_added)
 
 typedef struct operand_joints {
     uint32_t operand, first;
-    const uint32_t *sites; // of all the joints
 } operand_joints;
 
 static bool add_corner(arrangement *work, operand_joints from, const boundary *face, size_t corner)
@@ -76,7 +81,8 @@ static bool add_corner(arrangement *work, operand_joints from, const boundary *f
     uint32_t joint =
         from.first +
         work->operands[from.operand].surface.corners.items[face->first_corner + corner];
-    return ARRAY_PUSH(work->corners, (tile_corner){from.sites[joint], joint, NO_INDEX});
+    return ARRAY_PUSH(work->corners,
+                      (tile_corner){work->joint_sites.items[joint], joint, NO_INDEX});
 }
 
 // A face whose texture or normals bend at its diagonals must be cut along them too.
@@ -88,24 +94,43 @@ static bool may_stay_whole(const clv_scene *scene, const boundary *face)
              scene_polygon_is_affine(scene, &scene->mesh.polygons.items[face->polygon])));
 }
 
+// They are its fan, unless it has corners along its edges.
+static bool add_triangles(arrangement *work, operand_joints from, const boundary *face, tile made)
+{
+    point_array points = {.heap = work->heap};
+    index_array ring = {.heap = work->heap}, triangles = ring;
+    bool done = boundary_points(&work->operands[from.operand].surface, face, &points), is_added;
+    for (uint32_t i = 0; done && i < face->corner_count; i++) {
+        done = ARRAY_PUSH(ring, i);
+    }
+    done = done &&
+           junctions_triangulate(&points, &ring, SLIVER_STEPS / steps_per_unit(work), &triangles);
+    for (size_t i = 0; done && i < triangles.count; i += 3) {
+        made.first_corner = (uint32_t)work->corners.count;
+        for (size_t k = 0; done && k < 3; k++) {
+            done = add_corner(work, from, face, triangles.items[i + k]);
+        }
+        done = done && try_tile(work, made, &is_added);
+    }
+    ARRAY_FREE(points);
+    ARRAY_FREE(ring);
+    ARRAY_FREE(triangles);
+    return done;
+}
+
 static bool add_face(arrangement *work, operand_joints from, uint32_t index)
 {
     const enclosure *operand = &work->operands[from.operand];
     const boundary *face = &operand->surface.faces.items[index];
     tile made = {(uint32_t)work->corners.count, .operand = from.operand, index, NO_INDEX};
-    bool done = true, is_whole = false, is_added;
+    bool done = true, is_whole = false;
     if (may_stay_whole(operand->scene, face)) {
         for (size_t i = 0; done && i < face->corner_count; i++) {
             done = add_corner(work, from, face, i);
         }
         done = done && try_tile(work, made, &is_whole);
     }
-    for (size_t i = 2; done && !is_whole && i < face->corner_count; i++) {
-        made.first_corner = (uint32_t)work->corners.count;
-        done = add_corner(work, from, face, 0) && add_corner(work, from, face, i - 1) &&
-               add_corner(work, from, face, i) && try_tile(work, made, &is_added);
-    }
-    return done;
+    return done && (is_whole || face->corner_count == 3 || add_triangles(work, from, face, made));
 }
 
 bool arrangement_lay_tiles(arrangement *work)
@@ -113,14 +138,22 @@ bool arrangement_lay_tiles(arrangement *work)
     sites_free(&work->sites);
     work->tiles.count = work->corners.count = work->boxes.nodes.count = 0;
     size_t count = work->positions.count;
-    uint32_t *sites = HEAP_NEW(work->heap, uint32_t, count);
-    bool done = sites && index_table_reserve(&work->sites.known, count);
+    size_t faces = 0, corners = 0;
+    for (size_t i = 0; i < work->operand_count; i++) {
+        faces += work->operands[i].surface.faces.count;
+        corners += work->operands[i].surface.corners.count;
+    }
+    bool done = ARRAY_RESIZE(work->joint_sites, count) &&
+                index_table_reserve(&work->sites.known, count) &&
+                ARRAY_RESERVE(work->tiles, faces) && ARRAY_RESERVE(work->boxes.nodes, faces) &&
+                ARRAY_RESERVE(work->corners, corners);
+    uint32_t *sites = work->joint_sites.items;
     for (size_t i = 0; done && i < count; i++) {
         sites[i] =
             sites_add_point(&work->sites, exact_snap_point(work->grid, work->positions.items[i]));
         done = sites[i] != NO_INDEX;
     }
-    for (operand_joints from = {.sites = sites}; done && from.operand < work->operand_count;) {
+    for (operand_joints from = {0}; done && from.operand < work->operand_count;) {
         const boundary_set *surface = &work->operands[from.operand].surface;
         for (uint32_t i = 0; done && i < surface->faces.count; i++) {
             done = add_face(work, from, i);
@@ -128,6 +161,5 @@ bool arrangement_lay_tiles(arrangement *work)
         from.first += (uint32_t)surface->points.count;
         from.operand++;
     }
-    heap_free(work->heap, sites);
-    return done && box_index_build(&work->boxes);
+    return done && box_index_build_quickly(&work->boxes);
 }
