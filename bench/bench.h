@@ -21,6 +21,7 @@ void bench_maps(void);
 void bench_movers(void);
 void bench_nodes(void);
 void bench_occlusion(void);
+void bench_openarena(void);
 void bench_order(void);
 void bench_pictures(void);
 void bench_quake(void);

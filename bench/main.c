@@ -22,6 +22,7 @@ static const topic topics[] = {
     {"maps", "Quake maps", bench_maps},
     {"quake", "Compiling for Quake", bench_quake},
     {"archives", "Compiled Quake levels", bench_archives},
+    {"openarena", "Beside OpenArena", bench_openarena},
     {"terrain", "Terrain", bench_terrain},
     {"growth", "Growth", bench_growth},
     {"cells", "Cells", bench_cells},

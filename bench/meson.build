@@ -26,6 +26,7 @@ executable(
   'movers.c',
   'nodes.c',
   'occlusion.c',
+  'openarena.c',
   'order.c',
   'pictures.c',
   'quake.c',

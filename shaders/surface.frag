@@ -18,12 +18,13 @@ const float PANORAMA_ROWS = 128.0, HORIZON_ROW = 100.0, ROWS_PER_SLOPE = 160.0;
 uniform vec3 sky_direction;
 uniform vec3 sun_direction;
 uniform vec3 view_right, view_up;
+uniform vec4 to_viewer;
 uniform bool unlit;
 uniform float xray_opacity; // negative when off
 
 in vec4 shade_color;
 in vec3 shade_normal;
-in vec3 shade_to_eye;
+in vec3 shade_offset;
 flat in vec4 rules;
 #ifdef PAINTED
 flat in vec3 paint;
@@ -41,10 +42,31 @@ layout(location = 1) out vec4 kept;
 layout(location = 0, index = 1) out vec4 kept;
 #endif
 
-#ifdef PEELING
-uniform sampler2D last_depth;
-uniform vec2 picture_shift; // in pixels
+// What a surface adds to the picture, and the share of what is behind that it keeps.
+struct layer {
+    vec3 added, kept;
+};
+
+#ifdef STAGED
+layer draw_stages(vec3 under, vec3 lighting, vec4 tint, out bool shows);
 #endif
+#ifdef PHYSICAL
+layer shade_physically(vec4 color);
+#endif
+
+vec3 to_eye()
+{
+    return mix(shade_offset, to_viewer.xyz, to_viewer.w);
+}
+
+// Anti-aliasing takes every sample's colour at the pixel's centre.
+vec3 at_centre(vec3 value)
+{
+#ifdef PEELING
+    value += dFdx(value) * picture_shift.x + dFdy(value) * picture_shift.y;
+#endif
+    return value;
+}
 
 vec3 facing_normal()
 {
@@ -72,7 +94,6 @@ footprint footprint_of(vec2 uv)
     }
 #endif
 #ifdef PEELING
-    // Anti-aliasing takes every sample's colour at the pixel's centre.
     pixel.uv += pixel.across * picture_shift.x + pixel.down * picture_shift.y;
 #endif
     return pixel;
@@ -184,10 +205,14 @@ vec2 texture_uv()
     uv = HAS(SPHERE_MAPPED) ? sphere_uv() : uv;
 #endif
 #ifdef DOME
-    uv = HAS(DOME) ? dome_uv(-shade_to_eye) : uv;
+    uv = HAS(DOME) ? dome_uv(-to_eye()) : uv;
 #endif
 #ifdef PANORAMA
-    uv = HAS(PANORAMA) ? panorama_uv(-shade_to_eye) : uv;
+    uv = HAS(PANORAMA) ? panorama_uv(-to_eye()) : uv;
+#endif
+#ifdef RIPPLES
+    vec2 ripple = surface_field(row, RIPPLE).xy;
+    uv += (unlit ? 0.0 : ripple.x) * sin(TURN / 2.0 * uv.yx + ripple.y);
 #endif
 #ifdef SCROLLS
     uv += effects.xy;
@@ -205,15 +230,17 @@ vec4 texture_color(footprint pixel)
 #endif
 #ifdef CUBE
     if (HAS(CUBE)) {
-        color = cube_color(-shade_to_eye);
+        color = cube_color(-to_eye());
     }
 #endif
     return color;
 }
 #endif
 
-#ifdef LIGHTMAPPED
+#ifdef SECOND_UV
 in vec2 lightmap_uv;
+#endif
+#ifdef LIGHTMAPPED
 flat in vec4 lightmap_place;
 flat in float lightmap_page;
 #endif
@@ -234,7 +261,7 @@ vec3 in_atmosphere(vec3 texel)
 float shade()
 {
     vec3 normal = facing_normal();
-    return default_light(dot(normal, sky_direction), dot(normal, sun_direction), dot(normal, normalize(shade_to_eye)));
+    return default_light(dot(normal, sky_direction), dot(normal, sun_direction), dot(normal, normalize(to_eye())));
 }
 
 vec3 light()
@@ -287,6 +314,24 @@ void main()
 #ifdef REFLECTS
     footprint mirrored = footprint_of(sphere_uv());
 #endif
+    bool is_layer = false;
+    layer whole = layer(vec3(0.0), vec3(0.0));
+#ifdef PHYSICAL
+    if (HAS(PHYSICAL)) {
+        whole = shade_physically(color);
+        is_layer = true;
+    }
+#endif
+#ifdef STAGED
+    if (HAS(STAGED)) {
+        bool is_drawn;
+        whole = draw_stages(image_place.z > 0.0 ? color.rgb : vec3(0.0), lighting, tint, is_drawn);
+        is_layer = true;
+        if (!is_drawn) {
+            discard;
+        }
+    }
+#endif
 #ifdef CUT_OUT
 #if defined(NEAREST) && defined(IMAGES)
     if (HAS(NEAREST) && rules.y == OPAQUE && image_place.z > 0.0) {
@@ -313,11 +358,13 @@ void main()
     }
 #endif
 #ifdef PEELING
-    // Negated, as a sliver's depth can be NaN, which would be in every layer.
-    if (!(gl_FragCoord.z < texelFetch(last_depth, ivec2(gl_FragCoord.xy), 0).r)) {
-        discard;
-    }
+    peel();
 #endif
+    if (is_layer) {
+        // The alpha serves the views that show something else in place of the layer's colour.
+        color = vec4(whole.added, clamp(1.0 - dot(whole.kept, vec3(1.0 / 3.0)), 0.3, 1.0));
+        lighting = vec3(1.0);
+    }
 #ifdef PAINTED
     // The macro says how much of the surface's own pattern shows through.
     float pattern = mix(1.0, 1.3 * sqrt(dot(color.rgb, vec3(0.3, 0.5, 0.2))), PAINTED);
@@ -327,7 +374,7 @@ void main()
     color.rgb = unlit ? color.rgb : in_atmosphere(color.rgb);
 #endif
 #ifdef GLOWS
-    if (HAS(GLOWS)) {
+    if (HAS(GLOWS) && !is_layer) {
         vec4 glow = other_image(GLOW, pixel);
         color.rgb += glow.rgb * glow.a;
     }
@@ -349,11 +396,23 @@ void main()
     let_through = HAS(MULTIPLIES) ? result.rgb : let_through;
     result.rgb -= let_through;
 #endif
+#if !defined(PAINTED) && !defined(LIGHT_ALONE)
+    if (is_layer) {
+        // Without a second output, all of a layer's channels keep the same share.
+        result = vec4(color.rgb, rules.y == OPAQUE ? 1.0 : 1.0 - whole.kept.g);
+        let_through = rules.y == OPAQUE ? vec3(0.0) : whole.kept - whole.kept.g;
+    }
+#endif
 #ifdef REFLECTS
     if (HAS(REFLECTS)) {
         result.rgb += other_image(REFLECTION, mirrored).rgb * surface_field(row, STRENGTHS).x;
     }
 #endif
+    bool is_sky = false;
+#ifdef SKY
+    is_sky = HAS(SKY);
+#endif
+    result.rgb = fogged(result.rgb, let_through + 1.0 - result.a, is_sky);
     if (xray_opacity >= 0.0) {
         result = vec4(color.rgb, 1.0) * xray_opacity;
     }

@@ -16,7 +16,7 @@ uniform float scene_units; // the scene's units in one of the local frame's
 invariant gl_Position;
 out vec4 shade_color;
 out vec3 shade_normal;
-out vec3 shade_to_eye;
+out vec3 shade_offset; // to the eye
 flat out vec4 rules; // cut-off, blend mode, whether unlit, layer
 #ifdef HAS_EFFECTS
 flat out vec4 effects; // scroll across and down, features, lightmap gain
@@ -26,8 +26,10 @@ flat out int row;
 out vec2 shade_uv;
 flat out vec4 image_place, image_rules;
 #endif
-#ifdef LIGHTMAPPED
+#ifdef SECOND_UV
 out vec2 lightmap_uv;
+#endif
+#ifdef LIGHTMAPPED
 flat out vec4 lightmap_place;
 flat out float lightmap_page;
 #endif
@@ -49,10 +51,32 @@ flat out vec3 paint;
 // Each layer is lifted by at least this much of the depth range: several steps of a float.
 const float LEAST_LIFT = 1e-6;
 
+#ifdef SWAYS
+uniform bool has_depths; // without them, the tree orders each polygon where it stands
+
+// wave_at() in stages.c, less its noise. The row's lengths are local.
+vec3 sway(int own)
+{
+    vec4 wave = surface_field(own, SWAY), way = surface_field(own, SWAY_DIRECTION);
+    float part = fract(wave.w + dot(position, way.www) + surface_field(own, RIPPLE).z * uv.x);
+    float value = wave.x == 1.0   ? sin(6.2831853 * part)
+                  : wave.x == 2.0 ? 1.0 - abs(4.0 * fract(part + 0.25) - 2.0)
+                  : wave.x == 3.0 ? (part < 0.5 ? 1.0 : -1.0)
+                  : wave.x == 4.0 ? part
+                  : wave.x == 5.0 ? 1.0 - part
+                                  : 0.0;
+    return (way.xyz == vec3(0.0) ? normal : way.xyz) * (has_depths ? wave.y + wave.z * value : 0.0);
+}
+#endif
+
 void main()
 {
     int own = int(surface);
-    gl_Position = to_clip * vec4(position - eye, 1.0);
+    vec3 placed = position;
+#ifdef SWAYS
+    placed += sway(own);
+#endif
+    gl_Position = to_clip * vec4(placed - eye, 1.0);
 #ifdef SECTION
     gl_ClipDistance[0] = dot(section, vec4(position, 1.0));
 #endif
@@ -61,7 +85,7 @@ void main()
 #endif
     vec4 tint = color;
     shade_normal = normal;
-    shade_to_eye = mix(eye - position, to_viewer.xyz, to_viewer.w);
+    shade_offset = eye - placed;
     rules = surface_field(own, RULES);
 #ifdef HAS_EFFECTS
     row = own;
@@ -73,8 +97,10 @@ void main()
     image_place = surface_field(own, TEXTURE);
     image_rules = surface_field(own, TEXTURE + 1);
 #endif
-#ifdef LIGHTMAPPED
+#ifdef SECOND_UV
     lightmap_uv = uv.zw;
+#endif
+#ifdef LIGHTMAPPED
     lightmap_place = surface_field(own, LIGHTMAP);
     lightmap_page = surface_field(own, LIGHTMAP + 1).x;
 #endif

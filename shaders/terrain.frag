@@ -19,11 +19,6 @@ in vec3 light_place; // in texels, and the page
 
 out vec4 result;
 
-#ifdef PEELING
-uniform sampler2D last_depth;
-uniform vec2 picture_shift; // in pixels
-#endif
-
 // The primary and the secondary colour.
 vec2 light_of(float fall)
 {
@@ -41,10 +36,7 @@ void main()
 {
     vec2 place = page_place, across = dFdx(place), down = dFdy(place);
 #ifdef PEELING
-    // Negated, as a sliver's depth can be NaN, which would be in every layer.
-    if (!(gl_FragCoord.z < texelFetch(last_depth, ivec2(gl_FragCoord.xy), 0).r)) {
-        discard;
-    }
+    peel();
     // Anti-aliasing takes every sample's colour at the pixel's centre.
     place += across * picture_shift.x + down * picture_shift.y;
 #endif
@@ -92,7 +84,7 @@ void main()
 #ifdef GAMMA
     color = pow(color, vec3(1.0 / GAMMA));
 #endif
-    result = vec4(min(color, 1.0), 1.0) * (xray_opacity >= 0.0 ? xray_opacity : 1.0);
+    result = vec4(fogged(min(color, 1.0), vec3(0.0), false), 1.0) * (xray_opacity >= 0.0 ? xray_opacity : 1.0);
 #ifdef OVERDRAW
     result = LAYER;
 #endif

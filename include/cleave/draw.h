@@ -67,6 +67,8 @@ typedef struct clv_assets {
     size_t image_count;
     clv_indices frames; // the images that materials name by first_frame and frame_count
     size_t material_count;
+    const clv_stage *stages; // that materials name by first_stage and stage_count
+    size_t stage_count;
 } clv_assets;
 
 // They belong to the drawer. NULL if that is.

@@ -37,6 +37,10 @@ uint32_t clv_source_add_frames(clv_source *source, const uint32_t *images, size_
                                clv_error *error);
 uint32_t clv_source_add_material(clv_source *source, const clv_material *added, clv_error *error);
 
+// Copies a material's stages, and returns its `first_stage`, or CLV_NO_INDEX after a failure.
+uint32_t clv_source_add_stages(clv_source *source, const clv_stage *stages, size_t count,
+                               clv_error *error);
+
 // Faces run counter-clockwise seen from the front, and may be concave or warped. The inside of a
 // closed mesh is solid.
 typedef struct clv_mesh {

@@ -45,6 +45,7 @@ static bool share_images(clv_drawer *drawer)
     const clv_source *source = drawer->scene->source;
     clv_source *drawn = drawer->drawn->own_source;
     return ARRAY_APPEND(drawn->images, source->images.items, source->images.count) &&
+           ARRAY_APPEND(drawn->stages, source->stages.items, source->stages.count) &&
            ARRAY_APPEND(drawn->frames, source->frames.items, source->frames.count);
 }
 
@@ -143,7 +144,9 @@ static bool list_assets(clv_drawer *drawer)
                                   drawer->images.items,
                                   drawer->images.count,
                                   {drawn->frames.items, drawn->frames.count},
-                                  drawn->materials.count};
+                                  drawn->materials.count,
+                                  drawn->stages.items,
+                                  drawn->stages.count};
     return done;
 }
 

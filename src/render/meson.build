@@ -15,6 +15,7 @@ render = declare_dependency(
     'render',
     'atlas.c',
     'canvas.c',
+    'fog.c',
     'gl.c',
     'headless.c',
     'lists.c',

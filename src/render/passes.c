@@ -7,7 +7,6 @@ static const float NO_SHIFT[2] = {0, 0};
 // Polygon offsets, as glPolygonOffset takes them: by the depth's slope over a pixel, and in the
 // smallest steps of depth. Terrain gives way to polygons that lie on it, by just the rasteriser's
 // rounding. Under a wireframe, surfaces give way by more than the width of a line.
-#define TERRAIN_OFFSET_SLOPE (1.0F / 64)
 #define TERRAIN_OFFSET_STEPS 8
 #define LINE_OFFSET_SLOPE 1.5F
 #define LINE_OFFSET_STEPS 16
@@ -166,17 +165,20 @@ static bool draw_wireframe(renderer *drawer, clv_error *error)
     return true;
 }
 
-static void clear_picture(const frame_settings *settings, bool keeps_colors)
+static void clear_picture(const renderer *drawer, bool keeps_colors)
 {
+    const frame_settings *settings = drawer->settings;
     bool counts = settings->inspection.colors == COLOR_BY_OVERDRAW;
     const uint8_t black[3] = {0}, *background = counts ? black : settings->background;
-    glClearColor(background[0] / 255.0F, background[1] / 255.0F, background[2] / 255.0F, 1);
+    float color[] = {background[0] / 255.0F, background[1] / 255.0F, background[2] / 255.0F};
+    frame_fog_cover(&drawer->shader.fog, settings, color);
+    glClearColor(color[0], color[1], color[2], 1);
     glClearDepth(1);
     glDepthMask(GL_TRUE);
     glClear((keeps_colors ? 0 : GL_COLOR_BUFFER_BIT) | GL_DEPTH_BUFFER_BIT);
     (mode_uses_depth(settings->mode) ? glEnable : glDisable)(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    glPolygonOffset(TERRAIN_OFFSET_SLOPE, TERRAIN_OFFSET_STEPS);
+    glPolygonOffset((float)rounding_pixels(), TERRAIN_OFFSET_STEPS);
     glDisable(GL_DITHER);
     (counts ? glEnable : glDisable)(GL_BLEND);
 }
@@ -188,13 +190,15 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
         return FAIL(error, CLV_ERROR_ARGUMENT, "the %s mode needs a tree",
                     draw_mode_names[settings->mode]);
     }
+    // Blending into whole numbers would clamp a factor that brightens what is behind.
+    bool has_floats = surface_table_has(&drawer->host->table, FEATURE_AMPLIFIES);
     if (!target_prepare(&drawer->host->picture, settings->width, settings->height,
-                        settings->samples, error) ||
+                        settings->samples, has_floats ? GL_RGBA16F : GL_RGBA8, error) ||
         !renderer_prepare_frame(drawer, settings, error) ||
         !surface_shader_use(&drawer->shader, PASS_PLAIN, NO_SHIFT, error)) {
         return false;
     }
-    clear_picture(settings, drawer->host != drawer);
+    clear_picture(drawer, drawer->host != drawer);
     if (mode_uses_tree(settings->mode)) {
         draw_by_tree(drawer);
     } else if (!draw_without_tree(drawer, error)) {
@@ -210,7 +214,7 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
         done = drawer->guests.draw(drawer->guests.context, settings, &drawer->builder.view,
                                    &drawer->stats, error);
         // The last guest's depths mean nothing to what is drawn next.
-        clear_picture(settings, true);
+        clear_picture(drawer, true);
     }
     *stats = drawer->stats;
     return done;

@@ -1,25 +1,27 @@
 #include "render/peel.h"
 
-static GLuint color_buffer(int width, int height)
+static GLuint color_buffer(const target *picture)
 {
     GLuint texture = gl_texture(GL_TEXTURE_2D, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)picture->format, picture->width, picture->height, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     return texture;
 }
 
-static bool prepare(peeler *layers, int width, int height, bool multiplies, clv_error *error)
+static bool prepare(peeler *layers, const target *picture, bool multiplies, clv_error *error)
 {
-    if (layers->width == width && layers->height == height &&
+    int width = picture->width, height = picture->height;
+    if (layers->format == picture->format && layers->width == width && layers->height == height &&
         (layers->factors != 0) == multiplies) {
         return true;
     }
     peeler_free(layers);
     glGenQueries(1, &layers->query);
     glGenFramebuffers(2, layers->framebuffers);
-    layers->layer = color_buffer(width, height);
-    layers->factors = multiplies ? color_buffer(width, height) : 0;
+    layers->layer = color_buffer(picture);
+    layers->factors = multiplies ? color_buffer(picture) : 0;
     for (int i = 0; i < 2; i++) {
-        // In floats, a depth reads back as the very value that gl_FragCoord.z had.
+        // In floats, a depth reads back as the very value that the shader wrote.
         layers->depths[i] = gl_texture(GL_TEXTURE_2D, GL_NEAREST);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, width, height, 0, GL_DEPTH_COMPONENT,
                      GL_FLOAT, NULL);
@@ -31,6 +33,7 @@ static bool prepare(peeler *layers, int width, int height, bool multiplies, clv_
     if (!gl_check("preparing to peel", error)) {
         return false;
     }
+    layers->format = picture->format;
     layers->width = width;
     layers->height = height;
     return true;
@@ -109,8 +112,7 @@ static bool peel_sample(peeler *layers, const target *picture, int sample, surfa
 bool peel_translucent(peeler *layers, const target *picture, surface_shader *shader,
                       const peel_subject *subject, clv_error *error)
 {
-    bool done =
-        prepare(layers, picture->width, picture->height, surface_shader_multiplies(shader), error);
+    bool done = prepare(layers, picture, surface_shader_multiplies(shader), error);
     for (int sample = 0; done && sample < picture->samples; sample++) {
         done = peel_sample(layers, picture, sample, shader, subject, error);
     }

@@ -12,6 +12,7 @@
 // A zeroed peeler has no buffers yet.
 typedef struct peeler {
     int width, height;
+    GLenum format;
     GLuint framebuffers[2], depths[2], layer;
     GLuint factors; // the share of what is behind that a layer keeps, if the frame multiplies
     GLuint query;

@@ -72,6 +72,7 @@ static bool fill_terrain(void *context, slot_finder *finder, index_array *slots,
 bool renderer_prepare_frame(renderer *drawer, const frame_settings *settings, clv_error *error)
 {
     drawer->settings = drawer->shader.settings = settings;
+    drawer->shader.fog = frame_fog_of(drawer->scene->source, settings);
     surface_table_animate(&drawer->table, settings->time);
     relight(&drawer->lights, settings->time, repaint, drawer);
     if (!(flicker(drawer, settings->time) || FAIL_MEMORY(error)) ||

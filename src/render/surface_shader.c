@@ -8,15 +8,22 @@ DECLARE_EMBEDDED(shading_rules_h);
 DECLARE_EMBEDDED(surface_glsl);
 DECLARE_EMBEDDED(surface_vert);
 DECLARE_EMBEDDED(surface_frag);
+DECLARE_EMBEDDED(fragment_glsl);
+DECLARE_EMBEDDED(stages_glsl);
+DECLARE_EMBEDDED(physical_glsl);
 DECLARE_EMBEDDED(wireframe_frag);
 DECLARE_EMBEDDED(terrain_vert);
 DECLARE_EMBEDDED(terrain_frag);
 
 // A polygon that lies on others is lifted towards the eye, once for each layer below it, so that it
-// wins the depth test. Rasterisers snap corners to 1/256 of a pixel, which moves a plane's depth by
-// about as much of its slope. So the lift is the slope over this many pixels, and this many
-// tolerances more, since each of two coplanar polygons may be one tolerance off their plane.
-#define LAYER_PIXELS (1.0 / 64)
+// wins the depth test. Rasterisers snap corners to a grid, from 1/16 of a pixel to 1/256, which
+// moves a plane's depth by about as much of its slope. So the lift is the slope over this many
+// steps of the grid, and this many tolerances more, since each of two coplanar polygons may be one
+// tolerance off their plane. A finer grid does not shrink the lift, which must also pass a float's
+// rounding.
+#define LAYER_GRID_STEPS 4
+#define LEAST_SUBPIXEL_BITS 4
+#define MOST_SUBPIXEL_BITS 8
 #define LAYER_TOLERANCES 2
 
 // The slope is infinite when a plane is seen edge on. So the eye counts as at least this share of
@@ -28,8 +35,16 @@ DECLARE_EMBEDDED(terrain_frag);
 
 // The features for which the shaders need more of a row than its colour, rules and texture.
 #define EFFECT_FEATURES (~(BIT(TEXTURED) | BIT(LAYERED) | BIT(CUT_OUT)))
+#define STAGE_FEATURES (BIT(STAGED) | BIT(MAPPED))
 #define IMAGE_FEATURES                                                                             \
-    (BIT(TEXTURED) | BIT(DISSOLVES) | BIT(LIGHTMAPPED) | BIT(GLOWS) | BIT(REFLECTS))
+    (BIT(TEXTURED) | BIT(DISSOLVES) | BIT(LIGHTMAPPED) | BIT(GLOWS) | BIT(REFLECTS) |              \
+     STAGE_FEATURES)
+
+double rounding_pixels(void)
+{
+    return ldexp(LAYER_GRID_STEPS,
+                 -CLAMP(gl_limit(GL_SUBPIXEL_BITS), LEAST_SUBPIXEL_BITS, MOST_SUBPIXEL_BITS));
+}
 
 static void delete_program(void *program)
 {
@@ -45,6 +60,27 @@ static GHashTable *programs_of(surface_shader *shader)
     return shader->linked;
 }
 
+static void append_embedded(GString *text, embedded part)
+{
+    g_string_append_len(text, (const char *)part.bytes, part.size);
+}
+
+static GString *fragment_source(bool for_terrain, surface_pass pass)
+{
+    GString *text = g_string_new(NULL);
+    if (pass == PASS_WIREFRAME) {
+        append_embedded(text, EMBEDDED(wireframe_frag));
+        return text;
+    }
+    append_embedded(text, EMBEDDED(fragment_glsl));
+    append_embedded(text, for_terrain ? EMBEDDED(terrain_frag) : EMBEDDED(surface_frag));
+    if (!for_terrain) {
+        append_embedded(text, EMBEDDED(stages_glsl));
+        append_embedded(text, EMBEDDED(physical_glsl));
+    }
+    return text;
+}
+
 static GLuint program_for(surface_shader *shader, bool for_terrain, surface_pass pass,
                           const char *defines, clv_error *error)
 {
@@ -53,10 +89,9 @@ static GLuint program_for(surface_shader *shader, bool for_terrain, surface_pass
     if (known) {
         return *known;
     }
+    g_autoptr(GString) text = fragment_source(for_terrain, pass);
     GLuint program = gl_program(for_terrain ? EMBEDDED(terrain_vert) : EMBEDDED(surface_vert),
-                                pass == PASS_WIREFRAME ? EMBEDDED(wireframe_frag)
-                                : for_terrain          ? EMBEDDED(terrain_frag)
-                                                       : EMBEDDED(surface_frag),
+                                (embedded){(const unsigned char *)text->str, (unsigned)text->len},
                                 defines, error);
     if (program) {
         g_hash_table_insert(shader->linked, g_steal_pointer(&key),
@@ -73,16 +108,34 @@ static GString *preamble_of(const surface_shader *shader, surface_pass pass)
     return g_string_append(text, pass == PASS_PEELING ? "#define PEELING\n" : "");
 }
 
+static bool shades_physically(const surface_shader *shader)
+{
+    const frame_settings *settings = shader->settings;
+    return surface_table_has(shader->table, FEATURE_PHYSICAL) && !settings->unlit &&
+           !settings->xray;
+}
+
+// A physical material's glow stands for its emission only in plain shading.
+static unsigned features_shown(const surface_shader *shader)
+{
+    unsigned features = shader->table->features;
+    return !shades_physically(shader)      ? features & ~(BIT(PHYSICAL) | BIT(MAPPED))
+           : features & BIT(PLAINLY_GLOWS) ? features
+                                           : features & ~BIT(GLOWS);
+}
+
 static GLuint compile(surface_shader *shader, surface_pass pass, clv_error *error)
 {
-    const surface_table *table = shader->table;
+    unsigned features = features_shown(shader);
     static const char *const names[] = {SURFACE_FEATURES(FEATURE_NAME)};
     g_autoptr(GString) defines = preamble_of(shader, pass);
-    g_string_append_printf(defines, "#define ROWS_PER_LINE %d\n%s%s", SURFACE_ROWS_PER_LINE,
-                           table->features & EFFECT_FEATURES ? "#define HAS_EFFECTS\n" : "",
-                           table->features & IMAGE_FEATURES ? "#define IMAGES\n" : "");
+    g_string_append_printf(defines, "#define ROWS_PER_LINE %d\n%s%s%s", SURFACE_ROWS_PER_LINE,
+                           features & EFFECT_FEATURES ? "#define HAS_EFFECTS\n" : "",
+                           features & IMAGE_FEATURES ? "#define IMAGES\n" : "",
+                           features & (STAGE_FEATURES | BIT(LIGHTMAPPED)) ? "#define SECOND_UV\n"
+                                                                          : "");
     for (unsigned i = 0; i < FEATURE_COUNT; i++) {
-        if (surface_table_has(table, i)) {
+        if (features >> i & 1) {
             g_string_append_printf(defines, "#define %s %u\n", names[i], 1U << i);
         }
     }
@@ -131,6 +184,11 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
     glUniform1i(glGetUniformLocation(program, "from_above"),
                 camera->orthographic && camera->lift == 0);
     glUniform1f(glGetUniformLocation(program, "scene_units"), (float)(1 / scale));
+    glUniform4f(glGetUniformLocation(program, "to_scene"), (float)camera->eye.x,
+                (float)camera->eye.y, (float)camera->eye.z, (float)(1 / scale));
+    glUniform1i(glGetUniformLocation(program, "has_depths"),
+                mode_uses_depth(settings->mode) && !settings->xray);
+    frame_fog_send(&shader->fog, settings, &shader->frame, program);
     clv_plane section = settings->inspection.section;
     glUniform4f(glGetUniformLocation(program, "section"), (float)-section.normal.x,
                 (float)-section.normal.y, (float)-section.normal.z,
@@ -143,7 +201,7 @@ static void set_projection(const surface_shader *shader, GLuint program, const f
     float half_height = (float)(camera_half_height(camera) * (camera->orthographic ? scale : 1));
     float near = (float)(shader->depths.near * scale);
     set_vec3(program, "layer_lift",
-             (clv_vec3){clip_per_depth * LAYER_PIXELS * 2 * half_height / settings->height,
+             (clv_vec3){clip_per_depth * rounding_pixels() * 2 * half_height / settings->height,
                         clip_per_depth * LAYER_TOLERANCES * shader->tolerance * scale,
                         LEAST_EYE_HEIGHT * (camera->orthographic ? 1 : near)});
 }
@@ -187,8 +245,8 @@ static bool prepare_for_terrain(surface_shader *shader, surface_pass pass, const
     return true;
 }
 
-// Chooses the programs again when the inspection changes. Its features are compiled in only while
-// they are on, so that ordinary frames pay nothing for them.
+// Chooses the programs again when the inspection or the fog changes. These are compiled in only
+// while they are on, so that ordinary frames pay nothing for them.
 static void follow_inspection(surface_shader *shader)
 {
     const frame_inspection *asked = &shader->settings->inspection;
@@ -201,6 +259,9 @@ static void follow_inspection(surface_shader *shader)
              : asked->colors >= COLOR_BY_SIDE     ? "#define PAINTED 0.6\n"
                                                   : "#define PAINTED 0.0\n");
     g_strlcat(macros, shader->settings->light_alone ? "#define LIGHT_ALONE\n" : "", sizeof macros);
+    g_strlcat(macros, shader->fog.count > 0 ? "#define MOST_FOGS " G_STRINGIFY(MOST_FOGS) "\n" : "",
+              sizeof macros);
+    g_strlcat(macros, shades_physically(shader) ? "// physical\n" : "", sizeof macros);
     if (shader->settings->gamma > 0 && shader->settings->gamma != 1) {
         size_t used = strlen(macros);
         snprintf(macros + used, sizeof macros - used, "#define GAMMA (%d.0 / 1000.0)\n",

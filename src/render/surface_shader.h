@@ -2,6 +2,7 @@
 #ifndef RENDER_SURFACE_SHADER_H
 #define RENDER_SURFACE_SHADER_H
 
+#include "render/fog.h"
 #include "render/surfaces.h"
 #include "source/lightmaps.h"
 #include "view/frame.h"
@@ -31,12 +32,13 @@ typedef struct surface_shader {
     double tolerance;
     const clv_source *source;
     GLuint programs[PASS_COUNT], terrain_programs[PASS_COUNT];
-    char inspecting[192]; // the macros that they were compiled with, for the frame's inspection
+    char inspecting[256]; // the macros that they were compiled with, for the frame's inspection
     GHashTable *linked;   // owns the programs, by their source; several shaders may share it
 
     // Of the frame being drawn.
     const frame_settings *settings;
     depth_range depths;
+    frame_fog fog;
     surface_pass pass;
 } surface_shader;
 
@@ -45,6 +47,9 @@ static inline bool surface_shader_multiplies(const surface_shader *shader)
 {
     return surface_table_has(shader->table, FEATURE_MULTIPLIES) && !shader->settings->xray;
 }
+
+// The slope of depth over this many pixels is more than the rasteriser's rounding can add to it.
+double rounding_pixels(void);
 
 // Sets the blend function too. `shift` moves the picture, in pixels.
 bool surface_shader_use(surface_shader *shader, surface_pass pass, const float shift[2],

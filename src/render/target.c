@@ -31,11 +31,11 @@ static bool create(target *picture, clv_error *error)
     if (samples > 1) {
         glGenFramebuffers(1, &picture->resolved_framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, picture->resolved_framebuffer);
-        attach(picture, picture->buffers[2], GL_COLOR_ATTACHMENT0, GL_RGBA8, 1);
+        attach(picture, picture->buffers[2], GL_COLOR_ATTACHMENT0, picture->format, 1);
     }
     glGenFramebuffers(1, &picture->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffer);
-    attach(picture, picture->buffers[0], GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
+    attach(picture, picture->buffers[0], GL_COLOR_ATTACHMENT0, picture->format, samples);
     attach(picture, picture->buffers[1], GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, samples);
     if (!gl_check("making the picture", error)) {
         return false;
@@ -51,11 +51,14 @@ static bool create(target *picture, clv_error *error)
     return true;
 }
 
-bool target_prepare(target *picture, int width, int height, int samples, clv_error *error)
+bool target_prepare(target *picture, int width, int height, int samples, GLenum format,
+                    clv_error *error)
 {
-    if (width != picture->width || height != picture->height || samples != picture->samples_asked) {
+    if (format != picture->format || width != picture->width || height != picture->height ||
+        samples != picture->samples_asked) {
         target_free(picture);
-        *picture = (target){.width = width, .height = height, .samples_asked = samples};
+        *picture =
+            (target){.width = width, .height = height, .samples_asked = samples, .format = format};
         if (!create(picture, error)) {
             target_free(picture);
             return false;

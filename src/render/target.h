@@ -8,12 +8,14 @@
 typedef struct target {
     int width, height;
     int samples_asked, samples;
+    GLenum format; // of its colours
     GLuint framebuffer, resolved_framebuffer;
     GLuint buffers[3]; // colour, depth, resolved colour
 } target;
 
 // Leaves it bound, with the viewport set. More samples than the driver has means its most.
-bool target_prepare(target *picture, int width, int height, int samples, clv_error *error);
+bool target_prepare(target *picture, int width, int height, int samples, GLenum format,
+                    clv_error *error);
 void target_free(target *picture);
 
 // RGB, bottom row first.

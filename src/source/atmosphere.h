@@ -1,12 +1,41 @@
-// The coloured light and the fog of a sector, for materials with `sector_light`.
+// The air of a level: fog, and the coloured light and fog of sectors.
 #ifndef SOURCE_ATMOSPHERE_H
 #define SOURCE_ATMOSPHERE_H
 
-#include "geometry/vec3.h"
+#include "geometry/box.h"
+#include "geometry/plane.h"
 
 #include <stdint.h>
 
-// A source's atmospheres are numbered from 1. The number 0 is white light with no fog.
+// The share of a surface that fog hides, where x is density x the depth in view that lies in fog.
+typedef enum fog_falloff {
+    FOG_EXPONENTIAL, // 1 - exp(-x)
+    FOG_SQUARED,     // 1 - exp(-x x), as in Quake's engines
+    // The square root of x, as in Quake III. Only what lies within the bounds is fogged, and all
+    // that is behind `surface` counts as depth in fog.
+    FOG_ROOT,
+    FOG_TINT, // the density, at any depth
+} fog_falloff;
+
+// Bounds that reach this far hold everything.
+#define FOG_REACH 1e30
+
+typedef struct fog_volume {
+    clv_box bounds;
+    clv_plane surface; // or zero
+    float color[3], density;
+    float sky; // the share of a sky, or of the background, that it hides from an eye within it
+    fog_falloff falloff;
+    clv_contents liquid; // unless empty, it shows only while the eye is in a brush of this
+} fog_volume;
+
+static inline clv_box fog_everywhere(void)
+{
+    return (clv_box){{-FOG_REACH, -FOG_REACH, -FOG_REACH}, {FOG_REACH, FOG_REACH, FOG_REACH}};
+}
+
+// For materials with `sector_light`. A source's atmospheres are numbered from 1. The number 0 is
+// white light with no fog.
 typedef struct atmosphere {
     float color[3];     // multiplies the light
     float desaturation; // from 0 to 1, which turns textures grey

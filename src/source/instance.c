@@ -32,24 +32,73 @@ static bool share_image(clv_source *source, image picture, uint32_t *index, clv_
     return picture.pixels ? source_add_image(source, picture, error) : FAIL_MEMORY(error);
 }
 
+static bool copy_image(clv_source *source, const clv_source *other, uint32_t *index,
+                       clv_error *error)
+{
+    return *index == NO_INDEX || share_image(source, other->images.items[*index], index, error);
+}
+
+static bool copy_frames(clv_source *source, const clv_source *other, uint32_t *first,
+                        uint32_t count, clv_error *error)
+{
+    uint32_t from = *first;
+    *first = (uint32_t)source->frames.count;
+    bool done = true;
+    for (uint32_t i = 0; done && i < count; i++) {
+        uint32_t frame = other->frames.items[from + i];
+        done = copy_image(source, other, &frame, error) &&
+               (ARRAY_PUSH(source->frames, frame) || FAIL_MEMORY(error));
+    }
+    return done;
+}
+
 bool source_copy_material(clv_source *source, const clv_source *other, uint32_t index,
                           clv_error *error)
 {
-    clv_material copy = other->materials.items[index], *material = &copy;
-    uint32_t *named[] = MATERIAL_IMAGES(material);
+    clv_material copy = other->materials.items[index];
+    uint32_t *named[] = MATERIAL_IMAGES(&copy), first_stage = copy.first_stage;
     bool done = true;
     for (size_t i = 0; done && i < COUNT_OF(named); i++) {
-        done = *named[i] == NO_INDEX ||
-               share_image(source, other->images.items[*named[i]], named[i], error);
+        done = copy_image(source, other, named[i], error);
     }
-    uint32_t first = material->first_frame;
-    material->first_frame = (uint32_t)source->frames.count;
-    for (uint32_t i = 0, shared; done && i < material->frame_count; i++) {
-        done = share_image(source, other->images.items[other->frames.items[first + i]], &shared,
-                           error) &&
-               (ARRAY_PUSH(source->frames, shared) || FAIL_MEMORY(error));
+    done = done && copy_frames(source, other, &copy.first_frame, copy.frame_count, error);
+    copy.first_stage = (uint32_t)source->stages.count;
+    for (uint32_t i = 0; done && i < copy.stage_count; i++) {
+        clv_stage stage = other->stages.items[first_stage + i];
+        done = copy_image(source, other, &stage.texture, error) &&
+               copy_frames(source, other, &stage.first_frame, stage.frame_count, error) &&
+               (ARRAY_PUSH(source->stages, stage) || FAIL_MEMORY(error));
     }
     return done && source_add_material(source, copy, error);
+}
+
+static fog_volume fog_moved(fog_volume fog, const transform *place)
+{
+    if (fog.bounds.max.x < FOG_REACH) {
+        fog.bounds = box_moved(fog.bounds, *place);
+    }
+    if (!vec3_is_zero(fog.surface.normal)) {
+        clv_vec3 on = transform_point(place, vec3_scale(fog.surface.normal, fog.surface.offset));
+        fog.surface.normal = transform_normal(place, fog.surface.normal);
+        fog.surface.offset = vec3_dot(fog.surface.normal, on);
+    }
+    if (fog.falloff != FOG_TINT) {
+        fog.density =
+            (float)lesser(fog.density / cbrt(fabs(transform_determinant(place))), FOG_REACH);
+    }
+    return fog;
+}
+
+// Each chunk of a level has all of its fog, which must not thicken when they are joined again.
+static bool place_fog(const placing *job, size_t index)
+{
+    fog_volume fog = fog_moved(job->other->fogs.items[index], job->place);
+    const fog_volume *held =
+        index < job->source->fogs.count ? &job->source->fogs.items[index] : NULL;
+    bool is_held = held && vec3_equal(held->bounds.min, fog.bounds.min) &&
+                   vec3_equal(held->bounds.max, fog.bounds.max) && held->density == fog.density &&
+                   vec3_equal(vec3_from_floats(held->color), vec3_from_floats(fog.color));
+    return is_held || ARRAY_PUSH(job->source->fogs, fog) || FAIL_MEMORY(job->error);
 }
 
 static bool place_materials(const placing *job)
@@ -61,6 +110,9 @@ static bool place_materials(const placing *job)
     }
     for (size_t i = 0; done && i < other->atmospheres.count; i++) {
         done = source_add_atmosphere(job->source, other->atmospheres.items[i], job->error);
+    }
+    for (size_t i = 0; done && i < other->fogs.count; i++) {
+        done = place_fog(job, i);
     }
     for (size_t i = 0; done && i < other->missing_textures.count; i++) {
         done =

@@ -4,6 +4,7 @@
 #include "base/input_limits.h"
 #include "source/add_mover.h"
 #include "source/instance.h"
+#include "source/stages.h"
 
 static bool check_options(const clv_source_options *options, clv_error *error)
 {
@@ -79,13 +80,76 @@ uint32_t clv_source_add_frames(clv_source *source, const uint32_t *images, size_
                : NO_INDEX;
 }
 
+static bool check_floats(const float *values, size_t count, clv_error *error)
+{
+    bool valid = true;
+    for (size_t i = 0; valid && i < count; i++) {
+        valid = check_number(values[i], "each of a material's values", error);
+    }
+    return valid;
+}
+
+static bool check_wave(const clv_wave *wave, clv_error *error)
+{
+    const float numbers[] = {wave->base, wave->amplitude, wave->phase, wave->frequency};
+    return REQUIRE((unsigned)wave->shape <= CLV_WAVE_NOISE, error, "there is no such wave") &&
+           check_floats(numbers, COUNT_OF(numbers), error);
+}
+
+static bool check_stage(const clv_source *source, const clv_stage *own, clv_error *error)
+{
+    const float numbers[] = {own->frame_seconds, own->opacity, own->cutoff, own->cloud_height};
+    bool valid = REQUIRE((unsigned)own->role <= CLV_STAGE_SPECULAR_GLOSSINESS &&
+                             (unsigned)own->source <= CLV_FACTOR_ONE_MINUS_DST_COLOR &&
+                             (unsigned)own->destination <= CLV_FACTOR_ONE_MINUS_DST_COLOR &&
+                             (unsigned)own->wrap[0] <= CLV_WRAP_MIRROR &&
+                             (unsigned)own->wrap[1] <= CLV_WRAP_MIRROR &&
+                             (unsigned)own->color_tint <= CLV_TINT_SPECULAR &&
+                             (unsigned)own->opacity_tint <= CLV_TINT_SPECULAR &&
+                             (unsigned)own->test <= CLV_ALPHA_EQUAL &&
+                             (unsigned)own->coordinates <= CLV_COORDINATES_CLOUDS,
+                         error, "a member of the stage is not one of its enum's") &&
+                 REQUIRE((uint64_t)own->first_frame + own->frame_count <= source->frames.count,
+                         error, "the stage has frames that were not added") &&
+                 (own->texture == NO_INDEX ||
+                  check_index(own->texture, source->images.count, "images", error)) &&
+                 check_floats(numbers, COUNT_OF(numbers), error) &&
+                 check_floats(own->color, 3, error) && check_floats(own->axes[0], 3, error) &&
+                 check_floats(own->axes[1], 3, error) && check_wave(&own->color_wave, error) &&
+                 check_wave(&own->opacity_wave, error);
+    for (const clv_uv_step *step = own->steps; valid && step < own->steps + CLV_UV_STEPS; step++) {
+        valid =
+            REQUIRE((unsigned)step->kind <= CLV_UV_TURBULENCE, error, "there is no such step") &&
+            check_floats(step->values, COUNT_OF(step->values), error) &&
+            check_wave(&step->wave, error);
+    }
+    return valid;
+}
+
+uint32_t clv_source_add_stages(clv_source *source, const clv_stage *stages, size_t count,
+                               clv_error *error)
+{
+    bool valid = source_check_stage(source, SOURCE_OPEN, error) && GIVEN(stages, error) &&
+                 REQUIRE(count > 0 && count <= CLV_MOST_STAGES, error,
+                         "a material has from 1 to %d stages", CLV_MOST_STAGES);
+    for (size_t i = 0; valid && i < count; i++) {
+        valid = check_stage(source, &stages[i], error);
+    }
+    clv_material taker;
+    return valid && end_adding(source, source_add_stages(source, &taker, stages, count, error))
+               ? taker.first_stage
+               : NO_INDEX;
+}
+
 static bool check_members(const clv_source *source, const clv_material *own, clv_error *error)
 {
     const float numbers[] = {
         own->color[0],  own->color[1],      own->color[2],     own->opacity,
         own->cutoff,    own->lightmap_gain, own->reflectivity, own->sky_repeats,
         own->sky_rows,  own->uv_offset[0],  own->uv_offset[1], own->scroll[0],
-        own->scroll[1], own->frame_seconds, own->last_cutoff,  own->cutoff_seconds};
+        own->scroll[1], own->frame_seconds, own->last_cutoff,  own->cutoff_seconds,
+        own->headroom,  own->ripple,        own->sway_spread,  own->sway_per_u,
+        own->metallic,  own->roughness,     own->transmission, own->glass_opacity};
     const uint32_t *images[] = MATERIAL_IMAGES(own);
     bool valid =
         REQUIRE((unsigned)own->blend <= CLV_BLEND_MULTIPLY &&
@@ -95,10 +159,13 @@ static bool check_members(const clv_source *source, const clv_material *own, clv
                     (unsigned)own->sky_shape <= CLV_SKY_BOX,
                 error, "the material's blend, test, wrap or sky shape is not one of its enum's") &&
         REQUIRE((uint64_t)own->first_frame + own->frame_count <= source->frames.count, error,
-                "the material has frames that were not added");
-    for (size_t i = 0; valid && i < COUNT_OF(numbers); i++) {
-        valid = check_number(numbers[i], "each of a material's values", error);
-    }
+                "the material has frames that were not added") &&
+        REQUIRE(own->stage_count <= CLV_MOST_STAGES &&
+                    (uint64_t)own->first_stage + own->stage_count <= source->stages.count,
+                error, "the material has stages that were not added, or more than %d",
+                CLV_MOST_STAGES) &&
+        check_floats(numbers, COUNT_OF(numbers), error) && check_wave(&own->sway, error) &&
+        check_floats(own->sway_direction, 3, error) && check_floats(own->specular, 3, error);
     for (size_t i = 0; valid && i < COUNT_OF(images); i++) {
         valid = *images[i] == NO_INDEX ||
                 check_index(*images[i], source->images.count, "images", error);

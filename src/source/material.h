@@ -39,10 +39,22 @@ static inline bool material_tests_alpha(const clv_material *material)
            material->test != CLV_ALPHA_GREATER;
 }
 
-// Whether nothing behind it shows, at any pixel.
+// Whether its stages are drawn in place of its texture.
+static inline bool material_is_staged(const clv_material *material)
+{
+    return material->stage_count > 0 && !material->physical;
+}
+
+// The tree orders what is translucent, so that must stay where the tree has it.
+static inline bool material_sways(const clv_material *material)
+{
+    return material->sway.shape != CLV_WAVE_NONE && !material_is_translucent(material);
+}
+
+// Whether nothing behind its polygons shows, at any pixel.
 static inline bool material_hides_all(const clv_material *material)
 {
-    return !material_is_translucent(material) &&
+    return !material_is_translucent(material) && !material_sways(material) &&
            (!material_tests_alpha(material) || material->dissolved != NO_INDEX);
 }
 
@@ -76,11 +88,16 @@ static inline float material_cutoff_at(const clv_material *material, double time
                                           there_and_back(time, material->cutoff_seconds));
 }
 
+static inline uint32_t frame_shown_at(uint32_t count, double seconds_each, double time)
+{
+    double shown = fmod(floor(time / seconds_each), count);
+    return (uint32_t)(shown < 0 ? shown + count : shown);
+}
+
 // For a material that has frames.
 static inline uint32_t material_frame_at(const clv_material *material, double time)
 {
-    double shown = fmod(floor(time / material->frame_seconds), material->frame_count);
-    return (uint32_t)(shown < 0 ? shown + material->frame_count : shown);
+    return frame_shown_at(material->frame_count, material->frame_seconds, time);
 }
 
 // The material with the texture and the cut-off of one moment. `frames` is its source's.
@@ -103,7 +120,8 @@ static inline clv_material material_at(clv_material material, const uint32_t *fr
 static inline bool material_is_animated(const clv_material *material)
 {
     return material_scrolls(material) || material_has_frames(material) ||
-           material->cutoff_seconds > 0;
+           material->cutoff_seconds > 0 || material_is_staged(material) || material->ripple != 0 ||
+           material_sways(material);
 }
 
 #endif

@@ -18,6 +18,7 @@ core_sources += files(
   'rules.c',
   'shapes.c',
   'source.c',
+  'stages.c',
   'terrain.c',
   'terrain_tiles.c',
   'warnings.c',

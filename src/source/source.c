@@ -24,7 +24,9 @@ clv_source *source_create(const clv_allocator *heap)
                            .images.heap = heap,
                            .frames.heap = heap,
                            .movers.heap = heap,
+                           .stages.heap = heap,
                            .atmospheres.heap = heap,
+                           .fogs.heap = heap,
                            .lights.heap = heap,
                            .lit_patches.heap = heap,
                            .lighting = light_plan_empty(heap),
@@ -88,7 +90,9 @@ void source_destroy(clv_source *source) // NOLINT(misc-no-recursion)
     ARRAY_FREE(source->materials);
     ARRAY_FREE(source->images);
     ARRAY_FREE(source->movers);
+    ARRAY_FREE(source->stages);
     ARRAY_FREE(source->atmospheres);
+    ARRAY_FREE(source->fogs);
     ARRAY_FREE(source->lights);
     ARRAY_FREE(source->lit_patches);
     light_plan_free(&source->lighting);

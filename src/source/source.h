@@ -63,7 +63,9 @@ struct clv_source {
     ARRAY(image) images;
     size_t image_pixels; // of them all
     index_array frames;  // images: the frames of animated textures, and the faces of sky boxes
+    ARRAY(clv_stage) stages;
     ARRAY(atmosphere) atmospheres;
+    ARRAY(fog_volume) fogs;
     ARRAY(point_light) lights;
     ARRAY(lit_patch) lit_patches;
     light_plan lighting; // which is baked if the compiler is asked to

@@ -77,6 +77,11 @@ bool compiled_file_read(compiled_file *file, const void *bytes, size_t size, clv
     if (file->header->version == 1) {
         version1_change_layouts(file->layouts);
     }
+    for (size_t i = 0; file->header->version > 1 && i < file->entry_count; i++) {
+        if (file_entry(file, i)->kind == SECTION_MATERIALS) {
+            layouts_allow_stageless_materials(file->layouts, file_entry(file, i)->record_size);
+        }
+    }
     return true;
 }
 

@@ -176,7 +176,59 @@ static const record_field material_fields[] = {
     COPIED(116, 4, sky_rows, ANY),
     COPIED(120, 8, uv_offset, ANY),
     COPIED(128, 4, lightmap_back, ANY),
-    APART(size),
+    RANGE(136, first_stage, stage_count, STAGES, 0),
+    COPIED(144, 4, headroom, FLOATS),
+    COPIED(148, 4, ripple, FLOATS),
+    COPIED(152, 20, sway, ANY),
+    COPIED(172, 12, sway_direction, FLOATS),
+    COPIED(184, 4, sway_spread, FLOATS),
+    COPIED(188, 4, sway_per_u, FLOATS),
+    COPIED(192, 4, metallic, FLOATS),
+    COPIED(196, 4, roughness, FLOATS),
+    COPIED(200, 12, specular, FLOATS),
+    COPIED(212, 4, transmission, FLOATS),
+    COPIED(216, 4, glass_opacity, FLOATS),
+    COPIED(220, 1, physical, FLAG),
+    COPIED(221, 1, is_clear, FLAG),
+    APART(size), APART(unused),
+};
+#undef RECORD
+
+#define RECORD clv_stage
+static const record_field stage_fields[] = {
+    MAPPED(0, 4, role, CHOICE(CLV_STAGE_SPECULAR_GLOSSINESS, 6)),
+    MAPPED(4, 4, source, CHOICE(CLV_FACTOR_ONE_MINUS_DST_COLOR, 7)),
+    MAPPED(8, 4, destination, CHOICE(CLV_FACTOR_ONE_MINUS_DST_COLOR, 7)),
+    MAPPED(12, 4, texture, OPTIONAL(IMAGES)),
+    RANGE(16, first_frame, frame_count, FRAMES, 0),
+    MAPPED(24, 4, frame_seconds, FLOATS),
+    MAPPED(28, 4, wrap[0], CHOICE(CLV_WRAP_MIRROR, 2)),
+    MAPPED(32, 4, wrap[1], CHOICE(CLV_WRAP_MIRROR, 2)),
+    MAPPED(36, 12, color, FLOATS),
+    MAPPED(48, 4, opacity, FLOATS),
+    MAPPED(52, 20, color_wave, ANY),
+    MAPPED(72, 20, opacity_wave, ANY),
+    MAPPED(92, 4, color_tint, CHOICE(CLV_TINT_SPECULAR, 4)),
+    MAPPED(96, 4, opacity_tint, CHOICE(CLV_TINT_SPECULAR, 4)),
+    MAPPED(100, 4, cutoff, FLOATS),
+    MAPPED(104, 4, test, CHOICE(CLV_ALPHA_EQUAL, 2)),
+    MAPPED(108, 4, coordinates, CHOICE(CLV_COORDINATES_CLOUDS, 5)),
+    MAPPED(112, 24, axes, FLOATS),
+    MAPPED(136, 4, cloud_height, FLOATS),
+    MAPPED(140, 240, steps, ANY),
+    MAPPED(380, 1, is_masked, FLAG),
+};
+#undef RECORD
+
+#define RECORD fog_volume
+static const record_field fog_fields[] = {
+    MAPPED(0, 48, bounds, BOX),
+    MAPPED(48, 32, surface, REALS),
+    MAPPED(80, 12, color, FLOATS),
+    MAPPED(92, 4, density, FLOATS),
+    MAPPED(96, 4, sky, FLOATS),
+    MAPPED(100, 4, falloff, CHOICE(FOG_TINT, 3)),
+    MAPPED(104, 4, liquid, BETWEEN(0, 6)),
 };
 #undef RECORD
 
@@ -664,7 +716,7 @@ const section_layout section_layouts[SECTION_COUNT] = {
     [SECTION_VERTICES] = {SAME("vertices", vertex_fields, vertex, 56), IN_SOURCE(mesh.vertices)},
     [SECTION_CORNERS] = {WORDS("corners", vertex_indices), IN_SOURCE(mesh.corners)},
     [SECTION_POLYGONS] = {SAME("polygons", polygon_fields, polygon, 20), IN_SOURCE(mesh.polygons)},
-    [SECTION_MATERIALS] = {LAYOUT("materials", material_fields, 136, clv_material, 152), IN_SOURCE(materials)},
+    [SECTION_MATERIALS] = {LAYOUT("materials", material_fields, 224, clv_material, 240), IN_SOURCE(materials)},
     [SECTION_IMAGES] = {LAYOUT("images", image_fields, 12, image, 24), IN_SOURCE(images)},
     [SECTION_PIXELS] = {WORDS("pixels", word_fields)},
     [SECTION_FRAMES] = {WORDS("frames", image_indices), IN_SOURCE(frames)},
@@ -726,6 +778,8 @@ const section_layout section_layouts[SECTION_COUNT] = {
     [SECTION_PLAN_SLABS] = {SAME("plan slabs", slab_fields, plan_slab, 224), IN_PLAN(plan.slabs)},
     [SECTION_SLAB_PAINTS] = {SAME("slab paints", slab_paint_fields, plan_texture, 40), IN_PLAN(plan.slab_paints)},
     [SECTION_ATMOSPHERES] = {SAME("atmospheres", atmosphere_fields, atmosphere, 32), IN_SOURCE(atmospheres)},
+    [SECTION_STAGES] = {SAME("stages", stage_fields, clv_stage, 384), IN_SOURCE(stages)},
+    [SECTION_FOGS] = {SAME("fogs", fog_fields, fog_volume, 112), IN_SOURCE(fogs)},
     [SECTION_CROWDED_BOXES] = {SAME("crowded boxes", crowded_box_fields, box_node, 56), IN_TREE(crowded.nodes)},
 };
 // clang-format on

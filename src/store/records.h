@@ -82,6 +82,8 @@ typedef enum section_kind {
     SECTION_FLICKERS = 67,
     SECTION_FLICKER_BYTES = 68,
     SECTION_TERRAIN_LIGHTMAPS = 69,
+    SECTION_STAGES = 70,
+    SECTION_FOGS = 71,
     SECTION_COUNT,
 } section_kind;
 

@@ -11,6 +11,7 @@ enum {
     PLAN_BYTES = 58,
     SECTOR_BYTES = 328,
     OWNER_BYTES = 12,
+    STAGELESS_MATERIAL_BYTES = 136, // in the first files of version 2
 };
 
 // An owner is read as a part. Its first vertex is kept in `entity` until complete_parts has used
@@ -32,6 +33,13 @@ static void shorten(section_layout *layout, size_t size)
     }
     layout->size = size;
     layout->field_count = count;
+}
+
+void layouts_allow_stageless_materials(section_layout layouts[SECTION_COUNT], size_t record_size)
+{
+    if (record_size == STAGELESS_MATERIAL_BYTES) {
+        shorten(&layouts[SECTION_MATERIALS], record_size);
+    }
 }
 
 void version1_change_layouts(section_layout layouts[SECTION_COUNT])

@@ -15,6 +15,9 @@
 // Turns today's layouts into those of version 1.
 void version1_change_layouts(section_layout layouts[SECTION_COUNT]);
 
+// The first files of version 2 have shorter materials too.
+void layouts_allow_stageless_materials(section_layout layouts[SECTION_COUNT], size_t record_size);
+
 // The stored records of the level's materials, each of `stride` bytes.
 typedef struct version1_materials {
     const uint8_t *records;

@@ -67,10 +67,8 @@ TEST(every_corpus_level_passes_the_check_with_all_its_light)
                            "trenchbroom/hl"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         outcome run = succeeded(run_cleave("check", bsp_path(names[i])));
-        const char *left_out = strstr(run.err, "left out");
         require(!strstr(run.err, "light") && !strstr(run.err, ".lit") &&
-                    (!left_out ||
-                     strcmp(left_out, "left out the fog that the world's \"fog\" sets\n") == 0),
+                    !strstr(run.err, "left out"),
                 "%s", run.err);
     }
 }

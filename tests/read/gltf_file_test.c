@@ -150,8 +150,7 @@ TEST(what_is_not_drawn_is_named_in_one_warning)
                  "{'normalTexture': {}}], 'extensionsRequired': ['KHR_materials_sheen'],"
                  "'extensionsUsed': ['KHR_texture_transform', 'KHR_materials_sheen', 'ACME_fur']"));
     assert_int_equal(source->warnings.all.count, 1);
-    assert_warning(source, 0, WARNING_UNKNOWN_NAME,
-                   ": animations, normalTexture, KHR_materials_sheen, ACME_fur");
+    assert_warning(source, 0, WARNING_UNKNOWN_NAME, ": animations, KHR_materials_sheen, ACME_fur");
 }
 
 TEST(a_fault_is_refused_with_its_place)

@@ -134,7 +134,9 @@ TEST(emission_glows_with_its_factor_and_strength)
         gltf("", TEXTURED
              ", 'emissiveFactor': [1, 1, 1], 'emissiveTexture': {'index': 0, 'texCoord': 1}");
     assert_int_equal(material_of(apart, 0)->glow, NO_INDEX);
-    assert_warning(apart, 0, WARNING_UNKNOWN_NAME, "emissiveTexture");
+    assert_int_equal(apart->stages.items[0].role, CLV_STAGE_EMISSION);
+    assert_int_equal(apart->stages.items[0].coordinates, CLV_COORDINATES_LIGHTMAP_UV);
+    assert_int_equal(apart->warnings.all.count, 0);
 }
 
 // 0.7 of white is 0.448 of light. With 0.2 more it is 0.824 of white, a rise of 32 in 255.
@@ -242,6 +244,31 @@ TEST(samplers_show_in_the_picture_and_survive_an_export)
     }
 }
 
+TEST(factors_and_maps_make_a_material_physical)
+{
+    g_autoptr(clv_source) source =
+        gltf("", "'pbrMetallicRoughness': {'roughnessFactor': 0.25, 'metallicRoughnessTexture': "
+                 "{'index': 0}},"
+                 "'normalTexture': {'index': 0, 'scale': 2, 'extensions':"
+                 "  {'KHR_texture_transform': {'scale': [3, 4], 'offset': [5, 6]}}},"
+                 "'occlusionTexture': {'index': 0, 'strength': 0.5, 'texCoord': 1},"
+                 "'extensions': {'KHR_materials_ior': {'ior': 3}}");
+    const clv_material *material = material_of(source, 0);
+    assert_true(material->physical && material->metallic == 1 && material->roughness == 0.25F);
+    assert_near(material->specular[0], 0.25, 0);
+    assert_int_equal(material->stage_count, 3);
+    const clv_stage *maps = source->stages.items + material->first_stage;
+    assert_int_equal(maps[0].role, CLV_STAGE_METALLIC_ROUGHNESS);
+    assert_true(maps[1].role == CLV_STAGE_NORMAL && maps[1].opacity == 2);
+    const float expected[] = {3, 0, 0, 4, 5, 6};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        assert_near(maps[1].steps[0].values[i], expected[i], 0);
+    }
+    assert_true(maps[2].role == CLV_STAGE_OCCLUSION && maps[2].opacity == 0.5F);
+    assert_near(corner_of(source, 0, 0)->lightmap_uv[1], 3, 0);
+    assert_int_equal(source->warnings.all.count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -257,6 +284,7 @@ int main(void)
         cmocka_unit_test(an_image_in_an_unknown_format_gives_way_to_its_fallback),
         cmocka_unit_test(integer_coordinates_and_webp_show_their_four_quarters),
         cmocka_unit_test(samplers_show_in_the_picture_and_survive_an_export),
+        cmocka_unit_test(factors_and_maps_make_a_material_physical),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,14 +143,12 @@ TEST(each_kind_of_loss_gets_one_warning_that_names_it)
         {"Kd 255 128 0", "", "outside 0 to 1"},
         {"d 50", "", "outside 0 to 1"},
         {"d -halo 0.5", "", "\"d -halo\""},
-        {"Ke 0 0 4", "", "\"Ke\""},
-        {"illum 3\nKs 1", "", "mirror reflections"},
         {"illum 6\nd 1", "", "refraction"},
         {"Tf 0 1 0\nillum 4", "", "\"Tf\""},
         {"illum 10", "", "\"illum 10\""},
         {"map_Ka a.png", "", "\"map_Ka\""},
         {"map_Ks a.png", "", "\"map_Ks\""},
-        {"map_Ke a.png", "", "\"map_Ke\""},
+        {"map_Ke -s 2 2 a.png", "", "\"map_Ke\""},
         {"bump -bm 2 a.png", "", "\"bump\""},
         {"disp a.png", "", "\"disp\""},
         {"decal a.png", "", "\"decal\""},
@@ -229,6 +227,30 @@ TEST(errors_give_line_and_column)
     }
 }
 
+TEST(specular_and_emission_make_a_material_physical)
+{
+    g_autoptr(clv_source) matte = read_with("Ks 0 0 0\nKe 0 0 0\nNs 10", "");
+    assert_false(material_of(matte, 0)->physical);
+    g_autoptr(clv_source) plastic = read_with("Ks 0.5\nNs 30\nillum 2\nd 0.25", "");
+    const clv_material *material = material_of(plastic, 0);
+    assert_true(material->physical && material->is_clear);
+    assert_near(material->specular[1], 0.04, 1e-7);
+    assert_near(material->roughness, 0.5, 1e-7);
+    assert_near(material->transmission, 0.75, 0);
+    g_autoptr(clv_source) mirror = read_with("Kd 0\nKs 0.9 0.5 0.25\nillum 5", "");
+    assert_near_point(vec3_from_floats(material_of(mirror, 0)->specular), 0.9, 0.5, 0.25, 1e-7);
+    g_autoptr(clv_source) lamp = read_with("Ke 0 0.5 4\nPm 1\nPr 0.25", "");
+    material = material_of(lamp, 0);
+    assert_true(material->metallic == 1 && material->roughness == 0.25F &&
+                material->stage_count == 1);
+    assert_near_point(vec3_from_floats(lamp->stages.items[material->first_stage].color), 0, 0.214,
+                      4, 1e-3);
+    g_autoptr(clv_source) sign = read_with("map_Ke a.png", "");
+    assert_string_equal(sign->images.items[sign->stages.items[0].texture].name, "a.png");
+    assert_near(sign->stages.items[0].color[2], 1, 0);
+    assert_int_equal(lamp->warnings.all.count + mirror->warnings.all.count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -245,6 +267,7 @@ int main(void)
         cmocka_unit_test(illumination_model_0_is_unlit),
         cmocka_unit_test(a_stray_face_with_no_area_does_not_coarsen_the_tolerance),
         cmocka_unit_test(errors_give_line_and_column),
+        cmocka_unit_test(specular_and_emission_make_a_material_physical),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,8 +21,9 @@ TEST(every_librequake_map_opens_whole)
         bool has_fog = strstr(maps[i].name, "lq_e1m7");
         require(source->brushwork.brushes.count == maps[i].brushes &&
                     source->missing_textures.count == maps[i].missing_textures &&
-                    source->warnings.all.count ==
-                        (size_t)(maps[i].missing_textures > 0) + has_fog &&
+                    source->warnings.all.count == (maps[i].missing_textures > 0) &&
+                    has_fog ==
+                        (source->fogs.count > 0 && source->fogs.items->falloff == FOG_SQUARED) &&
                     source->start.given,
                 "%s: %zu brushes, %zu missing textures, %zu warnings", maps[i].name,
                 source->brushwork.brushes.count, source->missing_textures.count,

@@ -136,17 +136,36 @@ TEST(of_two_shaders_with_one_name_the_games_choice_wins)
     assert_int_equal(brush_of(second, 0)->contents, CLV_CONTENTS_LAVA);
 }
 
-TEST(fog_models_and_shader_effects_that_are_not_drawn_are_named)
+TEST(models_and_shader_effects_that_are_not_drawn_are_named)
 {
     scratch_png("fx/textures/a/red.png", 1, "\xff\0\0\xff");
     scratch_text("fx/scripts/a.shader", "textures/a/flag\n{\ndeformVertexes wave 30 sin 0 3 0 1\n"
                                         "{\nmap textures/a/red.png\n}\n}\n");
     g_autoptr(clv_source) source =
-        read_text("fx/maps/a.map", WORLD(KEY("_fog", "0.1 1 1 1") CUBE("a/flag"))
+        read_text("fx/maps/a.map", WORLD(KEY("message", "A flag") CUBE("a/flag"))
                                        ENTITY("misc_model", KEY("origin", "9 9 99")));
     assert_warning(source, 0, WARNING_UNKNOWN_NAME, "deformVertexes (as in textures/a/flag)");
-    assert_warning(source, 1, WARNING_UNKNOWN_NAME, "fog");
-    assert_warning(source, 2, WARNING_UNKNOWN_NAME, "1 misc_model (line 13)");
+    assert_warning(source, 1, WARNING_UNKNOWN_NAME, "1 misc_model (line 13)");
+}
+
+TEST(the_worlds_key_a_liquid_and_a_shader_each_give_fog)
+{
+    g_autoptr(clv_source) quake =
+        read_text("a.map", WORLD(KEY("_fog", "0.032 1 0.5") CUBE("*lava1")));
+    assert_int_equal(quake->fogs.count, 2);
+    const fog_volume *fogs = quake->fogs.items;
+    assert_true(fogs[0].falloff == FOG_SQUARED && fogs[0].sky == 0.5F);
+    assert_near(fogs[0].density, 0.0005, 1e-9);
+    assert_near_point(vec3_from_floats(fogs[0].color), 1, 0.5, 0.3, 1e-7);
+    assert_true(fogs[1].falloff == FOG_TINT && fogs[1].liquid == CLV_CONTENTS_LAVA);
+
+    scratch_text("mist/scripts/a.shader",
+                 "textures/a/mist\n{\nsurfaceparm fog\nfogparms ( 1 0 0 ) 256\n}\n");
+    g_autoptr(clv_source) arena = read_text("mist/maps/a.map", WORLD(CUBE("a/mist")));
+    assert_int_equal(arena->fogs.count, 1);
+    assert_near(arena->fogs.items->density, 1.0 / 256, 0);
+    assert_memory_equal(&arena->fogs.items->bounds, &arena->brushwork.brushes.items->bounds,
+                        sizeof(clv_box));
 }
 
 int main(void)
@@ -158,7 +177,8 @@ int main(void)
         cmocka_unit_test(an_external_map_becomes_its_class_and_merges_its_entities),
         cmocka_unit_test(an_external_map_that_cannot_be_used_is_named),
         cmocka_unit_test(of_two_shaders_with_one_name_the_games_choice_wins),
-        cmocka_unit_test(fog_models_and_shader_effects_that_are_not_drawn_are_named),
+        cmocka_unit_test(models_and_shader_effects_that_are_not_drawn_are_named),
+        cmocka_unit_test(the_worlds_key_a_liquid_and_a_shader_each_give_fog),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

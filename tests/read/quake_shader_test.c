@@ -43,9 +43,11 @@ TEST(blend_functions_become_blend_modes)
         {STAGE("haze", "blendFunc GL_ONE GL_ONE"), CLV_BLEND_ADDITIVE, 1, 0},
         {STAGE("haze", "blendFunc GL_ONE GL_ONE_MINUS_SRC_ALPHA"), CLV_BLEND_PREMULTIPLIED, 1, 0},
         {STAGE("red", "blendFunc filter"), CLV_BLEND_MULTIPLY, 1, 0},
-        {STAGE("holes", "alphaFunc GE128") LIGHTMAP("blendFunc filter"), CLV_BLEND_OPAQUE, 1, 0.5},
+        {STAGE("holes", "alphaFunc GE128") LIGHTMAP("blendFunc filter\ndepthFunc equal"),
+         CLV_BLEND_OPAQUE, 1, 0.5},
+        // Without the depth test, the lightmap darkens what shows through the holes.
+        {STAGE("holes", "alphaFunc GE128") LIGHTMAP("blendFunc filter"), CLV_BLEND_ALPHA, 1, 0.5},
         {LIGHTMAP("") STAGE("red", "blendFunc filter"), CLV_BLEND_OPAQUE, 1, 0},
-        {"fogparms ( 1 0 0 ) 256", CLV_BLEND_ALPHA, 0.5, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         g_autoptr(clv_source) source = read_shader(cases[i].body);
@@ -110,7 +112,7 @@ TEST(a_script_takes_vertex_light_only_if_it_asks)
                         : "textures/a/it {" STAGE("red", "") LIGHTMAP("blendFunc filter") "}");
         g_autoptr(clv_source) source = read_path(scratch_floor(
             "q3/maps/a.bsp", (floor_level){46, .texture = "textures/a/it", .vertex_light = 20}));
-        assert_int_equal(corner_of(source, 0, 0)->color[0], asks ? 80 : 255);
+        assert_int_equal(corner_of(source, 0, 0)->color[0], asks ? 40 : 255);
     }
 }
 
@@ -159,7 +161,8 @@ TEST(an_autosprite_becomes_a_sprite)
     assert_int_equal(source->mesh.polygons.count, 0);
     assert_int_equal(source->billboards.count, 1);
     assert_near_point(source->billboards.items[0].position, 32, 32, 25, 0);
-    assert_near(source->billboard_views.items[0].width, 64 * 0.375, 1e-5);
+    assert_near(source->billboard_views.items[0].width, 64, 1e-5);
+    assert_int_equal(source->stages.items[0].steps[0].kind, CLV_UV_STRETCH);
 }
 
 #define MATRIX_SIDE "( ( 0.5 0 0.25 ) ( 0 2 0 ) ) a/holes 0 0 0"
@@ -233,6 +236,35 @@ TEST(patches_that_share_their_edges_close_without_a_crack)
     }
 }
 
+TEST(every_stage_is_kept_with_its_factors_waves_and_steps)
+{
+    g_autoptr(clv_source) plain =
+        read_shader(LIGHTMAP("rgbGen identity") STAGE("red", "blendFunc filter"));
+    assert_int_equal(material_of(plain, 0)->stage_count, 0);
+    g_autoptr(clv_source) source = read_shader(
+        "deformVertexes wave 50 triangle 1 2 0.25 3\n" STAGE("red",
+                                                             "tcGen vector ( 1 2 3 ) ( 4 5 6 )")
+            STAGE("blue",
+                  "blendFunc GL_ONE_MINUS_DST_COLOR GL_DST_ALPHA\nrgbGen wave square 1 0.5 0 2\n"
+                  "alphaGen oneMinusVertex\ntcMod rotate 30\ntcMod turb 0 0.25 0 1")
+                LIGHTMAP("blendFunc filter"));
+    const clv_material *material = material_of(source, 0);
+    assert_int_equal(material->stage_count, 3);
+    assert_true(material->sway.shape == CLV_WAVE_TRIANGLE && material->sway_spread == 0.02F);
+    const clv_stage *stages = source->stages.items + material->first_stage;
+    assert_true(stages[0].coordinates == CLV_COORDINATES_POSITION && stages[0].axes[1][2] == 6);
+    assert_near(stages[0].color[0] * (1 + material->headroom), 1, 0);
+    assert_image(source, stages[1].texture, 0x000040);
+    assert_true(stages[1].source == CLV_FACTOR_ONE_MINUS_DST_COLOR &&
+                stages[1].destination == CLV_FACTOR_ONE);
+    assert_true(stages[1].color_wave.shape == CLV_WAVE_SQUARE &&
+                stages[1].color_wave.amplitude == 0.25F);
+    assert_int_equal(stages[1].opacity_tint, CLV_TINT_ONE_MINUS_VERTEX);
+    assert_true(stages[1].steps[0].values[0] == 30 && stages[1].steps[1].kind == CLV_UV_TURBULENCE);
+    assert_int_equal(stages[2].color_tint, CLV_TINT_LIGHT);
+    assert_int_equal(source->warnings.all.count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +280,7 @@ int main(void)
         cmocka_unit_test(a_brush_def_gives_repeats_and_a_shader_gives_the_role),
         cmocka_unit_test(a_patch_lies_on_its_parabola),
         cmocka_unit_test(patches_that_share_their_edges_close_without_a_crack),
+        cmocka_unit_test(every_stage_is_kept_with_its_factors_waves_and_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -144,7 +144,7 @@ TEST(textures_fences_and_skies_are_decoded_only_if_used)
                   WORLD(KEY("wad", "gfx/base.wad") CUBE_OF("Wall 4 2 0 1 1") CUBE("{grate")
                             CUBE("sky1") CUBE("fifteen_letters_and_more") CUBE("clip")));
     assert_int_equal(source->warnings.all.count, 0);
-    assert_int_equal(source->images.count, 4);
+    assert_int_equal(source->images.count, 6);
 
     assert_pixel(picture_of(source, 0), 7, 7, 1, 255);
     assert_pixel(picture_of(source, 0), 8, 255, 1, 255);
@@ -161,6 +161,12 @@ TEST(textures_fences_and_skies_are_decoded_only_if_used)
     assert_int_equal(picture_of(source, 2)->width, 8);
     assert_pixel(picture_of(source, 2), 0, 9, 1, 255);
     assert_pixel(picture_of(source, 2), 63, 8, 1, 255);
+    const clv_stage *layers = source->stages.items + look_of(source, 2, TOP)->first_stage;
+    assert_int_equal(look_of(source, 2, TOP)->stage_count, 2);
+    assert_pixel(&source->images.items[layers[0].texture], 63, 9, 1, 255);
+    assert_pixel(&source->images.items[layers[1].texture], 0, 9, 1, 0);
+    assert_pixel(&source->images.items[layers[1].texture], 63, 8, 1, 255);
+    assert_near(layers[1].steps[1].values[0], 2 * layers[0].steps[1].values[0], 0);
 }
 
 TEST(half_life_textures_bring_their_own_palette)

@@ -26,11 +26,11 @@ TEST(every_mesh_in_the_corpus_opens_whole)
         size_t triangles, images, warnings;
         bool has_glass;
     } meshes[] = {
-        {"mesh/cornell/CornellBox-Original.obj", 36, 0, 1, false}, // its lamp has Ke
-        {"mesh/cornell/CornellBox-Water.obj", 7088, 0, 4, true},   // Ke, Tf, illum 5 and 7
-        {"mesh/gltf/AlphaBlendModeTest/AlphaBlendModeTest.glb", 61, 2, 1, true},
-        {"mesh/gltf/GlassBrokenWindow/glTF/GlassBrokenWindow.gltf", 987, 1, 1, true},
-        {"mesh/gltf/GlassVaseFlowers/GlassVaseFlowers.glb", 14036, 1, 1, true},
+        {"mesh/cornell/CornellBox-Original.obj", 36, 0, 0, false},
+        {"mesh/cornell/CornellBox-Water.obj", 7088, 0, 2, true}, // Tf and illum 7
+        {"mesh/gltf/AlphaBlendModeTest/AlphaBlendModeTest.glb", 61, 4, 0, true},
+        {"mesh/gltf/GlassBrokenWindow/glTF/GlassBrokenWindow.gltf", 987, 5, 0, true},
+        {"mesh/gltf/GlassVaseFlowers/GlassVaseFlowers.glb", 14036, 3, 1, true},
         {"mesh/gltf/NegativeScaleTest/NegativeScaleTest.glb", 7724, 2, 0, false},
         {"mesh/gltf/OrientationTest/OrientationTest.glb", 524, 0, 0, false},
         {"mesh/gltf/TextureCoordinateTest/TextureCoordinateTest.glb", 10, 1, 0, false},

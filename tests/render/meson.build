@@ -5,6 +5,7 @@ pictures = declare_dependency(
 test_programs += {'render/exactness': [pictures, formats], 'render/pixels': [pictures]}
 test_programs += {'render/terrain': [pictures, formats], 'render/terrain_pixels': []}
 test_programs += {'render/materials': [pictures], 'render/movers': [pictures]}
+test_programs += {'render/stages': [pictures], 'render/level_stages': []}
 test_programs += {'render/cracks': [pictures, document]}
 test_programs += {'render/portability': [pictures, document]}
 test_programs += {'render/occlusion': [pictures, document]}

@@ -33,9 +33,12 @@ static struct {
     PFNGLTEXIMAGE2DPROC image_2d;
     PFNGLTEXIMAGE3DPROC image_3d;
     PFNGLLINKPROGRAMPROC link;
+    PFNGLSHADERSOURCEPROC shader_source;
 } driver;
 
 static int most_layers = LEAST_LAYERS;
+static int subpixel_bits;        // that the driver claims, or 0 for its own
+static const char *rewriting[2]; // a piece of the shaders and what takes its place, or NULL
 static GString *complaints;
 static GHashTable *programs; // each pair of sources that was linked: the fragment's to the vertex's
 
@@ -46,7 +49,22 @@ static void get_least(GLenum name, GLint *value)
         *value = LEAST_SIDE;
     } else if (name == GL_MAX_ARRAY_TEXTURE_LAYERS) {
         *value = most_layers;
+    } else if (name == GL_SUBPIXEL_BITS && subpixel_bits > 0) {
+        *value = subpixel_bits;
     }
+}
+
+static void rewritten_source(GLuint shader, GLsizei count, const GLchar *const *parts,
+                             const GLint *lengths)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (GLsizei i = 0; i < count; i++) {
+        g_string_append_len(text, parts[i], lengths ? lengths[i] : -1);
+    }
+    if (rewriting[0]) {
+        g_string_replace(text, rewriting[0], rewriting[1], 0);
+    }
+    driver.shader_source(shader, 1, (const GLchar *[]){text->str}, NULL);
 }
 
 static void check_size(int width, int height, int layers)
@@ -111,6 +129,8 @@ static int open_strict_gl(void **state)
     driver.image_2d = glTexImage2D;
     driver.image_3d = glTexImage3D;
     driver.link = glLinkProgram;
+    driver.shader_source = glShaderSource;
+    glShaderSource = rewritten_source;
     glGetIntegerv = get_least;
     glTexImage2D = checked_2d;
     glTexImage3D = checked_3d;
@@ -122,6 +142,8 @@ static int reset(G_GNUC_UNUSED void **state)
 {
     g_string_truncate(complaints, 0);
     most_layers = LEAST_LAYERS;
+    subpixel_bits = 0;
+    rewriting[0] = NULL;
     return 0;
 }
 
@@ -247,6 +269,56 @@ TEST(more_materials_than_the_table_holds_are_refused)
     clv_scene_destroy(scene);
 }
 
+TEST(peeling_holds_where_a_fragment_is_told_another_depth_than_is_stored)
+{
+    rewriting[0] = "gl_FragCoord.z";
+    rewriting[1] = "(gl_FragCoord.z - 1e-6)";
+    stage set = stage_open(crossing_quads(1, 20, 0));
+    uint64_t seed = 1;
+    frame_settings frame = plain_frame(random_camera(set.scene, &seed, false), 160, 120);
+    uint8_t *peeled = stage_draw(&set, frame, MODE_PEEL),
+            *ordered = stage_draw(&set, frame, MODE_HYBRID);
+    assert_true(share_wrong(peeled, ordered, &frame, NULL) <= 0.001);
+    free(peeled);
+    free(ordered);
+    stage_close(&set);
+}
+
+// The share of pixels at which a floor shows through a rug, when corners snap to a 16th of a pixel.
+static double share_showing_through(int claimed_bits)
+{
+    subpixel_bits = claimed_bits;
+    rewriting[0] = "shade_normal = normal;";
+    rewriting[1] = "shade_normal = normal; gl_Position.xy = gl_Position.w / 512.0 * "
+                   "round(gl_Position.xy / gl_Position.w * 512.0);";
+    clv_scene *scene = new_scene();
+    for (int i = 0; i < 2; i++) {
+        double half = i == 0 ? 1 : 0.8;
+        add_face(
+            scene, add_color(scene, 1 - i, i, 0, 1), 4,
+            (clv_vec3[]){{-half, -half, 0}, {half, -half, 0}, {half, half, 0}, {-half, half, 0}});
+    }
+    stage set = stage_open(finished(scene));
+    double sum = 0;
+    for (int i = 0; i < 10; i++) {
+        frame_settings frame = plain_frame(
+            (clv_camera){.eye = {3 * cos(i), 3 * sin(i), 2}, .up.z = 1, .fov = 30}, 64, 64);
+        uint8_t *lifted = stage_draw(&set, frame, MODE_HYBRID),
+                *painted = stage_draw(&set, frame, MODE_BSP);
+        sum += share_wrong(lifted, painted, &frame, NULL);
+        free(lifted);
+        free(painted);
+    }
+    stage_close(&set);
+    return sum / 10;
+}
+
+TEST(coplanar_faces_keep_their_order_on_a_coarse_subpixel_grid)
+{
+    assert_true(share_showing_through(4) == 0);
+    assert_true(share_showing_through(8) > 0.01);
+}
+
 static void link_surface_program(unsigned features, surface_pass pass)
 {
     surface_table table = {.features = features};
@@ -341,6 +413,8 @@ int main(void)
         strict_test(images_that_fill_all_the_pages_are_drawn_smaller),
         strict_test(a_picture_past_the_drivers_limit_is_refused_with_a_remedy),
         strict_test(more_materials_than_the_table_holds_are_refused),
+        strict_test(peeling_holds_where_a_fragment_is_told_another_depth_than_is_stored),
+        strict_test(coplanar_faces_keep_their_order_on_a_coarse_subpixel_grid),
         strict_test(without_an_egl_driver_the_packages_are_named),
         strict_test(too_old_an_opengl_is_named_as_the_cause),
         strict_test(glslang_accepts_every_program),

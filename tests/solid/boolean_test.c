@@ -6,7 +6,6 @@
 #include "support/scenes.h"
 
 #include <glib.h>
-#include <stdio.h>
 
 static const clv_box UNIT = {{0, 0, 0}, {1, 1, 1}};
 
@@ -205,7 +204,6 @@ TEST(a_turned_chain_keeps_the_area_of_the_exact_one)
     }
     clv_source_destroy(solids[0]);
     clv_source_destroy(solids[1]);
-}
 }
 
 TEST(the_hard_pairs_of_the_corpus)

@@ -50,7 +50,9 @@ static bool add_face(clv_scene *scene, const csg_face *face, winding shape, clv_
     }
     for (int k = 0; k < 2; k++) {
         // Whole repeats are subtracted, so that floats stay precise far from the origin.
-        double repeats = floor(vec3_dot(side->uv[k].axis, shape.points[0]) + side->uv[k].offset);
+        // An even number, as a ripple is two repeats long.
+        double repeats =
+            2 * floor((vec3_dot(side->uv[k].axis, shape.points[0]) + side->uv[k].offset) / 2);
         for (size_t i = 0; i < shape.count; i++) {
             scene->mesh.vertices.items[first + i].uv[k] =
                 (float)(vec3_dot(side->uv[k].axis, shape.points[i]) + side->uv[k].offset - repeats);

@@ -207,6 +207,7 @@ static bool add_light(cutting *job)
     const clv_source *from = job->from;
     bool done =
         (ARRAY_APPEND(job->to->lights, from->lights.items, from->lights.count) &&
+         ARRAY_APPEND(job->to->fogs, from->fogs.items, from->fogs.count) &&
          ARRAY_APPEND(job->to->atmospheres, from->atmospheres.items, from->atmospheres.count)) ||
         FAIL_MEMORY(job->error);
     for (size_t i = 0; done && i < from->lit_patches.count; i++) {

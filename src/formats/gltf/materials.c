@@ -3,9 +3,8 @@
 #include "base/input_limits.h"
 #include "formats/gltf/glow.h"
 #include "formats/gltf/name_hints.h"
+#include "formats/gltf/physical.h"
 #include "formats/gltf/srgb.h"
-
-#include <float.h>
 
 gltf_materials gltf_materials_start(gltf_file *file)
 {
@@ -76,6 +75,8 @@ static bool read_blending(const field *listed, alpha_use alpha, clv_material *ma
     if (transmission > 0) {
         // The cutoff is compared with the product of all alphas, so it shrinks with the opacity.
         float kept = (float)(1 - lesser(transmission, 1) * (1 - (double)GLASS_OPACITY));
+        material->transmission = (float)lesser(transmission, 1);
+        material->glass_opacity = kept;
         material->opacity *= kept;
         material->cutoff *= kept;
         material->blend = CLV_BLEND_ALPHA;
@@ -90,27 +91,20 @@ static bool is_same_mapping(const gltf_mapping *a, const gltf_mapping *b)
            vec3_equal(a->transform.origin, b->transform.origin);
 }
 
-// Emission is drawn as a glow, which is read where the colour's texture is.
+// Where shading is plain, as in exports, emission is a glow, which is read where the colour's
+// texture is.
 static bool read_emission(gltf_materials *materials, const field *listed, clv_material *material,
                           gltf_material *made)
 {
-    field boost;
-    double factor[] = {0, 0, 0}, strength = 1;
-    if (!gltf_numbers(listed, "emissiveFactor", 3, factor) ||
-        !GLTF_EXTENSION(listed, "KHR_materials_emissive_strength", &boost) ||
-        !member_number(&boost, "emissiveStrength", 0, INFINITY, &strength)) {
+    double factor[3];
+    if (!gltf_read_emissive_factor(listed, factor)) {
         return false;
-    }
-    for (size_t k = 0; k < 3; k++) {
-        factor[k] = clamp(factor[k] * strength, 0, FLT_MAX);
     }
     if (factor[0] + factor[1] + factor[2] == 0) {
         return true;
     }
     reader *in = materials->file->in;
     if (in->source->image_pixels > LIMIT_SCENE_PIXELS / 4) {
-        source_warn(in->source, WARNING_TOO_MANY,
-                    "left out some materials' emission, to keep room for the base colours' images");
         return true;
     }
     gltf_texture emitted;
@@ -124,8 +118,6 @@ static bool read_emission(gltf_materials *materials, const field *listed, clv_ma
         take_sampling(&emitted, material, made);
     }
     if (emitted.mapping.is_used && !is_same_mapping(&emitted.mapping, &made->uv)) {
-        source_warn(in->source, WARNING_UNKNOWN_NAME,
-                    "left out each emissiveTexture whose coordinates are not its base colour's");
         return true;
     }
     return gltf_set_glow(in, materials->glows, emitted.loaded.image, factor, material);
@@ -153,7 +145,21 @@ static bool follow_hints(gltf_file *file, const field *listed, char *name, clv_m
     return done;
 }
 
-// With no JSON, this gives the specification's default material.
+// Cleave's own exports are of plain shading, and are to look as their levels do.
+static bool is_own_export(const gltf_file *file)
+{
+    const json_t *asset = json_object_get(file->top.json, "asset");
+    return g_strcmp0(json_string_value(json_object_get(asset, "generator")), "Cleave") == 0;
+}
+
+static bool has_plain_shading(const gltf_file *file, const field *listed,
+                              const clv_material *material)
+{
+    return !listed->json || material->unlit || material->overbright ||
+           material->lightmap != NO_INDEX || is_own_export(file);
+}
+
+// With no JSON, this gives plain white.
 static bool add_material(gltf_materials *materials, const field *listed, gltf_material *made)
 {
     gltf_file *file = materials->file;
@@ -173,6 +179,9 @@ static bool add_material(gltf_materials *materials, const field *listed, gltf_ma
     made->index = (uint32_t)file->in->source->materials.count;
     return (material.unlit || read_emission(materials, listed, &material, made)) &&
            follow_hints(file, listed, name, &material, made) &&
+           (has_plain_shading(file, listed, &material) ||
+            gltf_read_physical(file, listed, &material,
+                               (gltf_mapping *[]){&made->uv, &made->lightmap_uv})) &&
            source_add_material(file->in->source, material, file->in->error);
 }
 

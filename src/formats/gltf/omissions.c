@@ -1,7 +1,5 @@
 #include "formats/gltf/omissions.h"
 
-#include "formats/gltf/name_hints.h"
-
 // The extensions that are followed, and then those that do not change the picture.
 static const char *const harmless[] = {
     "EXT_mesh_gpu_instancing",
@@ -9,7 +7,9 @@ static const char *const harmless[] = {
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
@@ -34,10 +34,8 @@ static const char *const of_appearance[] = {
     "KHR_materials_clearcoat",
     "KHR_materials_diffuse_transmission",
     "KHR_materials_dispersion",
-    "KHR_materials_ior",
     "KHR_materials_iridescence",
     "KHR_materials_sheen",
-    "KHR_materials_specular",
     "KHR_materials_volume",
     "KHR_technique_webgl",
     "KHR_techniques_webgl",
@@ -68,11 +66,7 @@ static bool list_extensions(const gltf_file *file, const char *key, const char *
 
 static bool has_map(const json_t *material, const char *const path[3])
 {
-    const char *name = json_string_value(json_object_get(material, "name"));
-    if (name && strstr(name, HINT_LIGHTMAP) && strcmp(path[0], "occlusionTexture") == 0) {
-        return false;
-    }
-    for (size_t k = 0; k < 3 && path[k]; k++) {
+    for (size_t k = 0; k < 3; k++) {
         material = json_object_get(material, path[k]);
     }
     return material != NULL;
@@ -81,11 +75,8 @@ static bool has_map(const json_t *material, const char *const path[3])
 static void list_maps(const gltf_file *file, GString *list)
 {
     static const char *const paths[][3] = {
-        {"normalTexture"},
-        {"occlusionTexture"},
-        {"pbrMetallicRoughness", "metallicRoughnessTexture"},
-        {"extensions", "KHR_materials_pbrSpecularGlossiness", "specularGlossinessTexture"},
-        {"extensions", "KHR_materials_transmission", "transmissionTexture"},
+        {"extensions", "KHR_materials_specular", "specularTexture"},
+        {"extensions", "KHR_materials_specular", "specularColorTexture"},
     };
     for (size_t k = 0; k < COUNT_OF(paths); k++) {
         bool is_used = false;
@@ -93,7 +84,7 @@ static void list_maps(const gltf_file *file, GString *list)
             is_used = has_map(json_array_get(file->lists[GLTF_MATERIALS].json, i), paths[k]);
         }
         if (is_used) {
-            add_name(list, paths[k][paths[k][2] ? 2 : paths[k][1] ? 1 : 0]);
+            add_name(list, paths[k][2]);
         }
     }
 }

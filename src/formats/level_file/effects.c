@@ -1,7 +1,7 @@
 // What a material of a level file may add to its colour and texture.
 #include "base/input_limits.h"
 #include "formats/common/textures.h"
-#include "formats/level_file/level.h"
+#include "formats/level_file/stages.h"
 #include "source/lighting.h"
 
 static bool load_image(const field *at, uint32_t *index)
@@ -14,14 +14,13 @@ static bool load_image(const field *at, uint32_t *index)
     return done;
 }
 
-static bool member_image(const field *object, const char *key, uint32_t *index)
+bool member_image(const field *object, const char *key, uint32_t *index)
 {
     field at = field_member(object, key);
     return load_image(&at, index);
 }
 
-static bool member_float(const field *object, const char *key, double low, double high,
-                         float *value)
+bool member_float(const field *object, const char *key, double low, double high, float *value)
 {
     double read = *value;
     bool done = member_number(object, key, low, high, &read);
@@ -29,15 +28,15 @@ static bool member_float(const field *object, const char *key, double low, doubl
     return done;
 }
 
-static bool read_test(const field *entry, clv_material *material)
+bool level_read_test(const field *entry, clv_alpha_test *test)
 {
     static const char *const names[] = {[CLV_ALPHA_GREATER] = "greater",
                                         [CLV_ALPHA_LESS] = "less",
                                         [CLV_ALPHA_EQUAL] = "equal",
                                         NULL};
-    int test = CLV_ALPHA_GREATER;
-    bool done = member_choice(entry, "test", names, "greater, less or equal", &test);
-    material->test = (clv_alpha_test)test;
+    int index = CLV_ALPHA_GREATER;
+    bool done = member_choice(entry, "test", names, "greater, less or equal", &index);
+    *test = (clv_alpha_test)index;
     return done;
 }
 
@@ -54,7 +53,7 @@ static bool read_dissolve(const field *form, clv_material *material)
            member_image(form, "into", &material->dissolved);
 }
 
-static bool read_frames(const field *entry, clv_material *material)
+bool level_read_frames(const field *entry, clv_material *material)
 {
     field list = field_member(entry, "frames");
     member_goes_with(entry, "frame_seconds", "frames");
@@ -100,8 +99,8 @@ bool level_read_effects(const field *entry, clv_material *material, level_materi
     double speeds[2] = {0, 0};
     material->reflectivity = 0.5F;
     member_goes_with(entry, "reflectivity", "reflection");
-    bool done = read_test(entry, material) && read_dissolve(&dissolve, material) &&
-                read_frames(entry, material) && read_lightmap(entry, material, made) &&
+    bool done = level_read_test(entry, &material->test) && read_dissolve(&dissolve, material) &&
+                level_read_frames(entry, material) && read_lightmap(entry, material, made) &&
                 level_read_emission(entry, made->index) &&
                 member_image(entry, "glow", &material->glow) &&
                 member_image(entry, "reflection", &material->reflection) &&

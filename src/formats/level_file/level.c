@@ -59,13 +59,13 @@ static void warn_of_idle_lights(reader *in)
 
 static bool read_top(const field *top)
 {
-    field_check_keys(top, "cleave bake body camera materials objects plan sun terrain");
+    field_check_keys(top, "cleave bake body camera fog materials objects plan sun terrain");
     field camera = field_member(top, "camera"), listed = field_member(top, "materials"),
           objects = field_member(top, "objects"), ground = field_member(top, "terrain"),
           plan = field_member(top, "plan");
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     level_materials materials = {.by_name = by_name};
-    return check_version(top) && read_camera(&camera) &&
+    return check_version(top) && read_camera(&camera) && level_read_fog(top) &&
            level_read_materials(&listed, &materials) && level_read_terrain(&ground) &&
            level_read_body(top) && level_read_plan(&plan, &materials) &&
            read_objects(&objects, &materials) && level_read_baking(top, &materials);

@@ -48,6 +48,7 @@ bool level_add_file(const level_object *object);
 // Reads the files that the objects name, so that too many copies are refused before one is made.
 bool level_read_files(const field *objects);
 
+bool level_read_fog(const field *top);
 bool level_read_body(const field *top);
 // `channels` maps each name that movers wait for to the index of the first such machine.
 bool level_read_machine(const field *item, size_t movers_before, GHashTable *channels);

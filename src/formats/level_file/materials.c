@@ -1,6 +1,6 @@
 // The "materials" of a level file.
 #include "formats/common/textures.h"
-#include "formats/level_file/level.h"
+#include "formats/level_file/stages.h"
 
 // The most repeats of a texture per unit. A float's coordinates would mean nothing beyond it.
 #define MOST_SCALE 1e6
@@ -49,7 +49,7 @@ static bool read_material(const field *entry, level_material *made)
     field_check_keys(entry,
                      "color opacity texture scale blend cutoff two_sided unlit mask test dissolve "
                      "frames frame_seconds scroll nearest lightmap lightmap_gain glow sphere_map "
-                     "passable reflection reflectivity emits");
+                     "passable reflection reflectivity emits stages");
     *made = (level_material){.index = (uint32_t)in->source->materials.count, .scale = 1};
     clv_material material = clv_plain_material();
     image_source picture = {.named_in = in->path}, mask = picture;
@@ -76,7 +76,7 @@ static bool read_material(const field *entry, level_material *made)
     material.opacity = (float)opacity;
     material.texture = loaded.image;
     return level_read_effects(entry, &material, made) &&
-           read_blend(entry, loaded.alpha, &material) &&
+           read_blend(entry, loaded.alpha, &material) && level_read_stages(entry, &material) &&
            source_add_material(in->source, material, in->error);
 }
 

@@ -15,10 +15,12 @@ typedef struct mtl_map {
 typedef struct mtl_definition {
     char *path;
     double color[3], dissolve, transparency, illumination;
-    mtl_map color_map, dissolve_map;
+    mtl_map color_map, dissolve_map, emission_map;
+    double specular[3], emission[3];
+    double shininess[3], roughness[3], metallic[3]; // read as colours, of which the first counts
 
     // These are not drawn. They are kept to tell whether that changes the picture.
-    double specular[3], emission[3], filter[3];
+    double filter[3];
     mtl_map ambient_map;
     GPtrArray *left_out;             // other such statements and options, by name
     struct mtl_definition *replaced; // the last definition with this name, or NULL
@@ -34,8 +36,12 @@ static inline mtl_definition mtl_blank_definition(void)
                             .illumination = NAN,
                             .color_map = no_map,
                             .dissolve_map = no_map,
+                            .emission_map = no_map,
                             .specular = {NAN, NAN, NAN},
                             .emission = {NAN, NAN, NAN},
+                            .shininess = {NAN},
+                            .roughness = {NAN},
+                            .metallic = {NAN},
                             .filter = {NAN, NAN, NAN},
                             .ambient_map = no_map};
 }

@@ -1,10 +1,21 @@
 // From an MTL file's definition to a material, with a warning for what that cannot show.
+#include "formats/gltf/srgb.h"
 #include "formats/obj/definition.h"
+#include "source/stages.h"
 
-// The illumination models that `illum` chooses. Those from 3 to 9 mirror their surroundings by Ks.
+// Blender's scale, on which a Ks of 0.5 is the 4% that glass and plastic reflect head on.
+#define REFLECTANCE_PER_KS 0.08
+#define USUAL_KS 0.5
+#define USUAL_SHININESS 32
+#define MOST_LIGHT 1e6
+
+// The illumination models that `illum` chooses.
 enum {
     CONSTANT_COLOR = 0,
+    DIFFUSE_ONLY = 1,
     FIRST_MIRROR = 3,
+    FRESNEL_MIRROR = 5,
+    MIRROR_WITHOUT_RAYS = 8,
     GLASS = 4,
     REFRACTION = 6,
     FRESNEL_REFRACTION = 7,
@@ -44,9 +55,6 @@ static void warn_of_what_is_left_out(reader *in, const mtl_definition *entry)
         bool applies;
         const char *what;
     } losses[] = {
-        {any_above(entry->emission, 0), "the light that materials give off (\"Ke\")"},
-        {model >= FIRST_MIRROR && model < SHADOW_MATTE && any_above(entry->specular, 0),
-         "materials' mirror reflections (\"illum\" 3 to 9, with \"Ks\")"},
         {refracts(entry), "materials' refraction (\"illum\" 6 and 7)"},
         {(refracts(entry) || model == GLASS || model == GLASS_WITHOUT_RAYS) &&
              any_below(entry->filter, 1),
@@ -57,6 +65,8 @@ static void warn_of_what_is_left_out(reader *in, const mtl_definition *entry)
          "materials' \"map_Ka\""},
         {color->name && dissolve->name && !are_laid_alike(color, dissolve),
          "the \"-s\", \"-o\" and \"-clamp\" of \"map_d\", which is laid as \"map_Kd\" is"},
+        {entry->emission_map.name && !are_laid_alike(color, &entry->emission_map),
+         "the \"-s\", \"-o\" and \"-clamp\" of \"map_Ke\", which is laid as \"map_Kd\" is"},
     };
     for (size_t i = 0; i < COUNT_OF(losses); i++) {
         if (losses[i].applies) {
@@ -121,6 +131,54 @@ static double opacity_of(reader *in, const char *name, const mtl_definition *ent
     return refracts(entry) ? GLASS_OPACITY : 1;
 }
 
+static double given_or(double value, double usual)
+{
+    return isnan(value) ? usual : value;
+}
+
+// Maps the highlights and the emission onto metallic-roughness shading. A material with neither
+// keeps the plain shading.
+static bool make_physical(reader *in, const mtl_definition *entry, clv_material *material)
+{
+    double model = entry->illumination;
+    bool is_pbr = !isnan(entry->roughness[0]) || !isnan(entry->metallic[0]);
+    bool shines = is_pbr || (any_above(entry->specular, 0) && model != DIFFUSE_ONLY);
+    const mtl_map *map = &entry->emission_map;
+    bool emits = any_above(entry->emission, 0) || (map->name && isnan(entry->emission[0]));
+    if (material->unlit || material->opacity == 0 || !(shines || emits)) {
+        return true;
+    }
+    bool is_mirror =
+        !is_pbr && material->opacity == 1 &&
+        (model == FIRST_MIRROR || model == FRESNEL_MIRROR || model == MIRROR_WITHOUT_RAYS);
+    // Phong's exponent n suits microfacets whose slopes have a mean square of 2 / (n + 2).
+    double exponent = greater(given_or(entry->shininess[0], USUAL_SHININESS), 0);
+    material->physical = material->is_clear = true;
+    material->roughness =
+        (float)clamp(given_or(entry->roughness[0], pow(2 / (exponent + 2), 0.25)), 0, 1);
+    material->metallic = (float)clamp(given_or(entry->metallic[0], 0), 0, 1);
+    material->transmission = 1 - material->opacity;
+    material->glass_opacity = material->opacity;
+    clv_stage emission = clv_plain_stage();
+    emission.role = CLV_STAGE_EMISSION;
+    for (size_t k = 0; k < 3; k++) {
+        double specular = shines ? clamp(given_or(entry->specular[k], USUAL_KS), 0, 1) : 0;
+        material->specular[k] = (float)(is_mirror ? specular : REFLECTANCE_PER_KS * specular);
+        double given = clamp(given_or(entry->emission[k], 1), 0, MOST_LIGHT);
+        emission.color[k] = (float)(given < 1 ? light_of_srgb(given) : given);
+    }
+    texture loaded = {.image = NO_INDEX};
+    if (emits && !texture_load(in, (image_source){.name = map->name, .named_in = entry->path},
+                               (image_source){0}, &loaded)) {
+        return false;
+    }
+    emission.texture = loaded.image;
+    memcpy(emission.wrap, material->wrap, sizeof emission.wrap);
+    // A glowing chequerboard would hide the colour's texture.
+    emits &= !map->name || !texture_is_placeholder(in, loaded);
+    return source_add_stages(in->source, material, &emission, emits, in->error);
+}
+
 bool mtl_make_material(reader *in, const mtl_library *library, const char *name, mtl_material *made)
 {
     const mtl_definition blank = mtl_blank_definition();
@@ -156,5 +214,5 @@ bool mtl_make_material(reader *in, const mtl_library *library, const char *name,
     for (size_t i = 0; i < 3 && !made->is_grey; i++) {
         material->color[i] = is_textured && !tints ? 1 : (float)clamp(entry->color[i], 0, 1);
     }
-    return true;
+    return make_physical(in, entry, material);
 }

@@ -2,9 +2,9 @@
 #include "formats/common/files.h"
 #include "formats/obj/definition.h"
 
-// These set the highlights and the ambient light, where Cleave has its own shading, or tune a
-// renderer. They are skipped without a warning.
-#define SHADING_STATEMENTS "Ka Km Ni Ns Pc Pcr Pm Pr Ps aniso anisor map_aat sharpness"
+// These set the ambient light and finer points of the highlights, where Cleave has its own shading,
+// or tune a renderer. They are skipped without a warning.
+#define SHADING_STATEMENTS "Ka Km Ni Pc Pcr Ps aniso anisor map_aat sharpness"
 
 // These options of a map have one argument each, and change no colour.
 #define HARMLESS_OPTIONS "-blendu -blendv -bm -boost -colorspace -texres -type"
@@ -16,6 +16,7 @@ static void free_definition(void *data)
         g_free(entry->path);
         g_free(entry->color_map.name);
         g_free(entry->dissolve_map.name);
+        g_free(entry->emission_map.name);
         g_free(entry->ambient_map.name);
         g_ptr_array_unref(entry->left_out);
         g_free(entry);
@@ -130,11 +131,18 @@ static void note_statement(scanner scan, word keyword, mtl_definition *entry)
         note_color(scan, entry->specular);
     } else if (word_is(keyword, "Ke")) {
         note_color(scan, entry->emission);
+    } else if (word_is(keyword, "Ns")) {
+        note_color(scan, entry->shininess);
+    } else if (word_is(keyword, "Pr")) {
+        note_color(scan, entry->roughness);
+    } else if (word_is(keyword, "Pm")) {
+        note_color(scan, entry->metallic);
     } else if (word_is(keyword, "Tf")) {
         note_color(scan, entry->filter);
-    } else if (word_is(keyword, "map_Ka")) {
+    } else if (word_is(keyword, "map_Ka") || word_is(keyword, "map_Ke")) {
         scan.error = &(clv_error){0};
-        if (!parse_map(&scan, keyword, entry, &entry->ambient_map)) {
+        if (!parse_map(&scan, keyword, entry,
+                       word_is(keyword, "map_Ka") ? &entry->ambient_map : &entry->emission_map)) {
             leave_out(entry, keyword, "");
         }
     } else if (scanner_has_more(&scan) && word_index(keyword, SHADING_STATEMENTS) < 0) {

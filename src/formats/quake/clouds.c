@@ -7,10 +7,6 @@ enum {
     MOST_TILES = 4,
 };
 
-// The game hangs its clouds this high, unless told otherwise, over a planet of this radius.
-#define USUAL_HEIGHT 512.0
-#define PLANET_RADIUS 4096.0
-
 static double scale_of(const shader_stage *stage)
 {
     return clamp(sqrt(fabs((double)stage->scale[0] * stage->scale[1])), 0.01, 100);
@@ -77,7 +73,7 @@ bool clouds_paint(loose_images *loose, const shader *sky, image *picture)
 void clouds_place(const shader *sky, const shader_stage *leader, clv_material *material)
 {
     // At a scale of 1, a repeat is a radian as seen from the planet's centre.
-    double height = sky->cloud_height > 0 ? sky->cloud_height : USUAL_HEIGHT;
+    double height = shader_cloud_height(sky);
     material->sky_repeats =
         (float)(2 * acos(PLANET_RADIUS / (PLANET_RADIUS + height)) * least_scale(sky));
     for (size_t i = 0; leader && i < 2; i++) {

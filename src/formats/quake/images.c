@@ -136,6 +136,10 @@ static bool load(image_store *store, const image_request *wanted, map_image *loa
         free(pictures[0].pixels);
         return false;
     }
+    if (wanted->use > MIPTEX_SKY && !pictures[0].pixels) {
+        *loaded = (map_image){.image = NO_INDEX}; // only a texture in Quake's own form has layers
+        return true;
+    }
     if (!pictures[0].pixels) {
         decode_loose(store, wanted, &pictures[0]);
     }

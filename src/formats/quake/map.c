@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/index_table.h"
 #include "formats/common/files.h"
+#include "formats/quake/air.h"
 #include "formats/quake/cast.h"
 #include "formats/quake/check_brushes.h"
 #include "formats/quake/dialect.h"
@@ -15,6 +16,7 @@
 #include "formats/quake/projection.h"
 #include "formats/quake/roles.h"
 #include "formats/quake/shader_material.h"
+#include "formats/quake/shader_stages.h"
 #include "formats/quake/styles.h"
 
 // qbsp takes an entity this near the origin as having no place.
@@ -22,9 +24,10 @@
 
 typedef struct map_texture {
     surface named;
-    bool has_shader;
+    bool has_shader, is_fog;
     wal_flags usual;                  // for a side that states none
     map_image images[MIPTEX_SKY + 1]; // by use
+    clv_material sky;                 // once its image is loaded
 } map_texture;
 
 typedef struct builder {
@@ -61,21 +64,26 @@ static uint64_t bits_of(const clv_material *material)
 
 // Finds an equal material in the source, or adds this one. `number` is the index of its texture's
 // name.
-static bool share_material(builder *work, clv_material material, uint32_t number, uint32_t *index)
+static bool share_material(builder *work, const shader_material *shown, uint32_t number,
+                           uint32_t *index)
 {
+    clv_material material = shown->material;
     clv_source *source = work->in->source;
     index_search search = {
         .hash = hash_double(hash_mix(bits_of(&material) << 32, number), (double)material.opacity)};
     while ((*index = index_table_next(&work->materials, &search)) != NO_INDEX) {
         const clv_material *held = &source->materials.items[*index];
         if (bits_of(held) == bits_of(&material) && held->opacity == material.opacity &&
-            held->texture == material.texture && strcmp(held->name, material.name) == 0 &&
+            held->texture == material.texture && held->ripple == material.ripple &&
+            strcmp(held->name, material.name) == 0 &&
             vec3_equal(vec3_from_floats(held->color), vec3_from_floats(material.color))) {
             return true;
         }
     }
     *index = (uint32_t)source->materials.count;
-    return source_add_material(source, material, work->in->error) &&
+    return (shown->stage_count == 0 ||
+            shader_stages_add(shown, SURFACE_SHADED, work->in, &material)) &&
+           source_add_material(source, material, work->in->error) &&
            (index_table_add(&work->materials, search.hash, *index) || FAIL_MEMORY(work->in->error));
 }
 
@@ -103,6 +111,30 @@ static char *shader_name(const builder *work, uint32_t number)
     return g_strconcat("textures/", work->parsed->texture_names.items[number], NULL);
 }
 
+static quake_game game_of(const builder *work)
+{
+    bool has_flags = work->parsed->sides.count > 0 && work->parsed->sides.items->has_flags;
+    return work->is_quake_3              ? GAME_QUAKE_3
+           : work->has_wals || has_flags ? GAME_QUAKE_2
+                                         : GAME_QUAKE;
+}
+
+static bool dress_sky(builder *work, const map_image *picture, clv_material *sky)
+{
+    if (work->purpose != MAP_TO_SHOW || work->is_quake_3) {
+        return true;
+    }
+    clv_material box = clv_plain_material();
+    box.name = sky->name;
+    box.sky = true;
+    if (!air_load_sky_box(work->store, &work->parsed->world, game_of(work), &box)) {
+        return false;
+    }
+    *sky = box.texture != NO_INDEX ? box : *sky;
+    return box.texture != NO_INDEX || picture->is_missing ||
+           air_load_sky_layers(work->store, (image_request){.name = sky->name}, sky);
+}
+
 // Sets `shown` to the material of a texture on the current entity. A texture with no Quake III
 // shader gets the defaults for the other members.
 static bool find_material(builder *work, uint32_t number, surface kind, shader_material *shown)
@@ -124,13 +156,20 @@ static bool find_material(builder *work, uint32_t number, surface kind, shader_m
     }
     miptex_use use = material.sky ? MIPTEX_SKY : kind.is_fence ? MIPTEX_FENCE : MIPTEX_PLAIN;
     map_image *picture = &used->images[use];
-    if (picture->width == 0 &&
-        !image_store_load(work->store, (image_request){.name = material.name, .use = use},
-                          picture)) {
+    bool is_new = picture->width == 0;
+    if (is_new && !image_store_load(work->store, (image_request){.name = material.name, .use = use},
+                                    picture)) {
         return false;
     }
     material_with_image(&material, picture, kind.substance);
-    *shown = (shader_material){.material = material, .picture = *picture, .uv_scale = {1, 1}};
+    if (material.sky && is_new) {
+        used->sky = material;
+        if (!dress_sky(work, picture, &used->sky)) {
+            return false;
+        }
+    }
+    *shown = (shader_material){
+        .material = material.sky ? used->sky : material, .picture = *picture, .uv_scale = {1, 1}};
     return true;
 }
 
@@ -146,7 +185,7 @@ static bool texture_side(builder *work, const map_brush_side *given, surface kin
         side->uv[i] = (texture_axis){vec3_scale(side->uv[i].axis, shown.uv_scale[i]),
                                      side->uv[i].offset * shown.uv_scale[i]};
     }
-    return shown.is_hidden || share_material(work, shown.material, given->texture, &side->material);
+    return shown.is_hidden || share_material(work, &shown, given->texture, &side->material);
 }
 
 static bool add_patch(builder *work, const map_brush *given)
@@ -172,9 +211,8 @@ static bool add_patch(builder *work, const map_brush *given)
                     shown.is_inside_out,
                     collision_of_surface(work->is_passable, kind)};
     curved.collision.thin = true;
-    return shown.is_hidden ||
-           (share_material(work, shown.material, given->texture, &curved.material) &&
-            source_add_patch(work->in->source, &curved, work->in->error));
+    return shown.is_hidden || (share_material(work, &shown, given->texture, &curved.material) &&
+                               source_add_patch(work->in->source, &curved, work->in->error));
 }
 
 // Quake III's editors write numbers too, but they are stale. q3map reads only the bit for detail.
@@ -189,6 +227,28 @@ static surface surface_of_side(const builder *work, const map_brush_side *side)
     return side->has_flags
                ? surface_with_flags(used->named, side->contents, side->flags)
                : surface_with_flags(used->named, used->usual.contents, used->usual.flags);
+}
+
+// If the brush that was just added has a fog's shader, that fills its box, and is seen from above.
+static bool fill_with_fog(builder *work, const map_brush *given)
+{
+    clv_source *source = work->in->source;
+    for (size_t i = 0; work->purpose == MAP_TO_SHOW && i < given->side_count; i++) {
+        uint32_t number = work->parsed->sides.items[given->first_side + i].texture;
+        if (!work->textures[number].is_fog) {
+            continue;
+        }
+        g_autofree char *name = shader_name(work, number);
+        const shader_material *shown = shader_materials_find(&work->shaders, name);
+        if (!shown) {
+            return false;
+        }
+        fog_volume fog = shown->fog;
+        fog.bounds = source->brushwork.brushes.items[source->brushwork.brushes.count - 1].bounds;
+        fog.surface = (clv_plane){{0, 0, 1}, fog.bounds.max.z};
+        return ARRAY_PUSH(source->fogs, fog) || FAIL_MEMORY(work->in->error);
+    }
+    return true;
 }
 
 // `number` is the brush's among its entity's.
@@ -244,7 +304,7 @@ static bool add_brush(builder *work, const map_brush *given, size_t number)
     if (source->brushwork.brushes.count > before && reader_findings(work->in)) {
         check_last_brush(work->in, &work->checked_brushes, number, surfaces, count);
     }
-    return done;
+    return done && (source->brushwork.brushes.count == before || fill_with_fog(work, given));
 }
 
 // The origin of an entity with brushes is only a pivot, and may lie anywhere.
@@ -324,20 +384,13 @@ static void look_up_textures(builder *work, const char *text)
         map_texture *used = &work->textures[i];
         used->has_shader = shader_scripts_find(&work->shaders.scripts, name, &script);
         used->named = used->has_shader ? script.kind : surface_of_name(own_name);
+        used->is_fog = used->has_shader && script.is_fog;
         has_shaders |= used->has_shader;
         has_wals |= !used->has_shader && !wad_set_find(&work->store->wads, own_name) &&
                     loose_image_flags(&work->store->loose, name, &used->usual);
     }
     work->has_wals = has_wals;
     work->is_quake_3 = map_is_for_quake_3(text, work->parsed, has_wals, has_shaders);
-}
-
-static quake_game game_of(const builder *work)
-{
-    bool has_flags = work->parsed->sides.count > 0 && work->parsed->sides.items->has_flags;
-    return work->is_quake_3              ? GAME_QUAKE_3
-           : work->has_wals || has_flags ? GAME_QUAKE_2
-                                         : GAME_QUAKE;
 }
 
 bool map_build(image_store *store, const map_text *parsed, const char *text, map_purpose purpose)
@@ -359,7 +412,8 @@ bool map_build(image_store *store, const map_text *parsed, const char *text, map
     for (size_t i = 0; done && i < cast.count; i++) {
         done = add_member(&work, &cast.members[i]);
     }
-    done = done && cast_finish(&cast, store);
+    done = done && cast_finish(&cast, store) &&
+           (purpose != MAP_TO_SHOW || air_add_fog(&parsed->world, game_of(&work), in));
     // The later games' lights follow other rules, and most of their light is from surfaces.
     done =
         done && (work.is_quake_3 || work.has_wals || map_add_lights(in->source, parsed, in->error));

@@ -8,6 +8,9 @@ enum {
     RENDER_ADDITIVE = 5,
 };
 
+// 8 texels of a liquid's 64.
+#define LIQUID_RIPPLE 0.125F
+
 // Engines take 0 as not set, and a key of the world with or without an underscore before it.
 static float opacity_from(const map_entity *thing, const char *key, float otherwise)
 {
@@ -61,6 +64,7 @@ clv_material material_of_surface(clv_material owner, surface side, const liquid_
                                                           : liquids->water;
         material.opacity = material.opacity < 1 ? material.opacity : usual;
         material.two_sided = material.unlit = true;
+        material.ripple = LIQUID_RIPPLE;
     } else if (side.substance == SUBSTANCE_MIST) {
         material.two_sided = true;
     }
@@ -79,6 +83,7 @@ void material_without_texture(clv_material *material, substance kind)
         [SUBSTANCE_LAVA] = {1, 0.45F, 0.1F},
     };
     material->overbright = false;
+    material->ripple = 0;
     if (kind == SUBSTANCE_SKY || substance_is_liquid(kind)) {
         memcpy(material->color, tints[kind], sizeof material->color);
     }

@@ -44,7 +44,7 @@ bool miptex_parse(byte_span lump, bool has_palette, miptex *stored, clv_error *e
 bool miptex_decode(const miptex *stored, miptex_use use, image *picture)
 {
     // Half-Life's skies are single pictures, and are square.
-    bool has_layers = use == MIPTEX_SKY && stored->width == 2 * stored->height;
+    bool has_layers = use >= MIPTEX_SKY && stored->width == 2 * stored->height;
     picture->width = has_layers ? stored->height : stored->width;
     picture->height = stored->height;
     picture->pixels = ALLOCATE(uint8_t, 4 * (size_t)picture->width * (size_t)picture->height);
@@ -52,9 +52,13 @@ bool miptex_decode(const miptex *stored, miptex_use use, image *picture)
     for (int y = 0; out && y < picture->height; y++) {
         const uint8_t *row = stored->indices + y * stored->width;
         for (int x = 0; x < picture->width; x++, out += 4) {
-            uint8_t index = has_layers && row[x] == CLEAR_SKY ? row[picture->width + x] : row[x];
+            bool is_back = has_layers && (row[x] == CLEAR_SKY || use == MIPTEX_SKY_BACK);
+            uint8_t index = is_back ? row[picture->width + x] : row[x];
             memcpy(out, stored->palette + 3 * index, 3);
-            out[3] = use == MIPTEX_FENCE && index == FENCE_HOLE ? 0 : 255;
+            out[3] = (use == MIPTEX_FENCE && index == FENCE_HOLE) ||
+                             (use == MIPTEX_SKY_CLOUDS && is_back)
+                         ? 0
+                         : 255;
         }
     }
     return picture->pixels != NULL;

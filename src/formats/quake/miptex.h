@@ -20,8 +20,10 @@ typedef struct miptex {
 
 typedef enum miptex_use {
     MIPTEX_PLAIN,
-    MIPTEX_FENCE, // the last colour is a hole
-    MIPTEX_SKY,   // the left half is clouds, to be laid over the right half
+    MIPTEX_FENCE,    // the last colour is a hole
+    MIPTEX_SKY,      // the left half is clouds, to be laid over the right half
+    MIPTEX_SKY_BACK, // these two are its halves alone
+    MIPTEX_SKY_CLOUDS,
 } miptex_use;
 
 bool miptex_parse(byte_span lump, bool has_palette, miptex *stored, clv_error *error);

@@ -2,12 +2,6 @@
 
 void warn_of_undrawn_entities(clv_source *source, const map_text *parsed, bool bakes_models)
 {
-    map_entity world = parsed->world;
-    const char *fog = *entity_text(&world, "_fog") ? "_fog" : "fog";
-    if (entity_number(&world, fog) > 0) {
-        source_warn(source, WARNING_UNKNOWN_NAME, "left out the fog that the world's \"%s\" sets",
-                    fog);
-    }
     size_t count = 0;
     const map_entity *first = NULL;
     for (size_t i = 0; bakes_models && i < parsed->entities.count; i++) {

@@ -2,9 +2,7 @@
 
 #include "formats/quake/clouds.h"
 #include "formats/quake/materials.h"
-
-// The surface of a fog stands for all of its depth.
-#define FOG_OPACITY 0.5F
+#include "formats/quake/shader_stages.h"
 
 // The brightness that is assumed for an unknown factor, where a stage multiplies it by an image.
 #define USUAL_BRIGHTNESS 0.35F
@@ -21,7 +19,7 @@ typedef struct shader_converter {
     shader_material *made;
 } shader_converter;
 
-// A material has one texture, so one stage must stand for the whole shader. Each stage is scored,
+// Exports have one texture, so one stage must stand for the whole shader. Each stage is scored,
 // and the first with the highest score becomes the main stage:
 //
 // 1. A lightmap stage, or one that draws nothing, scores 0 and is never chosen.
@@ -308,49 +306,49 @@ static bool convert_shader(image_store *store, const shader *script, shader_mate
     made->is_billboard = script->is_billboard;
     made->shift = script->shift;
     made->is_decal = script->is_decal;
-    if (script->kind.substance == SUBSTANCE_SKY) {
-        return convert_sky(&work);
-    }
-    if (work.main) {
-        return convert_surface(&work);
-    }
     if (script->is_fog) {
-        memcpy(made->material.color, script->fog_color, sizeof made->material.color);
-        made->material.opacity = FOG_OPACITY;
-        made->material.blend = CLV_BLEND_ALPHA;
+        made->fog = (fog_volume){.density = 1 / script->fog_depth, .falloff = FOG_ROOT};
+        memcpy(made->fog.color, script->fog_color, sizeof made->fog.color);
     }
-    made->is_hidden = !script->is_fog && !work.is_opaque;
-    return true;
+    if (script->kind.substance == SUBSTANCE_SKY) {
+        return convert_sky(&work) && shader_stages_load(store, script, made);
+    }
+    made->is_hidden = !work.main && !work.is_opaque;
+    return !work.main || (convert_surface(&work) && shader_stages_load(store, script, made));
 }
 
-static void note_lost_effects(shader_materials *materials, const shader *script, const char *name)
+static void add_sway(const shader_materials *materials, const shader *script, shader_material *made)
 {
-    bool is_lost[SHADER_EFFECTS] = {[EFFECT_OF_FOG] = script->is_fog,
-                                    [EFFECT_OF_PORTAL] = script->is_portal,
-                                    [EFFECT_OF_DEFORMATION] = script->deforms};
-    size_t layers = 0, moving = 0;
-    for (const shader_stage *stage = script->stages; stage < script->stages + script->stage_count;
-         stage++) {
-        is_lost[EFFECT_OF_WARPING] |= stage->warps;
-        layers += stage->frame_count > 0;
-        moving += stage->moves;
+    clv_material *material = &made->material;
+    if (materials->has_fine_meshes && !made->is_billboard && !material->sky &&
+        !material_is_translucent(material)) {
+        material->sway = script->sway;
+        memcpy(material->sway_direction, script->sway_direction, sizeof material->sway_direction);
+        material->sway_spread = script->sway_spread;
+        material->sway_per_u = made->uv_scale[0] != 0 ? script->sway_per_u / made->uv_scale[0] : 0;
     }
-    is_lost[EFFECT_OF_LAYERS] = layers > 2 || (layers > 1 && moving > 0);
+}
+
+static void note_lost_effects(shader_materials *materials, const shader *script,
+                              const clv_material *made)
+{
+    bool is_lost[SHADER_EFFECTS] = {[EFFECT_OF_PORTAL] = script->is_portal,
+                                    [EFFECT_OF_DEFORMATION] =
+                                        script->has_other_deformation ||
+                                        script->sway.shape != made->sway.shape};
     for (size_t i = 0; i < SHADER_EFFECTS; i++) {
         if (is_lost[i] && !materials->first_to_lose[i]) {
-            materials->first_to_lose[i] = name;
+            materials->first_to_lose[i] = made->name;
         }
     }
 }
 
 static void warn_of_lost_effects(const shader_materials *materials)
 {
-    static const char *const names[SHADER_EFFECTS] = {[EFFECT_OF_FOG] = "the depth of fog",
-                                                      [EFFECT_OF_PORTAL] = "mirrors and portals",
-                                                      [EFFECT_OF_DEFORMATION] = "deformVertexes",
-                                                      [EFFECT_OF_WARPING] =
-                                                          "tcMod other than scroll and scale",
-                                                      [EFFECT_OF_LAYERS] = "further stages"};
+    static const char *const names[SHADER_EFFECTS] = {
+        [EFFECT_OF_PORTAL] = "mirrors and portals",
+        [EFFECT_OF_DEFORMATION] = "deformVertexes",
+    };
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < SHADER_EFFECTS; i++) {
         if (materials->first_to_lose[i]) {
@@ -380,8 +378,10 @@ const shader_material *shader_materials_find(shader_materials *materials, const 
     g_hash_table_insert(materials->known, kept_name, made);
     shader script;
     if (shader_scripts_find(&materials->scripts, name, &script)) {
-        note_lost_effects(materials, &script, kept_name);
-        return convert_shader(materials->store, &script, made) ? made : NULL;
+        bool done = convert_shader(materials->store, &script, made);
+        add_sway(materials, &script, made);
+        note_lost_effects(materials, &script, &made->material);
+        return done ? made : NULL;
     }
     made->takes_lightmap = made->has_vertex_color = true;
     made->is_hidden = surface_of_name(name).is_hidden;

@@ -9,7 +9,16 @@
 // The game's own limits.
 #define SHADER_STAGES 8
 #define STAGE_FRAMES 8
+#define STAGE_STEPS 4
 
+// By default the game draws at this share of the brightness that it shows, so that light can double
+// a texture's own.
+#define IDENTITY_LIGHT 0.5F
+
+// The game hangs its clouds over a planet of this radius.
+#define PLANET_RADIUS 4096.0
+
+// The nearest of a few blends to a stage's factors, for the one texture that stands for a shader.
 // With c the stage's colour, a its alpha and b what is behind.
 typedef enum stage_blend {
     STAGE_REPLACE,       // c
@@ -46,13 +55,17 @@ typedef struct shader_stage {
     word frames[STAGE_FRAMES]; // none for a plain white stage
     size_t frame_count;
     float frames_a_second;
+    clv_stage whole; // all but its images
+    size_t step_count;
+
+    // The stage as one still texture.
     stage_blend blend;
     float cutoff;
     clv_alpha_test test;
     float color[3], opacity; // a wave counts as its mean
     float scroll[2], scale[2];
     float stretch; // of the image about its middle: at most 1
-    bool is_lightmap, is_clamped, is_environment, is_detail, moves, warps, writes_depth;
+    bool is_lightmap, is_clamped, is_environment, is_detail, moves, writes_depth;
     bool has_vertex_color, has_vertex_alpha;
 } shader_stage;
 
@@ -62,11 +75,19 @@ typedef struct shader {
     surface kind; // by its surfaceparms
     word sky_box; // the stem of its six images, or empty
     float cloud_height;
-    float fog_color[3];
+    float fog_color[3], fog_depth;
+    clv_wave sway; // these four are as in a material
+    float sway_direction[3], sway_spread, sway_per_u;
     clv_vec3 shift;    // how far it has been moved at the start
     bool is_billboard; // each quad turns to face the eye
-    bool is_fog, is_two_sided, is_inside_out, is_decal, is_portal, deforms;
+    bool is_fog, is_two_sided, is_inside_out, is_decal, is_portal;
+    bool has_other_deformation;
 } shader;
+
+static inline double shader_cloud_height(const shader *sky)
+{
+    return sky->cloud_height > 0 ? sky->cloud_height : 512;
+}
 
 // All of a game's scripts/*.shader. Of two shaders with one name, the one in the file that
 // search_path_list gives later wins, as in ioquake3.

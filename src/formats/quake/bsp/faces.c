@@ -1,5 +1,6 @@
 // The faces of Quake, Half-Life and Quake II, which are rings of edges, and their textures.
 #include "base/input_limits.h"
+#include "formats/quake/air.h"
 #include "formats/quake/bsp/contents.h"
 #include "formats/quake/bsp/light.h"
 #include "formats/quake/materials.h"
@@ -93,16 +94,6 @@ static face_texture quake_2_texture(const uint8_t *texinfo, uint32_t index)
     return found;
 }
 
-static bool load_sky_box(bsp_level *level, clv_material *material)
-{
-    quake_game game = level->file.game;
-    const char *name = entity_text(&level->world, game == GAME_HALF_LIFE ? "skyname" : "sky");
-    const char *usual = game == GAME_QUAKE_2 ? "unit1_" : game == GAME_HALF_LIFE ? "desert" : "";
-    g_autofree char *stem =
-        g_strconcat(game == GAME_QUAKE_2 ? "env/" : "gfx/env/", *name ? name : usual, NULL);
-    return image_store_load_sky_box(&level->store, stem, material);
-}
-
 // Gives the material its texture or sky box, and sets `picture` to the size that its texture
 // coordinates count in.
 static bool load_texture(face_reader *work, const face_texture *used, clv_material *material,
@@ -110,7 +101,8 @@ static bool load_texture(face_reader *work, const face_texture *used, clv_materi
 {
     bsp_level *level = work->level;
     *picture = (map_image){.image = NO_INDEX, .width = 1, .height = 1};
-    if (material->sky && !load_sky_box(level, material)) {
+    if (material->sky &&
+        !air_load_sky_box(&level->store, &level->world, level->file.game, material)) {
         return false;
     }
     if (material->sky && (material->texture != NO_INDEX || level->file.game != GAME_QUAKE)) {
@@ -132,7 +124,8 @@ static bool load_texture(face_reader *work, const face_texture *used, clv_materi
     }
     material_with_image(material, picture, used->kind.substance);
     material->scroll[0] = material->sky ? 0.06F : used->flows ? -0.5F : 0;
-    return true;
+    return !material->sky || picture->is_missing ||
+           air_load_sky_layers(&level->store, wanted, material);
 }
 
 static bool material_for(face_reader *work, const placed_model *owner, const face_texture *used,
@@ -192,7 +185,8 @@ static void place_corners(vertex *corners, size_t count, const uint8_t *texinfo,
         double texels = k == 0 ? picture->width : picture->height, repeats = 0;
         for (size_t i = 0; i < count; i++) {
             double at = (vec3_dot(point_at(row), corners[i].position) + f32_at(row + 12)) / texels;
-            repeats = i == 0 ? floor(at) : repeats; // so that floats hold them well
+            // Whole ripples are taken away, so that floats hold the rest well.
+            repeats = i == 0 ? 2 * floor(at / 2) : repeats;
             corners[i].uv[k] = (float)(at - repeats);
         }
     }

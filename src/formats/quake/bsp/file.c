@@ -30,7 +30,7 @@ static const layout quake_2 = {8, 19, {
     {11, 4}, {12, 4}, {14, 12}, {15, 4}, {10, 2}}};
 static const layout quake_3 = {8, 17, {
     {0, 1}, {2, 16}, {3, 36}, {4, 48}, {7, 40}, {10, 44}, {13, 104}, {14, 1}, {1, 72}, {0, 0},
-    {0, 0}, {11, 4}, {8, 12}, {9, 8}}};
+    {0, 0}, {11, 4}, {8, 12}, {9, 8}, [LUMP_FOGS] = {12, 72}}};
 
 static const struct version {
     char mark[9];
@@ -49,7 +49,7 @@ static const struct version {
 static const char *const lump_names[LUMP_COUNT] = {
     "entities", "planes", "nodes", "leaves", "models", "vertices", "faces", "lighting", "textures",
     "texture placements", "edges", "face corners", "brushes", "brush sides", "leaf brushes",
-    "clip nodes"};
+    "clip nodes", "fogs"};
 // clang-format on
 
 static bool refuse_version(byte_span whole, clv_error *error)

@@ -24,6 +24,7 @@ typedef enum lump_name {
     LUMP_BRUSH_SIDES,
     LUMP_LEAF_BRUSHES,
     LUMP_CLIP_NODES,
+    LUMP_FOGS,
     LUMP_COUNT,
 } lump_name;
 

@@ -3,9 +3,9 @@
 
 #include "base/input_limits.h"
 #include "formats/common/files.h"
+#include "formats/quake/air.h"
 #include "formats/quake/bsp/contents.h"
 #include "formats/quake/materials.h"
-#include "formats/quake/omissions.h"
 #include "formats/quake/roles.h"
 
 static gint64 material_key(const placed_model *owner, uint32_t number, unsigned variant)
@@ -163,9 +163,9 @@ static bool build(bsp_level *level)
         quake_play_of(in, &level->parsed, level->file.game, &level->play) && place_models(level) &&
         (level->file.game == GAME_QUAKE_3 ? level_add_surfaces(level) : level_add_faces(level)) &&
         level_add_cast(level) && lightmaps_pack(&level->lightmaps, in->source, in->error) &&
-        bsp_add_contents(&level->file, in->source);
+        bsp_add_contents(&level->file, in->source) &&
+        air_add_fog(&level->world, level->file.game, in);
     image_store_close(&level->store);
-    warn_of_undrawn_entities(in->source, &level->parsed, false);
     return done;
 }
 

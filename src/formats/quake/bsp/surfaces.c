@@ -3,6 +3,7 @@
 #include "formats/quake/bsp/level.h"
 #include "formats/quake/patch.h"
 #include "formats/quake/shader_material.h"
+#include "formats/quake/shader_stages.h"
 
 // A decal lies in its wall, and is lifted this far off it.
 #define DECAL_LIFT 0.125
@@ -31,17 +32,16 @@ enum {
     NAME_BYTES = 64,
     CONTENTS_AT = 68,
 
+    // A fog, after its shader's name.
+    FOG_BRUSH_AT = 64,
+    FOG_SIDE_AT = 68,
+    BOX_SIDES = 6,
+
     LIGHTMAP_SIDE = 128,
     LIGHTMAP_BYTES = 3 * LIGHTMAP_SIDE * LIGHTMAP_SIDE,
     MOST_LIGHTMAPS = 4096,
+    MOST_FOG_VOLUMES = 256, // the game's compiler's limit
 };
-
-typedef enum lighting {
-    LIGHT_NONE,
-    LIGHT_OURS, // the level has none of its own
-    LIGHT_MAPPED,
-    LIGHT_AT_VERTICES,
-} lighting;
 
 typedef struct surface_reader {
     bsp_level *level;
@@ -93,7 +93,7 @@ static bool find_lightmap(surface_reader *work, uint32_t number, uint32_t *found
 }
 
 static bool material_for(surface_reader *work, const placed_model *owner, uint32_t number,
-                         const shader_material *shown, lighting light, uint32_t *index)
+                         const shader_material *shown, surface_light light, uint32_t *index)
 {
     if ((*index = level_material(work->level, owner, number, light)) != NO_INDEX) {
         return true;
@@ -103,17 +103,20 @@ static bool material_for(surface_reader *work, const placed_model *owner, uint32
     if (shown->picture.is_missing && u32_at(record + QUAKE_3_FLAGS_AT) & FLAG_SKY) {
         material = shader_material_of_missing_sky(material.name);
     }
-    material.unlit = light != LIGHT_OURS;
-    material.lightmap = light == LIGHT_MAPPED && !material.sky ? LIGHTMAP_TO_COME : NO_INDEX;
+    material.unlit = light != SURFACE_SHADED;
+    material.lightmap = light == SURFACE_LIGHTMAPPED && !material.sky ? LIGHTMAP_TO_COME : NO_INDEX;
 
     material.opacity *= owner->material.opacity;
     material.blend = material.blend == CLV_BLEND_OPAQUE && material.opacity < 1 ? CLV_BLEND_ALPHA
                                                                                 : material.blend;
-    return level_add_material(work->level, owner, number, light, material, index);
+    // Stages cannot fade as a whole, so an entity that does has the one texture.
+    return (owner->material.opacity < 1 ||
+            shader_stages_add(shown, light, work->level->in, &material)) &&
+           level_add_material(work->level, owner, number, light, material, index);
 }
 
 static bool gather_vertices(surface_reader *work, const uint8_t *record,
-                            const shader_material *shown, lighting light, clv_vec3 origin)
+                            const shader_material *shown, surface_light light, clv_vec3 origin)
 {
     bsp_file *file = &work->level->file;
     uint32_t first = u32_at(record + VERTICES_AT), count = u32_at(record + VERTICES_AT + 4);
@@ -131,7 +134,9 @@ static bool gather_vertices(surface_reader *work, const uint8_t *record,
             made->uv[k] = (float)f32_at(stored + UV_AT + 4 * k) * shown->uv_scale[k];
             made->lightmap_uv[k] = (float)f32_at(stored + LIGHTMAP_UV_AT + 4 * k);
         }
-        if (light == LIGHT_AT_VERTICES) {
+        if (shown->stage_count > 0 && shown->has_vertex_color && work->has_vertex_light) {
+            brighten(stored + COLOR_AT, STORED_GAIN, made->color);
+        } else if (light == SURFACE_LIT_AT_VERTICES) {
             brighten(stored + COLOR_AT, STORED_GAIN * (int)LIGHTMAP_GAIN, made->color);
         }
         made->color[3] = shown->has_vertex_alpha ? stored[COLOR_AT + 3] : 255;
@@ -196,12 +201,12 @@ static bool add_billboards(surface_reader *work, uint32_t material_index,
 }
 
 // The game gives a script that asks for a lightmap a white one, if the surface has none.
-static lighting light_without_map(const surface_reader *work, const shader_material *shown)
+static surface_light light_without_map(const surface_reader *work, const shader_material *shown)
 {
     if (work->has_vertex_light) {
-        return shown->has_vertex_color ? LIGHT_AT_VERTICES : LIGHT_NONE;
+        return shown->has_vertex_color ? SURFACE_LIT_AT_VERTICES : SURFACE_UNLIT;
     }
-    return shown->takes_lightmap || shown->has_vertex_color ? LIGHT_OURS : LIGHT_NONE;
+    return shown->takes_lightmap || shown->has_vertex_color ? SURFACE_SHADED : SURFACE_UNLIT;
 }
 
 static bool add_surface(void *context, const placed_model *owner, uint32_t index)
@@ -226,7 +231,7 @@ static bool add_surface(void *context, const placed_model *owner, uint32_t index
         !find_lightmap(work, u32_at(record + LIGHTMAP_AT), &mapped)) {
         return false;
     }
-    lighting light = mapped != NO_INDEX ? LIGHT_MAPPED : light_without_map(work, shown);
+    surface_light light = mapped != NO_INDEX ? SURFACE_LIGHTMAPPED : light_without_map(work, shown);
     uint32_t material_index = 0;
     size_t first = source->mesh.vertices.count;
     if (!material_for(work, owner, number, shown, light, &material_index) ||
@@ -267,11 +272,49 @@ static bool has_vertex_light(bsp_file *file)
     return false;
 }
 
+static clv_plane side_plane(bsp_file *file, uint64_t side)
+{
+    return bsp_plane(file, u32_at(bsp_record(file, LUMP_BRUSH_SIDES, side)));
+}
+
+// A fog fills the box of a brush, whose first sides are those of that box.
+static bool add_fog(surface_reader *work, const uint8_t *record)
+{
+    bsp_file *file = &work->level->file;
+    g_autofree char *name = g_strndup((const char *)record, NAME_BYTES);
+    const shader_material *shown = shader_materials_find(&work->materials, name);
+    uint32_t brush_index = u32_at(record + FOG_BRUSH_AT), visible = u32_at(record + FOG_SIDE_AT);
+    if (!shown || shown->fog.density == 0) {
+        return shown != NULL;
+    }
+    fog_volume fog = shown->fog;
+    if (brush_index == NO_INDEX) {
+        fog.bounds = bsp_model_at(file, 0).bounds; // q3map2's fog for the whole level
+    } else {
+        uint64_t first = u32_at(bsp_record(file, LUMP_BRUSHES, brush_index));
+        for (int axis = 0; axis < BOX_SIDES / 2; axis++) {
+            uint64_t side = first + 2 * (uint64_t)axis;
+            fog.bounds.min = vec3_with(fog.bounds.min, axis, -side_plane(file, side).offset);
+            fog.bounds.max = vec3_with(fog.bounds.max, axis, side_plane(file, side + 1).offset);
+        }
+        fog.surface = visible == NO_INDEX ? fog.surface : side_plane(file, first + visible);
+    }
+    double size = vec3_length(fog.bounds.min) + vec3_length(fog.bounds.max) +
+                  vec3_length(fog.surface.normal) + fabs(fog.surface.offset);
+    bool is_usable = size < 8 * LIMIT_BRUSH_COORDINATE && !box_is_empty(fog.bounds);
+    return !file->is_damaged && (!is_usable || ARRAY_PUSH(work->level->in->source->fogs, fog) ||
+                                 FAIL_MEMORY(file->error));
+}
+
 bool level_add_surfaces(bsp_level *level)
 {
     surface_reader work = {.level = level, .has_vertex_light = has_vertex_light(&level->file)};
     shader_materials_open(&work.materials, &level->store);
+    work.materials.has_fine_meshes = true;
     bool done = level_add_models(level, add_surface, &work);
+    for (size_t i = 0; done && i < MIN(bsp_count(&level->file, LUMP_FOGS), MOST_FOG_VOLUMES); i++) {
+        done = add_fog(&work, bsp_record(&level->file, LUMP_FOGS, i));
+    }
     shader_materials_close(&work.materials);
     ARRAY_FREE(work.vertices);
     return done;
