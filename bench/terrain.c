@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include "render/headless.h"
+#include "render/terrain_uploads.h"
 #include "support/files.h"
 #include "support/landscapes.h"
 #include "support/program.h"
@@ -77,6 +78,57 @@ static frame_times time_frames(const char *path)
     return times;
 }
 
+typedef struct frame_traffic {
+    double megabytes, draw_calls; // the mean, and the most
+} frame_traffic;
+
+// Over two seconds at 60 frames a second, after a first frame. The eye either orbits the whole map
+// by half a degree a frame, or flies low over new ground and would cross it in a minute.
+static frame_traffic traffic_of(const char *path, draw_mode mode, bool is_flying)
+{
+    enum {
+        FRAMES = 120
+    };
+    clv_scene *scene = scene_of_file(path);
+    clv_tree *tree = NULL;
+    renderer *drawer = NULL;
+    must(tree = clv_tree_build(scene, NULL, &error));
+    must(drawer = renderer_create(scene, tree, &error));
+    clv_camera start = camera_resolve(scene, &(camera_request){0}, 16.0 / 9);
+    frame_settings frame = {
+        .camera = start, .mode = mode, .width = 1280, .height = 720, .samples = 1};
+    frame_traffic traffic = {0};
+    for (int i = 0; i <= FRAMES; i++) {
+        clv_vec3 arm = vec3_rotate(vec3_sub(start.eye, start.target), start.up, radians(i / 2.0));
+        double y = -7800 + i * 8192 / 3600.0;
+        frame.camera.eye = is_flying ? (clv_vec3){4096, y, 600} : vec3_add(start.target, arm);
+        frame.camera.target = is_flying ? (clv_vec3){4096, y + 1800, 250} : start.target;
+        frame_stats stats;
+        uploads_begin();
+        must(renderer_draw(drawer, &frame, &stats, &error));
+        double bytes = (double)uploads_end();
+        glFinish();
+        traffic.megabytes += i > 0 ? bytes / 1e6 / FRAMES : 0;
+        traffic.draw_calls = greater(traffic.draw_calls, (double)stats.draw_calls);
+    }
+    renderer_destroy(drawer);
+    clv_tree_destroy(tree);
+    clv_scene_destroy(scene);
+    return traffic;
+}
+
+static void measure_traffic(void)
+{
+    frame_traffic flying = traffic_of(saved_hills(8193, false), MODE_HYBRID, true);
+    row_at_most("Bytes uploaded for a frame of terrain, the eye moving", flying.megabytes, "MB",
+                0.1);
+    row("Most draw calls in those frames", flying.draw_calls, "");
+    row_at_most("The same bytes, the eye orbiting",
+                traffic_of(saved_hills(8193, false), MODE_HYBRID, false).megabytes, "MB", 0.1);
+    row("The same bytes, flying over a lake in the bsp mode",
+        traffic_of(saved_hills(8193, true), MODE_BSP, true).megabytes, "MB");
+}
+
 void bench_terrain(void)
 {
     measure_srtm();
@@ -89,6 +141,7 @@ void bench_terrain(void)
     frame_times small = time_frames(saved_hills(1025, false));
     frame_times large = time_frames(saved_hills(8193, false));
     frame_times flooded = time_frames(saved_hills(8193, true));
+    measure_traffic();
     headless_close(&headless);
     row_ratio_at_most("8193 x 8193: frame of it all", large.whole, "ms", "1025 x 1025", small.whole,
                       2);

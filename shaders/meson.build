@@ -15,6 +15,8 @@ foreach name : [
   'surface.vert',
   'terrain.frag',
   'terrain.vert',
+  'terrain_page.h',
+  'terrain_sky.frag',
   'wireframe.frag',
 ]
   embedded_shaders += custom_target(

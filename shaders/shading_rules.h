@@ -82,6 +82,19 @@ RULE real terrain_secondary(real fall)
     return clamp(fall / 5.0, 0.0, 0.5);
 }
 
+// Whether a draped image or a splat map reaches this place. Its edge counts, in spite of rounding.
+RULE bool terrain_overlay_covers(real u, real v)
+{
+    return fabs(u - 0.5) < 0.50001 && fabs(v - 0.5) < 0.50001;
+}
+
+// `sum` is the splat layers' colours times their weights. Where those total less than 1, the tiles
+// make up the rest.
+RULE channels terrain_splatted(channels tiles, channels sum, real total)
+{
+    return total > 1.0 ? sum / total : sum + tiles * (1.0 - total);
+}
+
 RULE channels terrain_color(channels texel, real primary, real secondary)
 {
     return texel * primary + secondary;

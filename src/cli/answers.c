@@ -2,6 +2,7 @@
 
 #include "collide/collide.h"
 #include "formats/clv/world_query.h"
+#include "source/terrain_survey.h"
 
 #include <cleave/cleave.h>
 
@@ -389,6 +390,25 @@ static json_t *answer_route(const query_context *context)
                : NULL;
 }
 
+static json_t *convert_point(const query_context *context,
+                             bool (*convert)(const clv_source *, clv_vec3, clv_vec3 *))
+{
+    clv_vec3 point;
+    return convert(context->level->scene->source, point_at(context, 0), &point)
+               ? json_pack("{so}", "point", json_point(point))
+               : refuse(context, NO_SURVEY);
+}
+
+static json_t *answer_to_survey(const query_context *context)
+{
+    return convert_point(context, source_to_survey);
+}
+
+static json_t *answer_from_survey(const query_context *context)
+{
+    return convert_point(context, source_from_survey);
+}
+
 const query queries[] = {
     {"locate", answer_locate, "X Y Z", 3, true},
     {"trace", answer_trace, "X Y Z X Y Z", 6, false},
@@ -405,5 +425,7 @@ const query queries[] = {
     {"frustum", answer_frustum, "X Y Z X Y Z FOV ASPECT", 8, true},
     {"visible", answer_visible, "X Y Z", 3, true},
     {"cell", answer_cell, "N", 1, true},
+    {"to-survey", answer_to_survey, "X Y Z", 3, false},
+    {"from-survey", answer_from_survey, "EAST NORTH HEIGHT", 3, false},
     {0},
 };

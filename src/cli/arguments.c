@@ -3,6 +3,7 @@
 #include "base/input_limits.h"
 #include "document/part_rules.h"
 #include "solid/section.h"
+#include "formats/heightmap/lighting.h"
 
 #include <getopt.h>
 #include <glib.h>
@@ -258,6 +259,22 @@ static bool parse_part_rule(const option_row *row, const char *text, void *field
     return given->reading.part_rules && text[0] != '\0';
 }
 
+static bool parse_azimuth(const option_row *row, const char *text, void *field)
+{
+    double azimuth = compass_azimuth(text);
+    bool valid = !isnan(azimuth) || parse_number(row, text, &azimuth);
+    *(clv_vec3 *)field = light_from(azimuth, 0);
+    return valid;
+}
+
+static bool parse_sun(const option_row *row, const char *text, void *field)
+{
+    double angles[2] = {0};
+    bool valid = parse_numbers(row, text, ",", 2, angles);
+    *(clv_vec3 *)field = light_from(angles[0], angles[1]);
+    return valid && angles[1] >= LOWEST_SUN && angles[1] <= HIGHEST_SUN;
+}
+
 static const char *const thoroughness[] = {"none", "fast", "full", NULL};
 static const char *const bsp_versions[] = {"auto", "29", "2", NULL};
 static const char *const efforts[] = {"normal", "fast", "best", NULL};
@@ -377,6 +394,14 @@ static const option_row rows[] = {
      "default: the file's, else to suit the relief", ABOVE_0},
     {"light-range", "R", parse_number, AT(reading.terrain.light_range),
      "the rise to the south, in one tile, at which terrain is black", ABOVE_0},
+    {"light-direction", "AZIMUTH", parse_azimuth, AT(reading.terrain.light_direction),
+     "where a terrain's light comes from, as west or 270", .least = 0, .most = 360},
+    {"sun", "AZIMUTH,ELEVATION", parse_sun, AT(reading.terrain.sun),
+     "a sun with cast shadows on terrain, in degrees", .least = -360, .most = 360},
+    {"sky", NULL, parse_flag, AT(reading.terrain.has_sky), .help = "a sky behind the terrain"},
+    {"drape", "IMAGE", parse_text, AT(reading.terrain.drape), .help = "lay it on the terrain, by its georeference"},
+    {"neighbours", NULL, parse_flag, AT(reading.terrain.has_neighbours), .help = "join the elevation files round this one"},
+    {"survey", NULL, parse_flag, AT(camera.is_surveyed), .help = "--eye and --target are in the elevation file's coordinates"},
     {"raw-size", "WxH", parse_raw_size, AT(reading.terrain.raw_size),
      "of a RAW heightmap; default: square", .least = 2, .most = LIMIT_TERRAIN_SIDE},
     {"byte-order", "NAME", parse_choice, AT(reading.terrain.byte_order), "of a RAW heightmap",
@@ -416,6 +441,7 @@ static bool apply(arguments *given, const option_row *row, const char *text, clv
             : g_strdup_printf("%s%s", row->value,
                               row->parse == parse_direction ? ", not all 0"
                               : row->parse == parse_section ? ", with a normal that is not 0"
+                              : row->parse == parse_sun     ? ", with an elevation from 0.1 to 90"
                                                             : "");
     return FAIL(error, CLV_ERROR_ARGUMENT, "--%s takes %s%s, not '%s'", row->name,
                 row->choices ? "one of " : "", wanted, text);
@@ -504,6 +530,6 @@ void arguments_print_help(void)
     for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
         g_autofree char *usage = g_strjoin(" ", row->name, row->value, NULL);
         g_autofree char *choices = row->choices ? choices_of(row) : NULL;
-        printf("  --%-20s%s%s%s\n", usage, row->help, choices ? ": " : "", choices ? choices : "");
+        printf("  --%-19s %s%s%s\n", usage, row->help, choices ? ": " : "", choices ? choices : "");
     }
 }

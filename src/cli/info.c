@@ -65,6 +65,14 @@ static json_t *describe_terrain(const terrain *ground)
     set_count(facts, "nodes", (size_t)(ground->rows + 2) * (ground->columns + 1));
     json_object_set_new(facts, "tile_size", json_pack("[ff]", ground->scale.x, ground->scale.y));
     json_object_set_new(facts, "light_range", json_real(ground->light_range));
+    const terrain_survey *place = &ground->survey;
+    if (survey_is_given(place)) {
+        json_object_set_new(facts, "survey",
+                            json_pack("{s[ff] s[ff] sb so*}", "first", place->first[0],
+                                      place->first[1], "step", place->step[0], place->step[1],
+                                      "geographic", place->is_geographic, "epsg",
+                                      place->epsg_code ? json_integer(place->epsg_code) : NULL));
+    }
     return facts;
 }
 

@@ -7,6 +7,7 @@
 #include "platform/memory.h"
 #include "platform/process.h"
 #include "solid/boolean.h"
+#include "source/terrain_survey.h"
 
 #include <glib.h>
 
@@ -201,7 +202,12 @@ static bool run_on_level(const command *chosen, const char *path, const argument
                         document_need_light(&opened, given->light, &baking, error));
         progress_end();
         print_warnings(&opened.level.warnings, 0);
-        done = done && chosen->run(&opened, given, error);
+        clv_vec3 eye = given->camera.eye;
+        done = done &&
+               (!given->camera.is_surveyed ||
+                source_from_survey(opened.level.scene->source, eye, &eye) ||
+                FAIL(error, CLV_ERROR_ARGUMENT, "--survey: " NO_SURVEY)) &&
+               chosen->run(&opened, given, error);
     }
     progress_end();
     document_close(&opened);

@@ -4,13 +4,21 @@
 
 #include "source/terrain_tiles.h"
 
-// The mean colour of each of the terrain's atlas tiles. It is on the source's heap, or NULL when
-// out of memory.
+// The mean colour of each of the terrain's atlas tiles, and then of each splat layer. It is on the
+// source's heap, or NULL when out of memory.
 clv_vec3 *terrain_atlas_means(const clv_source *source, const terrain *ground);
 
 // The atlas tile's top left pixel.
 const uint8_t *terrain_atlas_pixels(const clv_source *source, const terrain *ground,
                                     uint32_t atlas_tile);
+
+// Bilinear, with each channel from 0 to 1. The edges repeat or, unless `wraps`, go on.
+void terrain_sample_image(const image *picture, double u, double v, bool wraps, double color[4]);
+
+// Lays the splat layers and the drape over the colour of the tiles. The result stands for a square
+// of `span` tiles round the point.
+clv_vec3 terrain_dressed(const clv_source *source, const terrain *ground, const clv_vec3 *means,
+                         clv_vec3 color, grid_point at, double span);
 
 // A pixel is texture x primary + secondary.
 typedef struct terrain_colors {

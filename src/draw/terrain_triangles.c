@@ -4,6 +4,7 @@
 
 // A patch on its way into the frame.
 typedef struct meshed_patch {
+    const clv_source *source;
     const terrain_patch *patch;
     const terrain *ground;
     const clv_vec3 *means;
@@ -82,7 +83,10 @@ static void add_shared_vertices(const meshed_patch *meshed, uint32_t material_in
         uint16_t own = terrain_tile_at_node(meshed->ground, at.row, at.column, meshed->patch->step);
         tile = own == TILE_HOLE ? tile : own;
         at.at.position.z = isnan(at.at.position.z) ? 0 : at.at.position.z;
-        add_vertex(meshed, at.at, lit_by(meshed->means[tile], at.light), material_index);
+        clv_vec3 color =
+            terrain_dressed(meshed->source, meshed->ground, meshed->means, meshed->means[tile],
+                            (grid_point){at.row, at.column}, meshed->patch->step);
+        add_vertex(meshed, at.at, lit_by(color, at.light), material_index);
     }
 }
 
@@ -123,6 +127,7 @@ static bool add_patch(const terrain_triangles *made, const terrain_patch *patch,
     const terrain *ground = &made->source->terrains.items[patch->terrain];
     draw_mesh *mesh = &builder->mesh;
     meshed_patch meshed;
+    meshed.source = made->source;
     meshed.patch = patch;
     meshed.ground = ground;
     meshed.means = made->means[patch->terrain];
@@ -131,7 +136,7 @@ static bool add_patch(const terrain_triangles *made, const terrain_patch *patch,
     meshed.corner_count =
         terrain_patch_triangles(ground, patch, meshed.heights, &builder->view, meshed.corners);
     uint32_t base = mesh->first_moving + (uint32_t)mesh->moving.count;
-    bool is_tiled = ground->tiles && patch->step == 1;
+    bool is_tiled = ground->tiles && patch->step == 1 && !dress_has_images(&ground->dress);
     uint32_t material_index = made->first_material + (is_tiled ? 1 + patch->terrain : 0);
     if (!ARRAY_RESERVE(mesh->moving,
                        mesh->moving.count + (is_tiled ? meshed.corner_count : PATCH_NODES)) ||

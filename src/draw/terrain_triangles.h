@@ -1,7 +1,8 @@
 // A frame's terrain as plain triangles, for a renderer that has no terrain shader.
 //
 // The light is in the vertex colours. Where a terrain has tiles of its own and is at full detail,
-// each triangle shows its tile of the atlas. Elsewhere the vertices have the tiles' mean colours.
+// each triangle shows its tile of the atlas. Elsewhere, and under a drape or a splat map, the
+// vertices have the ground's mean colours.
 #ifndef DRAW_TERRAIN_TRIANGLES_H
 #define DRAW_TERRAIN_TRIANGLES_H
 

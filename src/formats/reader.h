@@ -27,6 +27,10 @@ typedef struct terrain_options {
     int raw_size[2];     // columns and rows of a heightmap with no header
     byte_order byte_order;
     height_encoding encoding;
+    clv_vec3 light_direction, sun; // in which each travels
+    bool has_sky;
+    const char *drape;   // the path of an image
+    bool has_neighbours; // the elevation files round the one that is opened join it
 } terrain_options;
 
 typedef enum part_action {

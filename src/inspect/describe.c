@@ -3,6 +3,7 @@
 
 #include "inspect/nodes.h"
 #include "inspect/provenance.h"
+#include "source/terrain_survey.h"
 
 #include <glib.h>
 
@@ -196,6 +197,11 @@ char *describe_pick(const clv_tree *tree, const pick *picked, const cut_array *c
     g_string_append_printf(text, "\nat %.5g, %.5g, %.5g", without_noise(scene, picked->point.x),
                            without_noise(scene, picked->point.y),
                            without_noise(scene, picked->point.z));
+    clv_vec3 surveyed;
+    if (source_to_survey(scene->source, picked->point, &surveyed)) {
+        g_string_append_printf(text, "\nsurvey %.9g, %.9g, %.6g", surveyed.x, surveyed.y,
+                               surveyed.z);
+    }
     if (picked->kind == PICKED_FRAGMENT) {
         append_cuts(text, tree, cuts);
         append_owners(text, scene->source,

@@ -28,12 +28,14 @@ static void draw_among_terrain(renderer *drawer, order_mark from, order_mark to)
 {
     const index_array *breaks = &drawer->builder.merged.breaks;
     size_t drawn = from.indices;
-    for (size_t i = from.runs; i < to.runs; drawn = breaks->items[i++]) {
-        gpu_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, breaks->items[i],
+    for (size_t first = from.runs, end = first; first < to.runs; first = end) {
+        while (end < to.runs && breaks->items[end] == breaks->items[first]) {
+            end++;
+        }
+        gpu_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, breaks->items[first],
                              &drawer->stats);
-        surface_shader_switch(&drawer->shader, true);
-        terrain_mesh_draw(&drawer->terrains, &drawer->terrains.runs.items[i], &drawer->stats);
-        surface_shader_switch(&drawer->shader, false);
+        terrain_mesh_draw(&drawer->terrains, &drawer->shader, first, end, &drawer->stats);
+        drawn = breaks->items[first];
     }
     gpu_lists_draw_range(&drawer->lists, LIST_BACK_TO_FRONT, drawn, to.indices, &drawer->stats);
 }
@@ -115,7 +117,7 @@ static bool draw_without_tree(renderer *drawer, clv_error *error)
     start_blending();
     size_t count = drawer->lists.all[translucent_list(drawer)].part_count +
                    drawer->lists.all[LIST_MOVING_TRANSLUCENT].part_count +
-                   (drawer->settings->xray ? drawer->terrains.indices.count / 3 : 0);
+                   (drawer->settings->xray ? drawer->terrains.triangle_count : 0);
     if (drawer->settings->mode != MODE_PEEL || count == 0) {
         draw_translucent_unordered(drawer);
         return true;
@@ -199,6 +201,9 @@ bool renderer_draw(renderer *drawer, const frame_settings *settings, frame_stats
         return false;
     }
     clear_picture(drawer, drawer->host != drawer);
+    if (drawer->host == drawer) {
+        terrain_sky_draw(&drawer->terrains.sky, settings, &drawer->stats);
+    }
     if (mode_uses_tree(settings->mode)) {
         draw_by_tree(drawer);
     } else if (!draw_without_tree(drawer, error)) {

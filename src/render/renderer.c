@@ -38,7 +38,6 @@ renderer *renderer_create(const clv_scene *scene, const clv_tree *tree, clv_erro
         renderer_destroy(drawer);
         return NULL;
     }
-    drawer->terrains.table = &drawer->table;
     return drawer;
 }
 

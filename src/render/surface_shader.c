@@ -1,6 +1,7 @@
 #include "render/surface_shader.h"
 
 #include "render/projection.h"
+#include "render/terrain_defines.h"
 
 #include <stdio.h>
 
@@ -145,18 +146,8 @@ static GLuint compile(surface_shader *shader, surface_pass pass, clv_error *erro
 
 static GLuint compile_for_terrain(surface_shader *shader, surface_pass pass, clv_error *error)
 {
-    // One program draws every terrain, so it has what any of them needs.
-    bool has_soft_borders = false, has_holes = false;
-    for (size_t i = 0; i < shader->source->terrains.count; i++) {
-        has_soft_borders |= !shader->source->terrains.items[i].tiles;
-        has_holes |= terrain_has_holes(&shader->source->terrains.items[i]);
-    }
     g_autoptr(GString) defines = preamble_of(shader, pass);
-    g_string_append(defines, has_soft_borders ? "#define SOFT_BORDERS\n" : "");
-    g_string_append(defines, shader->source->terrain_lightmaps.count > 0
-                                 ? "#define BAKED " G_STRINGIFY(LIGHTMAP_GAIN) "\n"
-                                 : "");
-    g_string_append(defines, has_holes ? "#define HOLES\n" : "");
+    terrain_append_defines(defines, shader->source);
     return program_for(shader, true, pass, defines->str, error);
 }
 
@@ -240,7 +231,7 @@ static bool prepare_for_terrain(surface_shader *shader, surface_pass pass, const
                 shown == LIGHT_BOTH || shown == LIGHT_PRIMARY,
                 shown == LIGHT_BOTH || shown == LIGHT_SECONDARY);
     glUniform1i(glGetUniformLocation(program, "atlas"), UNIT_ATLAS);
-    glUniform1i(glGetUniformLocation(program, "page"), UNIT_TERRAIN_PAGE);
+    glUniform1i(glGetUniformLocation(program, "pages"), UNIT_TERRAIN_PAGE);
     glUniform1i(glGetUniformLocation(program, "atlas_tiles"), UNIT_TERRAIN_ATLAS);
     return true;
 }

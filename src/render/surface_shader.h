@@ -16,6 +16,9 @@ enum {
     UNIT_TERRAIN_PAGE,
     UNIT_TERRAIN_ATLAS,
     UNIT_FACTORS,
+    UNIT_TERRAIN_DRAPE,
+    UNIT_TERRAIN_SPLAT,
+    UNIT_TERRAIN_LAYERS,
 };
 
 typedef enum surface_pass {

@@ -13,14 +13,12 @@ typedef struct slotted_triangle {
     uint32_t corners[3];
 } slotted_triangle;
 
-// A patch on its way into the mesh.
+// A patch on its way into the mesh. Only one that is cut has vertices there.
 typedef struct meshed_patch {
     terrain_pages *pages;
     const terrain_page *page;
     uint32_t first_vertex;
     clv_vec3 nodes[PATCH_NODES];
-    uint32_t corners[PATCH_CORNERS];
-    size_t corner_count;
 } meshed_patch;
 
 bool terrain_mesh_create(terrain_mesh *made, const clv_scene *scene, const local_frame *frame,
@@ -29,26 +27,26 @@ bool terrain_mesh_create(terrain_mesh *made, const clv_scene *scene, const local
     *made = (terrain_mesh){.source = scene->source,
                            .pages = ALLOCATE(terrain_pages, scene->source->terrains.count),
                            .frame = *frame};
-    glGenVertexArrays(1, &made->vertex_array);
-    glBindVertexArray(made->vertex_array);
+    glGenVertexArrays(1, &made->resident_array);
+    glGenVertexArrays(1, &made->cut_array);
+    glBindVertexArray(made->cut_array);
     glGenBuffers(1, &made->vertex_buffer);
     glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
     glGenBuffers(1, &made->index_buffer);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, made->index_buffer);
     GL_ATTRIBUTE(0, 3, GL_FLOAT, terrain_vertex, position);
     GL_ATTRIBUTE(1, 3, GL_FLOAT, terrain_vertex, place);
     bool done = made->pages || FAIL_MEMORY(error);
     while (done && made->terrain_count < made->source->terrains.count) {
         size_t i = made->terrain_count++;
         done = terrain_pages_create(&made->pages[i], made->source, &made->source->terrains.items[i],
-                                    error);
+                                    frame, error);
     }
-    return done;
+    return done && terrain_sky_create(&made->sky, made->source, error);
 }
 
 size_t terrain_mesh_bytes(const terrain_mesh *made)
 {
-    size_t bytes = 0;
+    size_t bytes = made->patterns.buffer.capacity;
     for (size_t i = 0; i < made->terrain_count; i++) {
         bytes += terrain_pages_bytes(&made->pages[i]);
     }
@@ -61,7 +59,10 @@ void terrain_mesh_free(terrain_mesh *made)
         terrain_pages_free(&made->pages[i]);
     }
     free(made->pages);
-    glDeleteVertexArrays(1, &made->vertex_array);
+    terrain_patterns_free(&made->patterns);
+    terrain_sky_free(&made->sky);
+    glDeleteVertexArrays(1, &made->resident_array);
+    glDeleteVertexArrays(1, &made->cut_array);
     glDeleteBuffers(1, &made->vertex_buffer);
     glDeleteBuffers(1, &made->index_buffer);
     ARRAY_FREE(made->runs);
@@ -77,7 +78,7 @@ static bool add_vertex(terrain_mesh *made, const meshed_patch *meshed, clv_vec3 
     grid_point at = terrain_grid_point(meshed->pages->ground, point);
     terrain_vertex added = {.place = {(float)((at.column - page->block.column) / page->step),
                                       (float)((at.row - page->block.row) / page->step),
-                                      (float)page->step}};
+                                      (float)page->number}};
     vec3_to_floats(local_point(&made->frame, point), added.position);
     return ARRAY_PUSH(made->vertices, added);
 }
@@ -93,26 +94,13 @@ static uint32_t color_of_run(const terrain_mesh *made, const meshed_patch *meshe
                : NEUTRAL_COLOR;
 }
 
-// Starts a run and reserves room for its indices, which the caller then adds.
-static bool open_run(terrain_mesh *made, const meshed_patch *meshed, uint32_t slot, size_t count)
+static bool add_run(terrain_mesh *made, const meshed_patch *meshed, uint32_t slot,
+                    index_range indices, bool is_cut)
 {
-    terrain_run run = {slot,          (uint32_t)made->indices.count, (uint32_t)count,
-                       meshed->pages, meshed->page->texture,         color_of_run(made, meshed)};
-    return ARRAY_PUSH(made->runs, run) && ARRAY_RESERVE(made->indices, made->indices.count + count);
-}
-
-static bool add_whole(terrain_mesh *made, const meshed_patch *meshed, uint32_t slot,
-                      bool front_to_back)
-{
-    bool done = open_run(made, meshed, slot, meshed->corner_count);
-    for (size_t i = 0; done && i < meshed->corner_count; i += 3) {
-        const uint32_t *corners =
-            meshed->corners + (front_to_back ? meshed->corner_count - 3 - i : i);
-        for (size_t k = 0; k < 3; k++) {
-            made->indices.items[made->indices.count++] = meshed->first_vertex + corners[k];
-        }
-    }
-    return done;
+    terrain_run run = {slot,          (uint32_t)made->runs.count, indices,
+                       meshed->pages, meshed->page->number,       color_of_run(made, meshed),
+                       is_cut};
+    return ARRAY_PUSH(made->runs, run);
 }
 
 static bool add_slotted(terrain_mesh *made, uint32_t slot, uint32_t a, uint32_t b, uint32_t c)
@@ -159,60 +147,86 @@ static int compare_triangles(const void *a, const void *b)
 static int compare_runs(const void *a, const void *b)
 {
     const terrain_run *first = a, *second = b;
-    return by_slot_then(first->slot, second->slot, first->first, second->first);
+    return by_slot_then(first->slot, second->slot, first->sequence, second->sequence);
 }
 
-// For a patch that spans several slots: cuts each triangle into its slots, and makes a run of each
-// slot's triangles in their back-to-front order.
-static bool add_by_triangle(terrain_mesh *made, const meshed_patch *meshed, slot_finder *finder)
+// Cuts each triangle into its slots. Leaves them sorted by slot, and back to front within each.
+static bool slot_triangles(terrain_mesh *made, meshed_patch *meshed, const terrain_patch *patch,
+                           const clv_view *view, slot_finder *finder)
 {
+    const terrain *ground = meshed->pages->ground;
+    const float *heights = meshed->page->heights;
+    uint32_t corners[PATCH_CORNERS];
+    size_t count = terrain_patch_triangles(ground, patch, heights, view, corners);
+    bool done = true;
     made->slotted.count = 0;
-    for (size_t i = 0; i < meshed->corner_count; i += 3) {
-        if (!slot_triangle(made, meshed, meshed->corners + i, finder)) {
-            return false;
+    for (uint32_t y = 0, i = 0; y <= patch->rows; y++) {
+        for (uint32_t x = 0; done && x <= patch->columns; x++, i++) {
+            meshed->nodes[i] = terrain_point(ground, patch_row(ground, patch, y),
+                                             patch_column(ground, patch, x), heights[i]);
+            done = add_vertex(made, meshed, meshed->nodes[i]);
         }
     }
-    slotted_triangle *first = made->slotted.items, *end = first + made->slotted.count;
-    qsort(first, made->slotted.count, sizeof *first, compare_triangles);
+    for (size_t i = 0; done && i < count; i += 3) {
+        done = slot_triangle(made, meshed, corners + i, finder);
+    }
+    if (done && made->slotted.count > 0) {
+        qsort(made->slotted.items, made->slotted.count, sizeof(slotted_triangle),
+              compare_triangles);
+    }
+    return done;
+}
+
+// Makes a run of each slot's triangles.
+static bool add_cut_runs(terrain_mesh *made, const meshed_patch *meshed)
+{
     bool done = true;
-    for (const slotted_triangle *at = first; done && at < end; at++) {
-        done = ((at > first && at->slot == at[-1].slot) || open_run(made, meshed, at->slot, 0)) &&
+    for (size_t i = 0; done && i < made->slotted.count; i++) {
+        const slotted_triangle *at = &made->slotted.items[i];
+        index_range none_yet = {(uint32_t)made->indices.count, 0};
+        done = ((i > 0 && at->slot == at[-1].slot) ||
+                add_run(made, meshed, at->slot, none_yet, true)) &&
                ARRAY_APPEND(made->indices, at->corners, COUNT_OF(at->corners));
         if (done) {
-            made->runs.items[made->runs.count - 1].count += 3;
+            made->runs.items[made->runs.count - 1].indices.count += 3;
         }
     }
     return done;
 }
 
 static bool add_patch(terrain_mesh *made, const terrain_patch *patch, const clv_view *view,
-                      slot_finder *finder)
+                      slot_finder *finder, clv_error *error)
 {
     meshed_patch meshed;
     meshed.pages = &made->pages[patch->terrain];
-    meshed.page = terrain_page_of(meshed.pages, patch);
-    const terrain *ground = meshed.pages->ground;
+    meshed.page = terrain_page_of(meshed.pages, patch, error);
     meshed.first_vertex = (uint32_t)made->vertices.count;
     if (!meshed.page) {
         return false;
     }
-    const float *heights = meshed.page->heights;
-    meshed.corner_count = terrain_patch_triangles(ground, patch, heights, view, meshed.corners);
-    if (meshed.corner_count == 0) {
-        return true;
-    }
-    for (uint32_t y = 0, i = 0; y <= patch->rows; y++) {
-        for (uint32_t x = 0; x <= patch->columns; x++, i++) {
-            meshed.nodes[i] = terrain_point(ground, patch_row(ground, patch, y),
-                                            patch_column(ground, patch, x), heights[i]);
-            if (!add_vertex(made, &meshed, meshed.nodes[i])) {
-                return false;
-            }
-        }
-    }
     uint32_t slot = finder ? slot_of_box(finder, patch->box) : 0;
-    return slot == NO_INDEX ? add_by_triangle(made, &meshed, finder)
-                            : add_whole(made, &meshed, slot, !finder);
+    if (slot == NO_INDEX) {
+        if (!slot_triangles(made, &meshed, patch, view, finder)) {
+            return FAIL_MEMORY(error);
+        }
+        const slotted_triangle *all = made->slotted.items;
+        if (made->slotted.count > 0 && all[0].slot != all[made->slotted.count - 1].slot) {
+            return add_cut_runs(made, &meshed) || FAIL_MEMORY(error);
+        }
+        // A plane that divides the box may miss the ground in it.
+        slot = made->slotted.count > 0 ? all[0].slot : 0;
+        made->vertices.count = meshed.first_vertex;
+    }
+    index_range whole;
+    return terrain_pattern_of(&made->patterns, meshed.pages->ground, patch, meshed.page, view,
+                              finder != NULL, &whole, error) &&
+           (whole.count == 0 || add_run(made, &meshed, slot, whole, false) || FAIL_MEMORY(error));
+}
+
+static void stream(GLuint buffer, const void *bytes, size_t size)
+{
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, bytes, GL_STREAM_DRAW);
 }
 
 bool terrain_mesh_fill(terrain_mesh *made, const frame_settings *settings, const clv_view *view,
@@ -221,65 +235,24 @@ bool terrain_mesh_fill(terrain_mesh *made, const frame_settings *settings, const
     for (size_t i = 0; i < made->terrain_count; i++) {
         terrain_pages_trim(&made->pages[i]);
     }
-    made->runs.count = made->indices.count = made->vertices.count = 0;
+    terrain_patterns_trim(&made->patterns);
+    made->runs.count = made->indices.count = made->vertices.count = made->triangle_count = 0;
     made->colors = settings->inspection.colors;
-    bool done = terrain_patches_of_frame(made->source, settings, view, &made->patches);
+    bool done = terrain_patches_of_frame(made->source, settings, view, &made->patches) ||
+                FAIL_MEMORY(error);
     for (size_t i = 0; done && i < made->patches.count; i++) {
-        done = add_patch(made, &made->patches.items[i], view, finder);
+        done = add_patch(made, &made->patches.items[i], view, finder, error);
     }
-    if (!done) {
-        return FAIL_MEMORY(error);
-    }
-    if (made->runs.count > 0) {
+    if (done && made->runs.count > 0) {
         qsort(made->runs.items, made->runs.count, sizeof(terrain_run), compare_runs);
     }
-    glBindVertexArray(made->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(made->vertices.count * sizeof(terrain_vertex)),
-                 made->vertices.items, GL_STREAM_DRAW);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(made->indices.count * sizeof(uint32_t)),
-                 made->indices.items, GL_STREAM_DRAW);
-    return true;
-}
-
-static void set_lightmap(const terrain_mesh *made, const terrain_lightmap *light)
-{
-    atlas_place place = surface_table_lightmap(made->table, light->material);
-    float rows[4];
-    for (int k = 0; k < 2; k++) {
-        rows[k] = (float)(light->scale[k] / made->frame.scale);
-        rows[2 + k] = (float)(light->scale[k] * vec3_along(made->frame.origin, k) +
-                              light->offset[k] + (k == 0 ? place.x : place.y));
+    for (size_t i = 0; i < made->runs.count; i++) {
+        made->triangle_count += made->runs.items[i].indices.count / 3;
     }
-    glVertexAttrib4fv(4, rows);
-    glVertexAttrib1f(5, (float)place.page);
-}
-
-void terrain_mesh_draw(const terrain_mesh *made, const terrain_run *run, frame_stats *stats)
-{
-    glActiveTexture(GL_TEXTURE0 + UNIT_TERRAIN_ATLAS);
-    glBindTexture(GL_TEXTURE_2D_ARRAY, run->pages->atlas_tiles);
-    glActiveTexture(GL_TEXTURE0 + UNIT_TERRAIN_PAGE);
-    glBindTexture(GL_TEXTURE_2D, run->page);
-    glActiveTexture(GL_TEXTURE0 + UNIT_SCRATCH);
-    glBindVertexArray(made->vertex_array);
-    glVertexAttrib4Nub(2, (GLubyte)(run->color >> 16), (GLubyte)(run->color >> 8),
-                       (GLubyte)run->color, 0);
-    const terrain *ground = run->pages->ground;
-    glVertexAttrib1f(3, ground->tiles ? -1 : (float)ilogb(ground->tile_pixels));
-    if (made->source->terrain_lightmaps.count > 0) {
-        set_lightmap(made, &made->source->terrain_lightmaps.items[run->pages - made->pages]);
+    if (done && made->indices.count > 0) {
+        stream(made->vertex_buffer, made->vertices.items,
+               made->vertices.count * sizeof(terrain_vertex));
+        stream(made->index_buffer, made->indices.items, made->indices.count * sizeof(uint32_t));
     }
-    stats->draw_calls += gl_draw_indices(GL_TRIANGLES, run->first, run->first + run->count);
-    stats->fragments_drawn += run->count / 3;
-}
-
-void terrain_mesh_draw_all(const terrain_mesh *made, const surface_shader *shader,
-                           frame_stats *stats)
-{
-    surface_shader_switch(shader, made->runs.count > 0);
-    for (size_t i = made->runs.count; i-- > 0;) {
-        terrain_mesh_draw(made, &made->runs.items[i], stats);
-    }
-    surface_shader_switch(shader, false);
+    return done;
 }

@@ -140,11 +140,18 @@ bool source_copy_terrain(clv_source *source, const clv_source *other, size_t ind
 {
     const terrain *ground = &other->terrains.items[index];
     terrain copy;
-    return source_has_room_for(source, ground, error) &&
-           terrain_copy(source->heap, ground, place, &copy, error) &&
-           source_add_terrain(source, copy, error) &&
-           share_image(source, other->images.items[ground->atlas],
-                       &source->terrains.items[source->terrains.count - 1].atlas, error);
+    if (!source_has_room_for(source, ground, error) ||
+        !terrain_copy(source->heap, ground, place, &copy, error) ||
+        !source_add_terrain(source, copy, error)) {
+        return false;
+    }
+    terrain *added = &source->terrains.items[source->terrains.count - 1];
+    uint32_t *named[] = DRESS_IMAGES(&added->dress);
+    bool done = share_image(source, other->images.items[ground->atlas], &added->atlas, error);
+    for (size_t i = 0; done && dress_has_images(&added->dress) && i < COUNT_OF(named); i++) {
+        done = share_image(source, other->images.items[*named[i]], named[i], error);
+    }
+    return done;
 }
 
 static bool place_terrains(const placing *job)

@@ -20,6 +20,8 @@ core_sources += files(
   'source.c',
   'stages.c',
   'terrain.c',
+  'terrain_light.c',
+  'terrain_survey.c',
   'terrain_tiles.c',
   'warnings.c',
 )

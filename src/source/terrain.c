@@ -23,6 +23,7 @@ void terrain_free_ranges(terrain *ground)
     for (unsigned level = 0; level < TERRAIN_LEVELS; level++) {
         heap_free(ground->heap, ground->ranges[level]);
     }
+    heap_free(ground->heap, ground->sunlight);
 }
 
 void terrain_free(terrain *ground)
@@ -46,6 +47,7 @@ bool terrain_copy(const clv_allocator *heap, const terrain *ground, const transf
     *copy = *ground;
     copy->heap = heap;
     memset(copy->ranges, 0, sizeof copy->ranges);
+    copy->sunlight = NULL;
     copy->origin = transform_point(place, ground->origin);
     copy->scale = transform_direction(place, ground->scale);
     copy->light_range *= factor.z;
@@ -147,7 +149,8 @@ double terrain_typical_drop(const terrain *ground)
     for (uint32_t row = 0; row < ground->rows; row += 1 + ground->rows / LIGHT_SAMPLES_A_SIDE) {
         for (uint32_t column = 0; column <= ground->columns;
              column += 1 + ground->columns / LIGHT_SAMPLES_A_SIDE) {
-            double fall = terrain_south_drop(ground, row, column, 1 + ground->rows / PICTURE_ROWS);
+            double fall =
+                terrain_drop_to_light(ground, row, column, 1 + ground->rows / PICTURE_ROWS);
             squares += fall * fall;
             count += fall != 0; // a sea or a plain says nothing about the hills
         }
@@ -179,8 +182,9 @@ bool terrain_finish(terrain *ground, clv_error *error)
         ground->light_range = fall > 0 ? LIGHT_RANGE_IN_FALLS * fall : ground->scale.y;
     }
     clv_box box = terrain_block_box(ground, terrain_root(ground));
-    return greater(vec3_length(box.min), vec3_length(box.max)) <= LIMIT_COORDINATE ||
-           FAIL(error, CLV_ERROR_LIMIT, "the terrain reaches beyond %g", LIMIT_COORDINATE);
+    return (greater(vec3_length(box.min), vec3_length(box.max)) <= LIMIT_COORDINATE ||
+            FAIL(error, CLV_ERROR_LIMIT, "the terrain reaches beyond %g", LIMIT_COORDINATE)) &&
+           (terrain_cast_shadows(ground) || FAIL_MEMORY(error));
 }
 
 clv_box terrain_block_box(const terrain *ground, terrain_block block)

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "geometry/polygon.h"
 #include "geometry/transform.h"
+#include "source/terrain_dress.h"
 
 #include <cleave/source.h>
 
@@ -32,12 +33,15 @@ typedef struct terrain {
     clv_vec3 scale;     // a tile's width and depth, both positive, and the factor on heights
     double light_range; // a node is black at this scaled rise to the south; 0 picks a default
     bool is_elevation;  // heights are metres above the sea
+    terrain_dress dress;
+    terrain_survey survey;
 
     // Set by terrain_finish.
     size_t tile_count; // less the holes
     height_range range;
     unsigned top_level;
     height_range *ranges[TERRAIN_LEVELS]; // of each block; none for the smallest blocks
+    uint8_t *sunlight; // rows + 1 by columns + 1, from 0 in shadow to 255; NULL without a sun
 } terrain;
 
 // A square of 2^level tiles a side, cut short at the terrain's edge.
@@ -147,7 +151,8 @@ void terrain_tile_triangles(const terrain *ground, uint32_t row, uint32_t column
 // It is 0 beside a void.
 double terrain_south_drop(const terrain *ground, uint32_t row, uint32_t column, uint32_t step);
 
-// The root mean square of the falls that are not 0. It works before the terrain is finished.
+// The root mean square of the drops towards the light that are not 0. It works before the terrain
+// is finished.
 double terrain_typical_drop(const terrain *ground);
 
 double terrain_area(const terrain *ground);
@@ -173,5 +178,18 @@ static inline bool terrain_contains(const terrain *ground, clv_vec3 point)
 {
     return point.z <= terrain_surface_at(ground, point);
 }
+
+// terrain_light.c. Each node has one number, l, from which both of its colours follow.
+
+// How far the ground falls towards the light, in scaled height over one tile's depth, as a mean
+// over `step` tiles.
+double terrain_drop_to_light(const terrain *ground, uint32_t row, uint32_t column, uint32_t step);
+
+// l is 0 on level ground in the light, negative where it is darker, and black at -1. The terrain
+// must be finished.
+double terrain_light_at(const terrain *ground, uint32_t row, uint32_t column, uint32_t step);
+
+// Sets `sunlight`, if the terrain has a sun. False when out of memory.
+bool terrain_cast_shadows(terrain *ground);
 
 #endif

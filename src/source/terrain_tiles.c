@@ -12,6 +12,8 @@ typedef enum ground_kind {
     KIND_COUNT,
 } ground_kind;
 
+_Static_assert((int)ROCK == GRAINIEST_TILE, "the shader takes its grain");
+
 // The atlas tiles stay within the 256 texture layers that OpenGL 3.3 promises.
 enum {
     ALTITUDES = 12,
@@ -169,6 +171,8 @@ uint16_t terrain_tile(const terrain *ground, uint32_t row, uint32_t column, uint
     unsigned steepness =
         grade((slope - GENTLE_SLOPE) / (SHEER_SLOPE - GENTLE_SLOPE), STEEPNESSES, 0);
     unsigned facing =
-        grade(0.5 + eastward * ground->scale.y / ground->light_range, FACINGS, jitter);
+        !vec3_is_zero(ground->dress.light_direction)
+            ? FACINGS / 2
+            : grade(0.5 + eastward * ground->scale.y / ground->light_range, FACINGS, jitter);
     return (uint16_t)(KIND_COUNT + (band * STEEPNESSES + steepness) * FACINGS + facing);
 }

@@ -1,11 +1,16 @@
 // The tiles of a terrain that brings none: an atlas of our own, and the rule that chooses from it.
 //
 // Atlas tiles 0 to 4 are water, sand, grass, rock and snow. The rest mix them, by altitude, by
-// steepness and by how far the ground faces west, which the terrain's own light cannot show.
+// steepness and by how far the ground faces west, which the default light cannot show. All have the
+// same grain, at different strengths.
 #ifndef SOURCE_TERRAIN_TILES_H
 #define SOURCE_TERRAIN_TILES_H
 
 #include "source/source.h"
+
+enum {
+    GRAINIEST_TILE = 3
+};
 
 // Adds the atlas to the source's images, and gives it to the terrain.
 bool terrain_paint_atlas(clv_source *source, terrain *ground, clv_error *error);

@@ -107,6 +107,8 @@ static bool read_terrain(const loader *work, section_group *group)
     terrain *stored = group_read_one(group, SECTION_TERRAIN, work->error);
     if (!stored || !group_read(group, SECTION_HEIGHTS, work->error) ||
         !group_read(group, SECTION_TILES, work->error) ||
+        !group_read(group, SECTION_TERRAIN_DRESS, work->error) ||
+        !group_read(group, SECTION_TERRAIN_SURVEY, work->error) ||
         !source_has_room_for(work->source, stored, work->error)) {
         return false;
     }
@@ -120,6 +122,12 @@ static bool read_terrain(const loader *work, section_group *group)
     ground->heap = work->source->heap;
     ground->heights = group->items[SECTION_HEIGHTS];
     ground->tiles = tiles > 0 ? group->items[SECTION_TILES] : NULL;
+    if (group->counts[SECTION_TERRAIN_DRESS] > 0) {
+        ground->dress = *(const terrain_dress *)group->items[SECTION_TERRAIN_DRESS];
+    }
+    if (group->counts[SECTION_TERRAIN_SURVEY] > 0) {
+        ground->survey = *(const terrain_survey *)group->items[SECTION_TERRAIN_SURVEY];
+    }
     return structure_check_terrain(work->source, ground, work->error) &&
            terrain_finish(ground, work->error);
 }

@@ -489,7 +489,35 @@ static const record_field terrain_fields[] = {
     COPIED(68, 4, tile_pixels, BETWEEN(1, LIMIT_IMAGE_SIDE)),
     COPIED(72, 1, is_elevation, FLAG),
     APART(heap), APART(heights), APART(tiles), APART(tile_count), APART(range),
-    APART(top_level), APART(ranges),
+    APART(top_level), APART(ranges), APART(dress), APART(survey), APART(sunlight),
+};
+#undef RECORD
+
+#define RECORD terrain_dress
+static const record_field dress_fields[] = {
+    COPIED(0, 24, light_direction, REALS),
+    COPIED(24, 8, shadow, MEASURE),
+    COPIED(32, 24, zenith, REALS),
+    COPIED(56, 24, horizon, REALS),
+    COPIED(80, 48, drape.to_uv, REALS),
+    COPIED(128, 4, drape.image, INDEX(IMAGES)),
+    COPIED(132, 1, drape.is_given, FLAG),
+    COPIED(136, 48, splat.to_uv, REALS),
+    COPIED(184, 4, splat.image, INDEX(IMAGES)),
+    COPIED(188, 1, splat.is_given, FLAG),
+    COPIED(192, 64, layer_repeats, REALS),
+    COPIED(256, 16, layer_images, INDEX(IMAGES)),
+    COPIED(272, 4, layer_count, BETWEEN(0, SPLAT_LAYERS)),
+    COPIED(276, 1, has_sky, FLAG),
+};
+#undef RECORD
+
+#define RECORD terrain_survey
+static const record_field survey_fields[] = {
+    COPIED(0, 16, first, REALS),
+    COPIED(16, 16, step, REALS),
+    COPIED(32, 4, epsg_code, ANY),
+    COPIED(36, 1, is_geographic, FLAG),
 };
 #undef RECORD
 
@@ -740,6 +768,8 @@ const section_layout section_layouts[SECTION_COUNT] = {
     [SECTION_FACE_LINKS] = {WORDS("face links", link_indices), IN_SCENE(link_of_face)},
     [SECTION_SIDE_LINKS] = {SAME("side links", side_link_fields, side_link, 8), IN_SCENE(links)},
     [SECTION_TERRAIN] = {HOLDER("terrain", terrain_fields, 80, terrain)},
+    [SECTION_TERRAIN_DRESS] = {SAME("terrain dress", dress_fields, terrain_dress, 280)},
+    [SECTION_TERRAIN_SURVEY] = {SAME("terrain survey", survey_fields, terrain_survey, 40)},
     [SECTION_HEIGHTS] = {SAME("heights", word_fields, float, 4)},
     [SECTION_TILES] = {SAME("tiles", tile_fields, uint16_t, 2)},
     [SECTION_PLAN] = {HOLDER("plan", plan_fields, 216, stored_plan)},

@@ -84,6 +84,8 @@ typedef enum section_kind {
     SECTION_TERRAIN_LIGHTMAPS = 69,
     SECTION_STAGES = 70,
     SECTION_FOGS = 71,
+    SECTION_TERRAIN_DRESS = 72,
+    SECTION_TERRAIN_SURVEY = 73,
     SECTION_COUNT,
 } section_kind;
 

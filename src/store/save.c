@@ -197,6 +197,8 @@ static void put_terrain(saver *out, const terrain *ground)
     put_section(out, SECTION_TERRAIN, ground, 1);
     put_section(out, SECTION_HEIGHTS, ground->heights, (rows + 2) * (columns + 1));
     put_section(out, SECTION_TILES, ground->tiles, ground->tiles ? rows * columns : 0);
+    put_section(out, SECTION_TERRAIN_DRESS, &ground->dress, dress_is_given(&ground->dress));
+    put_section(out, SECTION_TERRAIN_SURVEY, &ground->survey, survey_is_given(&ground->survey));
     end_group(out);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/arguments.h"
 #include "base/input_limits.h"
+#include "source/terrain_survey.h"
 
 // The near plane is at least this share of the far plane's distance, to keep depth precision.
 #define LEAST_NEAR 1e-6
@@ -172,6 +173,14 @@ static clv_vec3 default_direction(const clv_scene *scene, clv_vec3 up, double si
     return vec3_scale(vec3_add_scaled(direction, up, scene_has_terrain(scene) ? 0.95 : 0.55), size);
 }
 
+static clv_vec3 in_level(const clv_scene *scene, const camera_request *request, clv_vec3 point)
+{
+    if (request->is_surveyed) {
+        source_from_survey(scene->source, point, &point);
+    }
+    return point;
+}
+
 clv_camera camera_resolve(const clv_scene *scene, const camera_request *request, double aspect)
 {
     bool is_empty = box_is_empty(scene->bounds),
@@ -187,13 +196,13 @@ clv_camera camera_resolve(const clv_scene *scene, const camera_request *request,
         .fov = request->fov > 0 ? request->fov : scene_fov(scene),
         .orthographic = request->view != VIEW_PERSPECTIVE,
     };
-    camera.target = request->has_target ? request->target : camera.target;
+    camera.target = request->has_target ? in_level(scene, request, request->target) : camera.target;
     if (request->view == VIEW_OBLIQUE) {
         return oblique_camera(camera, scene, request, aspect);
     }
     camera.pixel_aspect = request->pixel_aspect;
     aspect *= camera_stretch(&camera);
-    camera.eye = request->has_eye ? request->eye : scene->start.eye;
+    camera.eye = request->has_eye ? in_level(scene, request, request->eye) : scene->start.eye;
     if (from_top && request->has_eye) {
         // Straight down from the eye, to the target's height.
         double height = fabs(vec3_dot(vec3_sub(camera.eye, camera.target), camera.up));

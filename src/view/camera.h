@@ -29,6 +29,7 @@ typedef struct oblique_request {
 typedef struct camera_request {
     view_kind view;
     bool has_eye, has_target;
+    bool is_surveyed; // those two are in the coordinates of the terrain's survey, if it has one
     clv_vec3 eye, target, up;
     double fov;
     double pixel_aspect; // or 0; the oblique view has none

@@ -168,9 +168,8 @@ void terrain_patch_heights(const terrain *ground, const terrain_patch *patch,
 }
 
 // Lists the quads of a row or column back to front: from each end towards the viewer's.
-static void order_quads(double viewer, uint32_t count, uint32_t quads[PATCH_QUADS])
+static void order_quads(uint32_t nearest, uint32_t count, uint32_t quads[PATCH_QUADS])
 {
-    uint32_t nearest = (uint32_t)clamp(viewer, 0, count - 1);
     for (uint32_t i = 0; i < count; i++) {
         quads[i] = i < nearest ? i : count - 1 - (i - nearest);
     }
@@ -197,16 +196,25 @@ static uint32_t *add_triangle(uint32_t *end, const float *heights, uint32_t a, u
     return end;
 }
 
-size_t terrain_patch_triangles(const terrain *ground, const terrain_patch *patch,
-                               const float *heights, const clv_view *view,
-                               uint32_t corners[PATCH_CORNERS])
+patch_order terrain_patch_order(const terrain *ground, const terrain_patch *patch,
+                                const clv_view *view)
 {
     grid_point viewer = viewer_on_grid(ground, view);
     viewer = (grid_point){(viewer.row - patch->block.row) / patch->step,
                           (viewer.column - patch->block.column) / patch->step};
+    return (patch_order){
+        (int32_t)clamp(viewer.row, 0, patch->rows - 1),
+        (int32_t)clamp(viewer.column, 0, patch->columns - 1),
+        (int32_t)clamp(ceil(viewer.column - viewer.row), -PATCH_QUADS, PATCH_QUADS)};
+}
+
+size_t terrain_patch_triangles_in(const terrain *ground, const terrain_patch *patch,
+                                  const float *heights, patch_order order,
+                                  uint32_t corners[PATCH_CORNERS])
+{
     uint32_t rows[PATCH_QUADS], columns[PATCH_QUADS], *end = corners;
-    order_quads(viewer.row, patch->rows, rows);
-    order_quads(viewer.column, patch->columns, columns);
+    order_quads((uint32_t)order.row, patch->rows, rows);
+    order_quads((uint32_t)order.column, patch->columns, columns);
     // A coarse quad is drawn whole, and the holes in it are left to the shader.
     bool skips_holes = patch->step == 1 && terrain_has_holes(ground);
     for (uint32_t i = 0; i < patch->rows; i++) {
@@ -218,13 +226,21 @@ size_t terrain_patch_triangles(const terrain *ground, const terrain_patch *patch
             }
             uint32_t nw = node_of(patch, y, x), ne = node_of(patch, y, x + 1);
             uint32_t sw = node_of(patch, y + 1, x), se = node_of(patch, y + 1, x + 1);
-            bool from_north_east = viewer.column - x > viewer.row - y;
+            bool from_north_east = (int32_t)x - (int32_t)y < order.diagonal;
             end = from_north_east ? add_triangle(end, heights, nw, sw, se) : end;
             end = add_triangle(end, heights, nw, se, ne);
             end = from_north_east ? end : add_triangle(end, heights, nw, sw, se);
         }
     }
     return (size_t)(end - corners);
+}
+
+size_t terrain_patch_triangles(const terrain *ground, const terrain_patch *patch,
+                               const float *heights, const clv_view *view,
+                               uint32_t corners[PATCH_CORNERS])
+{
+    return terrain_patch_triangles_in(ground, patch, heights,
+                                      terrain_patch_order(ground, patch, view), corners);
 }
 
 bool terrain_patches_of_frame(const clv_source *source, const frame_settings *settings,

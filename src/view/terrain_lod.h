@@ -62,6 +62,20 @@ static inline uint32_t patch_column(const terrain *ground, const terrain_patch *
     return terrain_column_after(ground, patch->block.column, index * patch->step);
 }
 
+// All that the order of a patch's triangles depends on: where the viewer is among its quads.
+typedef struct patch_order {
+    int32_t row, column; // of the nearest quad
+    int32_t diagonal;    // a quad is seen from the north-east if its column less its row is lower
+} patch_order;
+
+patch_order terrain_patch_order(const terrain *ground, const terrain_patch *patch,
+                                const clv_view *view);
+
+// As terrain_patch_triangles, in an order that has been found already.
+size_t terrain_patch_triangles_in(const terrain *ground, const terrain_patch *patch,
+                                  const float *heights, patch_order order,
+                                  uint32_t corners[PATCH_CORNERS]);
+
 // Writes the triangles back to front, as indices into the heights. Returns the number of indices.
 size_t terrain_patch_triangles(const terrain *ground, const terrain_patch *patch,
                                const float *heights, const clv_view *view,

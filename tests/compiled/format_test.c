@@ -114,6 +114,8 @@ TEST(every_member_of_a_stored_struct_is_accounted_for)
     PLAIN(MACHINES, machine);
     PLAIN(TRIGGERS, trigger);
     PLAIN(TERRAIN, terrain);
+    PLAIN(TERRAIN_DRESS, terrain_dress);
+    PLAIN(TERRAIN_SURVEY, terrain_survey);
     PLAIN(SUBSECTORS, subsector);
     PLAIN(NODES, node);
     PLAIN(CELLS, cell);

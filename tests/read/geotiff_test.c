@@ -90,6 +90,45 @@ TEST(the_bands_scale_and_offset_give_the_heights)
     assert_near(with_system->bounds.max.z, 300, 0);
 }
 
+TEST(the_tie_point_is_a_cells_corner_unless_a_pixel_is_a_point)
+{
+    // Column 0, row 1 is at 7, 60.
+    g_autoptr(clv_source) area =
+        read_tiff("a.tif", (tiff_plan){.keys = {{3072, 32611}}, .spacing = 10});
+    assert_memory_equal(area->terrains.items->survey.first, ((double[]){12, 65}),
+                        sizeof(double[2]));
+    assert_int_equal(area->terrains.items->survey.epsg_code, 32611);
+    g_autoptr(clv_source) point =
+        read_tiff("a.tif", (tiff_plan){.keys = {{1025, 2}}, .spacing = 10});
+    assert_memory_equal(point->terrains.items->survey.first, ((double[]){7, 70}),
+                        sizeof(double[2]));
+}
+
+TEST(a_fourth_band_of_a_draped_tiff_is_alpha_only_if_it_says_so)
+{
+    const uint16_t kinds[] = {EXTRASAMPLE_UNSPECIFIED, EXTRASAMPLE_ASSOCALPHA,
+                              EXTRASAMPLE_UNASSALPHA};
+    const char *expected[] = {"\x10\x20\x30\xff", "\x50\xa0\xf0\x33", "\x10\x20\x30\x33"};
+    source_destroy(read_tiff("a.tif", (tiff_plan){.spacing = 10}));
+    read_options options = {.terrain.drape = scratch_path("photo.tif")};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        TIFF *file = start_image("photo.tif", &(tiff_plan){.spacing = 5, .bits = 8});
+        TIFFSetField(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+        TIFFSetField(file, TIFFTAG_SAMPLESPERPIXEL, 4);
+        TIFFSetField(file, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+        TIFFSetField(file, TIFFTAG_EXTRASAMPLES, 1, &kinds[i]);
+        write_strip(file, 0, (uint8_t[24]){0x10, 0x20, 0x30, 0x33});
+        TIFFClose(file);
+        g_autoptr(clv_source) source = NULL;
+        require_ok(source = read_source(scratch_path("a.tif"), &options, &error));
+        const terrain_overlay *drape = &source->terrains.items->dress.drape;
+        assert_memory_equal(source->images.items[drape->image].pixels, expected[i], 4);
+        // The first node is at 12, 65, and the picture is 15 wide from 7, 65.
+        assert_near(drape->to_uv[0][2], 1 / 3.0, 1e-12);
+        assert_near(drape->to_uv[1][1], 1, 1e-12);
+    }
+}
+
 TEST(epsg_codes_give_the_units)
 {
     const struct {
@@ -250,6 +289,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bands_scale_and_offset_give_the_heights),
+        cmocka_unit_test(the_tie_point_is_a_cells_corner_unless_a_pixel_is_a_point),
+        cmocka_unit_test(a_fourth_band_of_a_draped_tiff_is_alpha_only_if_it_says_so),
         cmocka_unit_test(epsg_codes_give_the_units),
         cmocka_unit_test(degrees_are_converted_whether_or_not_the_file_says_so),
         cmocka_unit_test(a_world_file_places_a_plain_tiff),

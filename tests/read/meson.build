@@ -11,4 +11,5 @@ foreach name : ['file', 'geometry', 'material']
   test_programs += {'read/gltf_' + name: formats}
 endforeach
 test_programs += {'read/heightmap': [formats, dependency('libpng')], 'read/terrain': formats}
+test_programs += {'read/terrain_survey': formats, 'read/terrain_tiles': formats}
 test_programs += {'read/quake_clip': [document], 'read/quake_room': [document]}

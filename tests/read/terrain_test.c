@@ -67,6 +67,14 @@ TEST(faults_name_their_place)
         {"'heights': 'odd.r16'", "terrain.heights: odd.r16: the file's 6 bytes"},
         {"'heights': [[0,null], [0,0]]", "every tile of the terrain is a hole"},
         {"'tiles': [[0]]", "heights"},
+        {"'heights': [[0,0], [0,0]], 'light_direction': 'up'", "terrain.light_direction: expected"},
+        {"'heights': [[0,0], [0,0]], 'light_direction': [0,0,-1]", "an x or a y"},
+        {"'heights': [[0,0], [0,0]], 'sun': {'direction': [1,0,1]}", "downward"},
+        {"'heights': [[0,0], [0,0]], 'sun': {'elevation': 0}", "terrain.sun.elevation"},
+        {"'heights': [[0,0], [0,0]], 'sky': 'blue'", "terrain.sky"},
+        {"'heights': [[0,0], [0,0]], 'drape': 'odd.r16'", "terrain.drape: odd.r16: it is not"},
+        {"'heights': [[0,0], [0,0]], 'splat': {'map': 'two.png', 'textures': [1,2,3,4,5]}",
+         "at most 4"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_refused(level_with(cases[i][0]), CLV_ERROR_FORMAT, cases[i][1]);

@@ -4,6 +4,7 @@ pictures = declare_dependency(
 )
 test_programs += {'render/exactness': [pictures, formats], 'render/pixels': [pictures]}
 test_programs += {'render/terrain': [pictures, formats], 'render/terrain_pixels': []}
+test_programs += {'render/terrain_dress': [pictures, document]}
 test_programs += {'render/materials': [pictures], 'render/movers': [pictures]}
 test_programs += {'render/stages': [pictures], 'render/level_stages': []}
 test_programs += {'render/cracks': [pictures, document]}

@@ -1,6 +1,7 @@
 // Terrain among other geometry, against depth peeling; and its level of detail.
 #include "formats/formats.h"
 #include "render/pictures.h"
+#include "render/terrain_uploads.h"
 #include "source/instance.h"
 #include "source/shapes.h"
 #include "support/check.h"
@@ -170,6 +171,29 @@ TEST(distant_patches_have_less_detail_and_no_cracks)
     stage_close(&set);
 }
 
+TEST(terrain_that_has_been_seen_stays_on_the_gpu_and_takes_one_draw_call)
+{
+    clv_scene *scene = new_scene();
+    add_hills(scene, 300, 300, 2000);
+    stage set = stage_open(finished(scene));
+    clv_camera camera = {.eye = {0, -1.2, 0.4}, .up = {0, 0, 1}, .fov = 45};
+    for (draw_mode mode = MODE_HYBRID; mode <= MODE_BSP; mode++) {
+        size_t bytes[2];
+        for (size_t lap = 0; lap < COUNT_OF(bytes); lap++) {
+            uploads_begin();
+            for (int i = 0; i < 3; i++) {
+                camera.eye.x = 0.3 * i;
+                free(stage_draw(&set, plain_frame(camera, WIDTH, HEIGHT), mode));
+                assert_int_equal(set.stats.draw_calls, 1);
+            }
+            bytes[lap] = uploads_end();
+        }
+        assert_true(bytes[0] > 50000);
+        assert_in_range(bytes[1], 0, 1000);
+    }
+    stage_close(&set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +203,7 @@ int main(void)
         cmocka_unit_test(a_polygon_that_lies_on_the_ground_is_drawn_over_it),
         cmocka_unit_test(culling_never_changes_a_picture),
         cmocka_unit_test(distant_patches_have_less_detail_and_no_cracks),
+        cmocka_unit_test(terrain_that_has_been_seen_stays_on_the_gpu_and_takes_one_draw_call),
     };
     return cmocka_run_group_tests(tests, open_gl, close_gl);
 }

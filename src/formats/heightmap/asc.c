@@ -11,6 +11,8 @@ typedef enum header_value {
     ROWS,
     WEST,
     SOUTH,
+    WEST_IS_CENTRE, // 1 if that names the middle of a cell, and not its edge
+    SOUTH_IS_CENTRE,
     SPACING,
     SPACING_X,
     SPACING_Y,
@@ -40,6 +42,10 @@ static bool read_keyword(scanner *scan, double header[VALUE_COUNT])
         double *value = &header[which];
         if (!scanner_number(scan, value)) {
             return false;
+        }
+        if (which == WEST || which == SOUTH) {
+            header[which == WEST ? WEST_IS_CENTRE : SOUTH_IS_CENTRE] =
+                strstr(keywords[i].name, "cent") != NULL;
         }
         if (which <= ROWS && *value != floor(*value)) {
             return SCANNER_FAIL(&start, "%s must be a whole number", keywords[i].name);
@@ -132,12 +138,14 @@ bool heightmap_read_asc(reader *in, const char *path, heightmap *map)
         return SCANNER_FAIL(&scan, "the header ends without %s", missing);
     }
     if (!heightmap_allocate(map, header[COLUMNS], header[ROWS], in->error) ||
-        !read_heights(&scan, header[NO_DATA], map)) {
+        !(map->is_only_located || read_heights(&scan, header[NO_DATA], map))) {
         return false;
     }
     georeference known = georeference_none();
     known.is_placed = true;
-    known.corner = (clv_vec3){header[WEST], header[SOUTH] + map->rows * map->spacing[1], 0};
+    known.corner =
+        (clv_vec3){header[WEST] - header[WEST_IS_CENTRE] / 2 * map->spacing[0],
+                   header[SOUTH] + (map->rows - header[SOUTH_IS_CENTRE] / 2) * map->spacing[1], 0};
     known.column_step = (clv_vec3){map->spacing[0], 0, 0};
     known.row_step = (clv_vec3){0, -map->spacing[1], 0};
     return georeference_apply(in, path, known, map);

@@ -1,4 +1,5 @@
-// The units of coordinate systems, from PROJ's copy of the EPSG database.
+// Coordinate systems: their units, from PROJ's copy of the EPSG database, and the way from one to
+// another.
 #include "formats/heightmap/georeference.h"
 #include "platform/lazy_library.h"
 
@@ -15,6 +16,10 @@
     F(proj_crs_get_sub_crs)                                                                        \
     F(proj_cs_get_axis_count)                                                                      \
     F(proj_cs_get_axis_info)                                                                       \
+    F(proj_context_set_enable_network)                                                             \
+    F(proj_create_crs_to_crs)                                                                      \
+    F(proj_normalize_for_visualization)                                                            \
+    F(proj_trans)                                                                                  \
     F(proj_destroy)                                                                                \
     F(proj_get_source_crs)                                                                         \
     F(proj_get_type)                                                                               \
@@ -23,10 +28,8 @@
 LAZY_DECLARE(libproj, PROJ_FUNCTIONS);
 LAZY_DEFINE(libproj, PROJ_FUNCTIONS)
 
-// The commonest codes are known here, which saves loading PROJ and its many libraries.
+// These and the commonest systems are known here, which saves loading PROJ and its many libraries.
 enum {
-    WORLD_GEODETIC_SYSTEM = 4326,
-    WEB_MERCATOR = 3857,
     METRE = 9001,
     DEGREE = 9102,
 };
@@ -45,6 +48,7 @@ static PJ_CONTEXT *open_context(reader *in)
     PJ_CONTEXT *context = libproj.proj_context_create();
     if (context) {
         libproj.proj_log_func(context, NULL, ignore_message);
+        libproj.proj_context_set_enable_network(context, false);
     }
     return context || FAIL_MEMORY(in->error) ? context : NULL;
 }
@@ -109,6 +113,10 @@ static bool take_system(PJ_CONTEXT *context, PJ *crs, coordinate_system *system)
 
 bool coordinate_system_from_code(reader *in, unsigned epsg_code, coordinate_system *system)
 {
+    g_autofree char *code = g_strdup_printf("%u", epsg_code);
+    g_autofree char *definition = g_strconcat("EPSG:", code, NULL);
+    system->epsg_code = epsg_code;
+    system->definition = arena_copy_text(&in->source->text, definition);
     if (epsg_code == WORLD_GEODETIC_SYSTEM || epsg_code == WEB_MERCATOR) {
         system->space = epsg_code == WEB_MERCATOR ? SPACE_MERCATOR : SPACE_GEOGRAPHIC;
         system->across = 1;
@@ -118,12 +126,12 @@ bool coordinate_system_from_code(reader *in, unsigned epsg_code, coordinate_syst
     if (!context) {
         return false;
     }
-    g_autofree char *code = g_strdup_printf("%u", epsg_code);
     PJ *crs =
         libproj.proj_create_from_database(context, "EPSG", code, PJ_CATEGORY_CRS, false, NULL);
     if (!take_system(context, crs, system)) {
         source_warn(in->source, WARNING_ASSUMED,
                     "the coordinate system EPSG:%s is not known, so its unit is not used", code);
+        system->definition = NULL;
     }
     libproj.proj_context_destroy(context);
     return true;
@@ -144,6 +152,9 @@ bool coordinate_system_from_text(reader *in, const char *name, const char *well_
                     "%s: the coordinate system is not well-known text (WKT), so its units are not "
                     "used",
                     name);
+    } else {
+        system->epsg_code = 0;
+        system->definition = arena_copy_text(&in->source->text, text);
     }
     libproj.proj_context_destroy(context);
     return true;
@@ -171,4 +182,55 @@ bool unit_from_code(reader *in, unsigned epsg_code, double *size)
     }
     libproj.proj_context_destroy(context);
     return true;
+}
+
+// Degrees of no stated system are within metres of the usual one.
+static const char *definition_of(const coordinate_system *system)
+{
+    return system->definition                  ? system->definition
+           : system->space == SPACE_GEOGRAPHIC ? "EPSG:4326"
+                                               : NULL;
+}
+
+bool coordinate_mapping_open(reader *in, const coordinate_system *from, const coordinate_system *to,
+                             coordinate_mapping *mapping)
+{
+    const char *source = definition_of(from), *target = definition_of(to);
+    *mapping = (coordinate_mapping){0};
+    if (!source || !target || strcmp(source, target) == 0) {
+        return true;
+    }
+    mapping->context = open_context(in);
+    if (!mapping->context) {
+        return false;
+    }
+    PJ *found = libproj.proj_create_crs_to_crs(mapping->context, source, target, NULL);
+    mapping->operation =
+        found ? libproj.proj_normalize_for_visualization(mapping->context, found) : NULL;
+    libproj.proj_destroy(found);
+    if (!mapping->operation) {
+        source_warn(
+            in->source, WARNING_ASSUMED,
+            "PROJ finds no way between two files' coordinate systems: assumed that they are one");
+    }
+    return true;
+}
+
+void coordinate_mapping_close(coordinate_mapping *mapping)
+{
+    if (mapping->context) {
+        libproj.proj_destroy(mapping->operation);
+        libproj.proj_context_destroy(mapping->context);
+    }
+    *mapping = (coordinate_mapping){0};
+}
+
+clv_vec3 coordinate_mapping_apply(const coordinate_mapping *mapping, clv_vec3 point, bool backward)
+{
+    if (!mapping->operation) {
+        return point;
+    }
+    PJ_COORD moved = libproj.proj_trans(mapping->operation, backward ? PJ_INV : PJ_FWD,
+                                        (PJ_COORD){.v = {point.x, point.y, 0, HUGE_VAL}});
+    return (clv_vec3){moved.v[0], moved.v[1], 0};
 }

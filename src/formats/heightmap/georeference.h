@@ -4,19 +4,11 @@
 
 #include "formats/heightmap/heightmap.h"
 
-typedef enum grid_space {
-    SPACE_UNKNOWN,
-    SPACE_PROJECTED,
-    SPACE_MERCATOR, // projected, and stretched by its latitude
-    SPACE_GEOGRAPHIC,
-} grid_space;
-
-typedef struct coordinate_system {
-    grid_space space;
-    double across; // metres in a horizontal unit, or degrees if it is geographic; 0 if not known
-    double upward; // metres in a unit of height; 0 if not known
-    bool is_depth; // its heights grow downward
-} coordinate_system;
+// The commonest EPSG codes.
+enum {
+    WORLD_GEODETIC_SYSTEM = 4326,
+    WEB_MERCATOR = 3857,
+};
 
 typedef struct georeference {
     bool is_placed;
@@ -36,6 +28,31 @@ static inline georeference georeference_none(void)
 // and converts its values to heights.
 bool georeference_apply(reader *in, const char *path, georeference known, heightmap *map);
 
+// Notes where a map that is north up lies, from the outer corner of its north-west cell.
+void georeference_place(heightmap *map, clv_vec3 corner, double across, double down,
+                        coordinate_system system);
+
+// In proportion to the true length of a unit of the survey, eastward and northward, at the map's
+// middle.
+void georeference_stretch(const heightmap *map, double lengths[2]);
+
+// The easting or northing of the last column or row.
+static inline double heightmap_last(const heightmap *map, int axis)
+{
+    return map->survey.first[axis] +
+           ((axis == 0 ? map->columns : map->rows) - 1) * map->survey.step[axis];
+}
+
+// Moves a map round the Earth, to lie beside another across the 180th meridian.
+void heightmap_wrap_near(heightmap *map, const heightmap *other);
+
+// png.c. Adds the paths that the eight tiles round a web map's tile would have. False if the path
+// is not that of such a tile.
+bool map_tile_list_neighbours(const char *path, GPtrArray *paths);
+
+// tiff.c. The picture's pixels are for the caller to free, even if this fails.
+bool tiff_read_picture(reader *in, const char *path, image *picture, georeference *known);
+
 // side_files.c
 
 // As in GDAL, a .aux.xml overrides the file's own tags, while a world file and a .prj only add what
@@ -54,5 +71,19 @@ bool coordinate_system_from_text(reader *in, const char *name, const char *well_
 
 // Gives the metres, or the degrees, in a unit.
 bool unit_from_code(reader *in, unsigned epsg_code, double *size);
+
+// From one system to another, with eastings or longitudes as x. A zeroed one changes nothing.
+typedef struct coordinate_mapping {
+    struct pj_ctx *context;
+    struct PJconsts *operation;
+} coordinate_mapping;
+
+// Where either system is not known, the two are taken to be one.
+bool coordinate_mapping_open(reader *in, const coordinate_system *from, const coordinate_system *to,
+                             coordinate_mapping *mapping);
+void coordinate_mapping_close(coordinate_mapping *mapping);
+
+// Not finite where the projection does not reach.
+clv_vec3 coordinate_mapping_apply(const coordinate_mapping *mapping, clv_vec3 point, bool backward);
 
 #endif

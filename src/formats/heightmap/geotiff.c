@@ -9,6 +9,7 @@ enum {
     TAG_GEO_NUMBERS = 34736,
 
     KEY_MODEL = 1024,
+    KEY_RASTER = 1025,
     KEY_GEOGRAPHIC_SYSTEM = 2048,
     KEY_ANGULAR_UNIT = 2054,
     KEY_PROJECTED_SYSTEM = 3072,
@@ -19,6 +20,7 @@ enum {
 
     MODEL_PROJECTED = 1,
     MODEL_GEOGRAPHIC = 2,
+    PIXEL_IS_POINT = 2,
     USER_DEFINED = 32767,
 
     // GeoTIFF 1.0 gave these codes to vertical systems of its own, which have no unit.
@@ -114,6 +116,10 @@ static void read_place(reader *in, TIFF *file, georeference *known)
     } else if (tie) {
         source_warn(in->source, WARNING_ASSUMED,
                     "left out the grid's ground control points, so its spacing is not known");
+    }
+    if (key_code(file, KEY_RASTER) == PIXEL_IS_POINT) {
+        known->corner =
+            vec3_add_scaled(known->corner, vec3_add(known->column_step, known->row_step), -0.5);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/input_limits.h"
 #include "formats/common/files.h"
+#include "formats/heightmap/lighting.h"
 #include "source/terrain_tiles.h"
 
 // When nothing gives the spacing, it is chosen to make the map this many times as wide as its
@@ -21,9 +22,8 @@ static const struct {
     {".tif .tiff", "geotiff", heightmap_read_tiff},
 };
 
-bool heightmap_read(reader *in, const char *path, heightmap *map)
+static bool read_by_extension(reader *in, const char *path, heightmap *map)
 {
-    *map = (heightmap){0};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (file_has_extension(path, formats[i].extensions)) {
             map->format = formats[i].name;
@@ -32,6 +32,18 @@ bool heightmap_read(reader *in, const char *path, heightmap *map)
     }
     return FAIL(in->error, CLV_ERROR_FORMAT, "a heightmap's name ends in one of %s",
                 HEIGHTMAP_EXTENSIONS);
+}
+
+bool heightmap_read(reader *in, const char *path, heightmap *map)
+{
+    *map = (heightmap){0};
+    return read_by_extension(in, path, map);
+}
+
+bool heightmap_locate(reader *in, const char *path, heightmap *map)
+{
+    *map = (heightmap){.is_only_located = true};
+    return read_by_extension(in, path, map);
 }
 
 bool heightmap_allocate(heightmap *map, double columns, double rows, clv_error *error)
@@ -79,7 +91,8 @@ terrain heightmap_take(heightmap *map)
                       .heights = map->heights,
                       .atlas = NO_INDEX,
                       .scale = {map->spacing[0], map->spacing[1], 1},
-                      .is_elevation = map->is_elevation};
+                      .is_elevation = map->is_elevation,
+                      .survey = map->survey};
     map->heights = NULL;
     terrain_continue_slope(&ground);
     return ground;
@@ -117,13 +130,43 @@ bool terrain_settle(reader *in, terrain ground)
                                 in->error));
 }
 
+bool terrain_dress_as_asked(reader *in, const coordinate_system *system)
+{
+    const terrain_options *options = &in->job->options.terrain;
+    terrain *ground = &in->source->terrains.items[in->source->terrains.count - 1];
+    terrain_dress *dress = &ground->dress;
+    if (!vec3_is_zero(options->sun)) {
+        dress->light_direction = options->sun;
+        dress->shadow = dress->shadow > 0 ? dress->shadow : USUAL_SHADOW;
+    } else if (!vec3_is_zero(options->light_direction)) {
+        dress->light_direction = options->light_direction;
+        dress->shadow = 0;
+    }
+    if (options->has_sky) {
+        dress_with_sky(dress);
+    }
+    if (options->drape &&
+        !terrain_read_overlay(in, options->drape, ground, system, &dress->drape)) {
+        error_prefix(in->error, "%s: ", options->drape);
+        return false;
+    }
+    return true;
+}
+
+static bool read_with_neighbours(reader *in, heightmap *map)
+{
+    g_autoptr(GPtrArray) paths = heightmap_neighbours(in, in->path);
+    return heightmap_read_mosaic(in, (const char *const *)paths->pdata, paths->len, map);
+}
+
 bool read_heightmap(reader *in)
 {
     heightmap map;
-    if (!heightmap_read(in, in->path, &map)) {
+    bool has_neighbours = in->job->options.terrain.has_neighbours && in->job->depth == 0;
+    if (!(has_neighbours ? read_with_neighbours(in, &map) : heightmap_read(in, in->path, &map))) {
         free(map.heights);
         return false;
     }
     in->source->format = map.format;
-    return terrain_settle(in, heightmap_take(&map));
+    return terrain_settle(in, heightmap_take(&map)) && terrain_dress_as_asked(in, &map.system);
 }

@@ -67,23 +67,53 @@ static height_encoding recognise(reader *in, const pixels *from)
                             : ENCODING_GREY;
 }
 
-// A web map's tile is saved as ZOOM/X/Y.png or ZOOM-X-Y.png, which gives its size on the ground.
-static void measure_map_tile(const char *path, heightmap *map)
+// A web map's tile is saved as ZOOM/X/Y.png or ZOOM-X-Y.png. Returns the parts of such a path, of
+// which 1, 3 and 5 are those numbers, or NULL.
+static GStrv split_map_tile(const char *path)
 {
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
     g_autofree char *name = g_utf8_make_valid(whole, -1);
     g_auto(GStrv) parts =
-        g_regex_split_simple("(?<!\\d)(\\d\\d?)[/_-](\\d+)[/_-](\\d+)(?:@2x)?\\.png$", name,
+        g_regex_split_simple("(?<!\\d)(\\d\\d?)([/_-])(\\d+)([/_-])(\\d+)((?:@2x)?\\.png)$", name,
                              G_REGEX_CASELESS, G_REGEX_MATCH_DEFAULT);
-    if (g_strv_length(parts) < 4) {
-        return;
+    double tiles = g_strv_length(parts) < 7 ? 0 : exp2(g_ascii_strtod(parts[1], NULL));
+    return tiles > 0 && tiles <= 0x1p24 && g_ascii_strtod(parts[3], NULL) < tiles &&
+                   g_ascii_strtod(parts[5], NULL) < tiles
+               ? g_steal_pointer(&parts)
+               : NULL;
+}
+
+bool map_tile_list_neighbours(const char *path, GPtrArray *paths)
+{
+    g_auto(GStrv) parts = split_map_tile(path);
+    for (int i = 0; parts && i < 9; i++) {
+        int east = i % 3 - 1, south = i / 3 - 1;
+        if (east != 0 || south != 0) {
+            g_ptr_array_add(paths,
+                            g_strdup_printf("%s%s%s%.0f%s%.0f%s", parts[0], parts[1], parts[2],
+                                            g_ascii_strtod(parts[3], NULL) + east, parts[4],
+                                            g_ascii_strtod(parts[5], NULL) + south, parts[6]));
+        }
     }
-    double tiles = exp2(g_ascii_strtod(parts[1], NULL)), y = g_ascii_strtod(parts[3], NULL);
-    if (tiles <= 0x1p24 && g_ascii_strtod(parts[2], NULL) < tiles && y < tiles) {
-        double cosine_of_latitude = 1 / cosh(PI * (1 - 2 * (y + 0.5) / tiles));
-        map->spacing[0] = map->spacing[1] =
-            EQUATOR_METRES * cosine_of_latitude / tiles / map->columns;
+    return parts != NULL;
+}
+
+static bool measure_map_tile(reader *in, const char *path, heightmap *map)
+{
+    g_auto(GStrv) parts = split_map_tile(path);
+    if (!parts) {
+        return true;
     }
+    double tiles = exp2(g_ascii_strtod(parts[1], NULL));
+    double x = g_ascii_strtod(parts[3], NULL), y = g_ascii_strtod(parts[5], NULL);
+    double cosine_of_latitude = 1 / cosh(PI * (1 - 2 * (y + 0.5) / tiles));
+    map->spacing[0] = map->spacing[1] = EQUATOR_METRES * cosine_of_latitude / tiles / map->columns;
+    coordinate_system system = {0};
+    bool done = coordinate_system_from_code(in, WEB_MERCATOR, &system);
+    georeference_place(
+        map, vec3_scale((clv_vec3){x / tiles - 0.5, 0.5 - y / tiles, 0}, EQUATOR_METRES),
+        EQUATOR_METRES / tiles / map->columns, EQUATOR_METRES / tiles / map->rows, system);
+    return done;
 }
 
 static bool convert(reader *in, const pixels *from, heightmap *map)
@@ -142,8 +172,8 @@ bool heightmap_read_png(reader *in, const char *path, heightmap *map)
                                     stbi_failure_reason());
     stbi_image_free(from.samples);
     if (done && map->is_elevation) {
-        measure_map_tile(path, map);
-        done = georeference_apply(in, path, georeference_none(), map);
+        done = measure_map_tile(in, path, map) &&
+               georeference_apply(in, path, georeference_none(), map);
     }
     return done;
 }

@@ -1,6 +1,6 @@
 // Grids with no header: the RAW files of terrain editors, and SRTM tiles.
 #include "formats/common/files.h"
-#include "formats/heightmap/heightmap.h"
+#include "formats/heightmap/georeference.h"
 
 #define SRTM_VOID INT16_MIN
 
@@ -82,23 +82,33 @@ bool heightmap_read_raw(reader *in, const char *path, heightmap *map)
     return true;
 }
 
-// A tile is named for its south-west corner, as in N27E086.
-static double middle_latitude(reader *in, const char *path)
+// A tile is named for its south-west node, as in N27E086.
+static bool place_by_name(reader *in, const char *path, heightmap *map)
 {
     g_autofree char *name = g_filename_display_basename(path);
-    g_auto(GStrv) parts = g_regex_split_simple("([NS])([0-8]\\d)_?[EW]\\d\\d\\d", name,
+    g_auto(GStrv) parts = g_regex_split_simple("([NS])([0-8]\\d)_?([EW])(\\d\\d\\d)", name,
                                                G_REGEX_CASELESS, G_REGEX_MATCH_DEFAULT);
-    if (g_strv_length(parts) < 3) {
+    double across = 1.0 / (map->columns - 1), down = 1.0 / (map->rows - 1);
+    map->is_elevation = true;
+    if (g_strv_length(parts) < 5) {
         source_warn(in->source, WARNING_ASSUMED,
                     "the name gives no latitude, as N27E086.hgt does: assumed the equator");
-        return 0;
+        heightmap_set_degrees(map, across, down, 0);
+        return true;
     }
-    return (g_ascii_toupper(parts[1][0]) == 'S' ? -1 : 1) * g_ascii_strtod(parts[2], NULL) + 0.5;
+    double south = (g_ascii_toupper(parts[1][0]) == 'S' ? -1 : 1) * g_ascii_strtod(parts[2], NULL);
+    double west = (g_ascii_toupper(parts[3][0]) == 'W' ? -1 : 1) * g_ascii_strtod(parts[4], NULL);
+    heightmap_set_degrees(map, across, down, south + 0.5);
+    coordinate_system system = {0};
+    bool done = coordinate_system_from_code(in, WORLD_GEODETIC_SYSTEM, &system);
+    georeference_place(map, (clv_vec3){west - across / 2, south + 1 + down / 2, 0}, across, down,
+                       system);
+    return done;
 }
 
 bool heightmap_read_hgt(reader *in, const char *path, heightmap *map)
 {
-    g_autoptr(GBytes) file = file_read(path, in->error);
+    g_autoptr(GBytes) file = (map->is_only_located ? file_map : file_read)(path, in->error);
     if (!file) {
         return false;
     }
@@ -116,10 +126,8 @@ bool heightmap_read_hgt(reader *in, const char *path, heightmap *map)
         return false;
     }
     const uint8_t *bytes = g_bytes_get_data(file, NULL);
-    for (size_t i = 0; i < (size_t)map->columns * map->rows; i++) {
+    for (size_t i = 0; !map->is_only_located && i < (size_t)map->columns * map->rows; i++) {
         map->heights[i] = height_or_void((int16_t)sample_at(bytes + 2 * i, 2, true), SRTM_VOID);
     }
-    map->is_elevation = true;
-    heightmap_set_degrees(map, 1 / (columns - 1), 1 / (rows - 1), middle_latitude(in, path));
-    return true;
+    return place_by_name(in, path, map);
 }

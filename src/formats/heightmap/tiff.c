@@ -1,8 +1,9 @@
-// TIFF's samples, in strips or tiles: a band of heights, and an alpha band or a mask.
+// TIFF's samples, in strips or tiles: a band of heights with an alpha band or a mask, or a picture.
 #include "formats/heightmap/tiff.h"
 
 #include "base/input_limits.h"
 #include "formats/common/files.h"
+#include "formats/common/textures.h"
 
 LAZY_DEFINE(libtiff, TIFF_FUNCTIONS)
 
@@ -211,7 +212,8 @@ static bool read_bands(const tiff_reader *tiff)
                     "the image has %u bands: assumed that the first holds the heights",
                     tiff->bands);
     }
-    return read_band(tiff, 0, BAND_HEIGHTS) && (alpha == 0 || read_band(tiff, alpha, BAND_COVER));
+    return tiff->map->is_only_located ||
+           (read_band(tiff, 0, BAND_HEIGHTS) && (alpha == 0 || read_band(tiff, alpha, BAND_COVER)));
 }
 
 // Further images are smaller copies of the first, its mask, or other pages.
@@ -248,31 +250,89 @@ static void follow_orientation(const tiff_reader *tiff, uint16_t orientation)
                    orientation == ORIENTATION_BOTLEFT || orientation == ORIENTATION_BOTRIGHT);
 }
 
-bool heightmap_read_tiff(reader *in, const char *path, heightmap *map)
+static bool open_tiff(tiff_reader *tiff, const char *path)
 {
-    if (!file_check(path, in->error) || !libtiff_load(in->error)) {
+    clv_error *error = tiff->in->error;
+    if (!file_check(path, error) || !libtiff_load(error)) {
         return false;
     }
     TIFFOpenOptions *options = libtiff.TIFFOpenOptionsAlloc();
     if (!options) {
-        return FAIL_MEMORY(in->error);
+        return FAIL_MEMORY(error);
     }
-    tiff_reader tiff = {.in = in, .map = map};
-    libtiff.TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, &tiff.cause);
+    libtiff.TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, &tiff->cause);
     libtiff.TIFFOpenOptionsSetWarningHandlerExtR(options, note_error, NULL);
-    tiff.file =
+    tiff->file =
         libtiff.TIFFOpenExt(path, "rm", options); // m: read it, and map none of it into memory
     libtiff.TIFFOpenOptionsFree(options);
-    if (!tiff.file) {
-        return FAIL(in->error, CLV_ERROR_FORMAT, "this is not a TIFF image, or it is damaged (%s)",
-                    tiff.cause.message);
+    return tiff->file ||
+           FAIL(error, CLV_ERROR_FORMAT, "this is not a TIFF image, or it is damaged (%s)",
+                tiff->cause.message);
+}
+
+// libtiff would multiply the colours by their alpha, and takes a band such as infrared for alpha.
+// So it is told that they are multiplied already, and this mends the result.
+static bool read_colors(tiff_reader *tiff, uint16_t orientation, image *picture)
+{
+    uint16_t count = 0, *kinds = NULL;
+    libtiff.TIFFGetField(tiff->file, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    uint16_t extra = count > 0 && kinds ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
+    if (count == 1) {
+        libtiff.TIFFSetField(tiff->file, TIFFTAG_EXTRASAMPLES, 1,
+                             &(uint16_t){EXTRASAMPLE_ASSOCALPHA});
+    }
+    double no_data = geotiff_no_data(tiff->file);
+    size_t size = 4 * (size_t)picture->width * (size_t)picture->height;
+    picture->pixels = calloc(size, 1);
+    if (!picture->pixels) {
+        return FAIL_MEMORY(tiff->in->error);
+    }
+    if (!libtiff.TIFFReadRGBAImageOriented(tiff->file, (uint32_t)picture->width,
+                                           (uint32_t)picture->height, (void *)picture->pixels,
+                                           orientation, true)) {
+        return FAIL(tiff->in->error, CLV_ERROR_FORMAT,
+                    "the image is damaged, or is no picture of 8 or 16 bits (%s)",
+                    tiff->cause.message);
+    }
+    for (uint8_t *pixel = picture->pixels; pixel < picture->pixels + size; pixel += 4) {
+        for (int k = 0; extra == EXTRASAMPLE_ASSOCALPHA && pixel[3] > 0 && k < 3; k++) {
+            pixel[k] = color_byte((double)pixel[k] / pixel[3]);
+        }
+        bool is_void = pixel[0] == no_data && pixel[1] == no_data && pixel[2] == no_data;
+        pixel[3] = is_void ? 0 : extra == EXTRASAMPLE_UNSPECIFIED ? UINT8_MAX : pixel[3];
+    }
+    return true;
+}
+
+bool tiff_read_picture(reader *in, const char *path, image *picture, georeference *known)
+{
+    tiff_reader tiff = {.in = in};
+    if (!open_tiff(&tiff, path)) {
+        return false;
+    }
+    picture->width = (int)MIN(long_field(tiff.file, TIFFTAG_IMAGEWIDTH), INT_MAX);
+    picture->height = (int)MIN(long_field(tiff.file, TIFFTAG_IMAGELENGTH), INT_MAX);
+    uint16_t stored = short_field(tiff.file, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    bool done = image_size_is_allowed(picture->width, picture->height, in->error) &&
+                geotiff_read_tags(in, tiff.file, known) &&
+                read_colors(&tiff, known->is_placed ? stored : ORIENTATION_TOPLEFT, picture);
+    libtiff.TIFFClose(tiff.file);
+    return done;
+}
+
+bool heightmap_read_tiff(reader *in, const char *path, heightmap *map)
+{
+    tiff_reader tiff = {.in = in, .map = map};
+    if (!open_tiff(&tiff, path)) {
+        return false;
     }
     uint16_t orientation = short_field(tiff.file, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     georeference known;
     bool done = read_sample_kind(&tiff) &&
                 heightmap_allocate(map, long_field(tiff.file, TIFFTAG_IMAGEWIDTH),
                                    long_field(tiff.file, TIFFTAG_IMAGELENGTH), in->error) &&
-                read_bands(&tiff) && geotiff_read_tags(in, tiff.file, &known) && read_mask(&tiff) &&
+                read_bands(&tiff) && geotiff_read_tags(in, tiff.file, &known) &&
+                (map->is_only_located || read_mask(&tiff)) &&
                 georeference_apply(in, path, known, map);
     if (done && map->spacing[0] == 0) {
         follow_orientation(&tiff, orientation);

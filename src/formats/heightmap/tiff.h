@@ -24,6 +24,8 @@
     F(TIFFOpenOptionsSetErrorHandlerExtR)                                                          \
     F(TIFFOpenOptionsSetWarningHandlerExtR)                                                        \
     F(TIFFReadDirectory)                                                                           \
+    F(TIFFReadRGBAImageOriented)                                                                   \
+    F(TIFFSetField)                                                                                \
     F(TIFFReadScanline)                                                                            \
     F(TIFFReadTile)                                                                                \
     F(TIFFScanlineSize64)                                                                          \

@@ -21,7 +21,7 @@ static bool read_camera(const field *camera)
         return true;
     }
     start_view *start = &camera->in->source->start;
-    field_check_keys(camera, "eye target fov");
+    field_check_keys(camera, "eye target fov survey on_ground");
     start->given = field_is_object(camera) && member_is_given(camera, "eye") &&
                    member_is_given(camera, "target") && member_point(camera, "eye", &start->eye) &&
                    member_point(camera, "target", &start->target) &&
@@ -68,7 +68,8 @@ static bool read_top(const field *top)
     return check_version(top) && read_camera(&camera) && level_read_fog(top) &&
            level_read_materials(&listed, &materials) && level_read_terrain(&ground) &&
            level_read_body(top) && level_read_plan(&plan, &materials) &&
-           read_objects(&objects, &materials) && level_read_baking(top, &materials);
+           read_objects(&objects, &materials) && level_start_on_terrain(&camera) &&
+           level_read_baking(top, &materials);
 }
 
 bool read_level(reader *in)

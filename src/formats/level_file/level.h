@@ -37,6 +37,9 @@ typedef struct level_object {
 bool level_read_materials(const field *list, level_materials *materials);
 bool level_read_plan(const field *list, level_materials *materials);
 bool level_read_terrain(const field *object);
+// Each follows the keys "survey" and "on_ground", of an object or of the camera.
+bool level_place_on_terrain(const field *item, transform *place);
+bool level_start_on_terrain(const field *camera);
 bool level_add_object(const field *item, level_materials *materials);
 
 // For an operand, which takes the place of the boolean, and its material unless it names one.

@@ -303,7 +303,7 @@ bool level_add_object_within(const field *item, level_materials *materials,
         }
     }
     g_autofree char *known =
-        g_strjoin(" ", "name material translate rotate scale move",
+        g_strjoin(" ", "name material translate rotate scale move survey on_ground",
                   found && found->add != level_add_billboard && found->add != level_add_light
                       ? "turn grow pivot"
                       : "",
@@ -326,7 +326,7 @@ bool level_add_object_within(const field *item, level_materials *materials,
     clv_source *source = item->in->source;
     geometry_range mark = source_mark(source);
     const char *name = NULL;
-    bool done = member_text(item, "name", &name) && read_place(item, &object.place);
+    bool done = member_text(item, "name", &name) && read_place(item, &object.place) && level_place_on_terrain(item, &object.place);
     object.place = boolean ? transform_compose(boolean->place, object.place) : object.place;
     done = done && find_material(&object) &&
            (level_object_moves(item) && !found->moves_itself ? level_add_moving(&object, found->add)

@@ -1,14 +1,34 @@
 // The "terrain" of a level file.
+#include "formats/level_file/terrain.h"
+
 #include "base/input_limits.h"
 #include "formats/common/files.h"
 #include "formats/common/textures.h"
-#include "formats/heightmap/heightmap.h"
 #include "formats/level_file/level.h"
+#include "formats/tiled/tiled.h"
 #include "source/terrain_tiles.h"
 
 #define DEFAULT_TILE_PIXELS 32
-// The least tile size or light range. The terrain divides by both.
-#define LEAST_SIZE 1e-30
+
+bool field_blame_file(const field *name)
+{
+    error_prefix(name->in->error, "%s: ", json_string_value(name->json));
+    return FIELD_BLAME(name);
+}
+
+char *field_find_file(const field *name)
+{
+    if (!json_is_string(name->json)) {
+        (void)FIELD_FAIL(name, "expected the name of a file");
+        return NULL;
+    }
+    char *path = file_find(name->in, name->in->path, json_string_value(name->json));
+    if (!path) {
+        error_set(name->in->error, CLV_ERROR_FILE, "the file was not found");
+        field_blame_file(name);
+    }
+    return path;
+}
 
 // Checks that the field is rows of one length, and gives that length.
 static bool measure_rows(const field *rows, size_t least, size_t *length)
@@ -52,20 +72,28 @@ static bool read_height_rows(const field *rows, heightmap *map)
     return true;
 }
 
+static bool read_height_files(const field *names, heightmap *map)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < json_array_size(names->json); i++) {
+        field name = field_item(names, i);
+        g_ptr_array_add(paths, field_find_file(&name));
+        if (!paths->pdata[i]) {
+            return false;
+        }
+    }
+    return heightmap_read_mosaic(names->in, (const char *const *)paths->pdata, paths->len, map) ||
+           FIELD_BLAME(names);
+}
+
 static bool read_heights(const field *heights, heightmap *map)
 {
-    reader *in = heights->in;
-    const char *name = json_string_value(heights->json);
-    if (!name) {
-        return read_height_rows(heights, map);
+    if (!json_is_string(heights->json)) {
+        return (json_is_string(json_array_get(heights->json, 0)) ? read_height_files
+                                                                 : read_height_rows)(heights, map);
     }
-    g_autofree char *path = file_find(in, in->path, name);
-    if (path ? heightmap_read(in, path, map)
-             : FAIL(in->error, CLV_ERROR_FILE, "the file was not found")) {
-        return true;
-    }
-    error_prefix(in->error, "%s: ", name);
-    return FIELD_BLAME(heights);
+    g_autofree char *path = field_find_file(heights);
+    return path && (heightmap_read(heights->in, path, map) || field_blame_file(heights));
 }
 
 // With R rows of tiles, a row R + 2 of heights takes the place of the continued slope.
@@ -126,10 +154,36 @@ static bool read_atlas(const field *object, terrain *ground, bool *is_missing)
                       picture->height, pixels);
 }
 
+static bool read_tiled_map(const field *object, const field *name, terrain *ground)
+{
+    reader *in = object->in;
+    member_leave_out(object, "atlas", "a Tiled map has its own tilesets");
+    g_autofree char *path = field_find_file(name);
+    tiled_map map = {0};
+    bool done = path && (tiled_read(in, path, ground->columns, ground->rows, &map) ||
+                         field_blame_file(name));
+    ground->tiles = map.tiles;
+    if (!done) {
+        free(map.atlas.pixels);
+        return false;
+    }
+    ground->rows = map.rows;
+    ground->tile_pixels = map.tile_pixels;
+    ground->atlas = (uint32_t)in->source->images.count;
+    return source_add_image(in->source, map.atlas, in->error);
+}
+
 static bool read_atlas_and_tiles(const field *object, terrain *ground)
 {
     field tiles = field_member(object, "tiles");
-    bool is_missing = false;
+    const char *name = json_string_value(tiles.json);
+    bool is_missing = false, is_tiled = name && file_has_extension(name, TILED_EXTENSIONS);
+    if (!name || is_tiled) {
+        member_leave_out(object, "tile_colors", "the tiles are not an image");
+    }
+    if (is_tiled) {
+        return read_tiled_map(object, &tiles, ground);
+    }
     if (!read_atlas(object, ground, &is_missing)) {
         return false;
     }
@@ -140,9 +194,9 @@ static bool read_atlas_and_tiles(const field *object, terrain *ground)
             has_atlas ? ALLOCATE(uint16_t, (size_t)ground->rows * ground->columns) : NULL;
         return ground->tiles || !has_atlas || FAIL_MEMORY(object->in->error);
     }
-    if (!read_tiles(&tiles,
-                    is_missing ? TILE_HOLE : terrain_atlas_count(object->in->source, ground),
-                    ground)) {
+    uint32_t count = is_missing ? TILE_HOLE : terrain_atlas_count(object->in->source, ground);
+    if (!(name ? level_read_tile_image(object, count, ground)
+               : read_tiles(&tiles, count, ground))) {
         return false;
     }
     for (size_t i = 0; is_missing && i < (size_t)ground->rows * ground->columns; i++) {
@@ -172,7 +226,8 @@ bool level_read_terrain(const field *object)
         return true;
     }
     field_check_keys(object,
-                     "heights tiles atlas tile_pixels tile_size height_scale light_range origin");
+                     "heights tiles atlas tile_pixels tile_size height_scale light_range origin "
+                     "tile_colors drape splat light_direction sun sky");
     member_goes_with(object, "tile_pixels", "atlas");
     field heights = field_member(object, "heights");
     heightmap map = {0};
@@ -187,5 +242,9 @@ bool level_read_terrain(const field *object)
         free(ground.tiles);
         return false;
     }
-    return terrain_settle(object->in, ground);
+    clv_source *source = object->in->source;
+    return terrain_settle(object->in, ground) &&
+           level_read_dress(object, &source->terrains.items[source->terrains.count - 1],
+                            &map.system) &&
+           terrain_dress_as_asked(object->in, &map.system);
 }

@@ -178,6 +178,10 @@ paint paint_terrain(const flat_shader *shader, const terrain_triangle *triangle)
     terrain_light shown = shader->frame->unlit ? LIGHT_NEITHER : shader->frame->terrain_light;
     mean.primary = shown == LIGHT_BOTH || shown == LIGHT_PRIMARY ? mean.primary : 1;
     mean.secondary = shown == LIGHT_BOTH || shown == LIGHT_SECONDARY ? mean.secondary : 0;
-    clv_vec3 color = lit_by(means[terrain_triangle_tile(ground, triangle)], mean);
+    grid_point middle = terrain_grid_point(ground, polygon_centre((winding){triangle->corners, 3}));
+    clv_vec3 color = lit_by(terrain_dressed(shader->materials.scene->source, ground, means,
+                                            means[terrain_triangle_tile(ground, triangle)], middle,
+                                            triangle->step / 2.0),
+                            mean);
     return finished_paint(shader->frame, CLV_BLEND_OPAQUE, (rgba){color, 1});
 }
