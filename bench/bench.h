@@ -10,6 +10,7 @@
 #include <glib.h>
 
 void bench_archives(void);
+void bench_booleans(void);
 void bench_cells(void);
 void bench_check(void);
 void bench_chunks(void);

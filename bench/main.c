@@ -26,6 +26,7 @@ static const topic topics[] = {
     {"terrain", "Terrain", bench_terrain},
     {"growth", "Growth", bench_growth},
     {"cells", "Cells", bench_cells},
+    {"booleans", "Booleans", bench_booleans},
     {"vectors", "Vector pictures", bench_vectors},
     {"worlds", "Compiled levels and worlds", bench_worlds},
     {"chunks", "Chunks", bench_chunks},

@@ -15,6 +15,7 @@ executable(
   'models.c',
   'report.c',
   'archives.c',
+  'booleans.c',
   'cells.c',
   'check.c',
   'chunks.c',
@@ -37,5 +38,5 @@ executable(
   'ways.c',
   'worlds.c',
   build_by_default: false,
-  dependencies: [support, viewer, gl2ps, engine_level],
+  dependencies: [support, viewer, gl2ps, engine_level, solids],
 )

@@ -3,6 +3,7 @@
 
 #include "formats/svg/svg.h"
 #include "support/files.h"
+#include "support/scenes.h"
 
 #include <stdio.h>
 
@@ -35,8 +36,31 @@ static double polygons_in(const char *path)
     return count;
 }
 
+// Seen from a corner, each shows only a thin sliver.
+static double seconds_for_stack(int count)
+{
+    clv_scene *stack = new_scene();
+    for (int i = 0; i < count; i++) {
+        clv_vec3 corners[4];
+        box_side((clv_box){{0, 0, 0}, {1, 1, (double)i / count}}, 5, corners);
+        add_face(stack, DEFAULT_MATERIAL, 4, corners);
+    }
+    finished(stack);
+    vector_job job = {stack,
+                      {.camera = camera_resolve(stack, &(camera_request){0}, 1280.0 / 720),
+                       .width = 1280,
+                       .height = 720,
+                       .samples = 4},
+                      scratch_path("stack.svg")};
+    double seconds = best_seconds(RUNS, compile_and_write, &job);
+    clv_scene_destroy(stack);
+    return seconds;
+}
+
 void bench_vectors(void)
 {
+    row_ratio_at_most("10,000 stacked quads: time", 1000 * seconds_for_stack(10000), "ms",
+                      "1,000 of them", 1000 * seconds_for_stack(1000), 15);
     clv_scene *knot = small_knot();
     vector_job job = {knot,
                       {.camera = camera_resolve(knot, &(camera_request){0}, 800.0 / 600),

@@ -80,6 +80,7 @@ slow_programs = [
   'cli/progress',
   'viewer/inspector',
   'viewer/report',
+  'viewer/solids',
   'render/movers',
   'cli/limits',
 ]

@@ -2,8 +2,8 @@
 
 #include "base/input_limits.h"
 #include "document/part_rules.h"
-#include "solid/section.h"
 #include "formats/heightmap/lighting.h"
+#include "solid/section.h"
 
 #include <getopt.h>
 #include <glib.h>

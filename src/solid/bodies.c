@@ -36,7 +36,9 @@ static uint32_t main_material(const enclosure *found, size_t first, size_t end, 
 
 bool solid_bodies_find(solid_bodies *made, const clv_scene *scene)
 {
-    *made = (solid_bodies){.body_of_face.heap = scene->heap, .materials.heap = scene->heap};
+    *made = (solid_bodies){.body_of_face.heap = scene->heap,
+                           .materials.heap = scene->heap,
+                           .polygons.heap = scene->heap};
     const boundary_set *set = &made->found.surface;
     double *areas = HEAP_NEW(scene->heap, double, scene->source->materials.count);
     bool done = enclosure_find(&made->found, scene, true) && areas;
@@ -46,7 +48,8 @@ bool solid_bodies_find(solid_bodies *made, const clv_scene *scene)
         done = ARRAY_PUSH(made->body_of_face, (uint32_t)made->materials.count);
         sum += hash_edges(set, face);
         if (done && (sum == 0 || i + 1 == set->faces.count || face[1].shell != face->shell)) {
-            done = ARRAY_PUSH(made->materials, main_material(&made->found, first, i + 1, areas));
+            done = ARRAY_PUSH(made->materials, main_material(&made->found, first, i + 1, areas)) &&
+                   ARRAY_PUSH(made->polygons, set->faces.items[first].polygon);
             first = i + 1;
             sum = 0;
         }
@@ -60,4 +63,5 @@ void solid_bodies_free(solid_bodies *freed)
     enclosure_free(&freed->found);
     ARRAY_FREE(freed->body_of_face);
     ARRAY_FREE(freed->materials);
+    ARRAY_FREE(freed->polygons);
 }

@@ -6,8 +6,9 @@
 // In pixels. A face hides this far beyond its outline, so that nothing shows between two that meet.
 #define OVERLAP 1e-4
 
-// In pixels. A part that is shorter than this is rounding.
-#define SHORTEST 2e-3
+// In pixels. A part that is shorter than this, and than a quarter of its segment, comes from the
+// overlap of a face that the segment meets at a fine angle.
+#define SHORTEST 0.05
 
 typedef struct occluder {
     clv_plane plane; // facing the eye
@@ -101,12 +102,16 @@ static interval hidden_by(const line_tester *tester, const occluder *face, const
 {
     const picture_plane *picture = &tester->all->picture;
     double start = plane_distance(face->plane, ends[0]), end = plane_distance(face->plane, ends[1]);
-    interval part = {0, lesser(start, end) < -tester->all->asked->scene->tolerance ? 1 : -1};
+    double tolerance = tester->all->asked->scene->tolerance;
+    interval part = {0, lesser(start, end) < -tolerance ? 1 : -1};
+    // A face that the segment starts from gets no overlap, which would part it from its neighbour.
+    double inset = fabs(greater(start, end)) <= tolerance ? OVERLAP : 0;
     keep_negative(&part, start * picture_nearness(picture, ends[0]),
                   end * picture_nearness(picture, ends[1]));
     for (uint32_t i = 0; part.from < part.to && i < face->edge_count; i++) {
         clv_plane edge = tester->edges.items[face->first_edge + i];
-        keep_negative(&part, plane_distance(edge, pixels[0]), plane_distance(edge, pixels[1]));
+        keep_negative(&part, plane_distance(edge, pixels[0]) + inset,
+                      plane_distance(edge, pixels[1]) + inset);
     }
     return part;
 }
@@ -138,7 +143,8 @@ static bool test_segment(line_tester *tester, const clv_vec3 ends[2], point_arra
 {
     const clv_vec3 pixels[] = {picture_point(&tester->all->picture, ends[0]),
                                picture_point(&tester->all->picture, ends[1])};
-    double shortest = SHORTEST / hypot(pixels[1].x - pixels[0].x, pixels[1].y - pixels[0].y);
+    double shortest =
+        lesser(SHORTEST / hypot(pixels[1].x - pixels[0].x, pixels[1].y - pixels[0].y), 0.25);
     clv_box nearer = box_of_points(pixels, 2);
     nearer.min.z = -HUGE_VAL;
     tester->open.count = 0;

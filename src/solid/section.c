@@ -69,7 +69,7 @@ static bool cut_face(plane_sweep *job, const boundary *face, uint32_t body)
         clv_vec3 to = set->points.items[joints[i]];
         double height = plane_distance(plane, to);
         if ((before > 0) != (height > 0)) {
-            ends[height <= 0] = edge_cut_point(plane, from, before, to, height);
+            ends[height > 0] = edge_cut_point(plane, from, before, to, height);
             done = ++found % 2 != 0 || add_segment(job, ends, body);
         }
         from = to;
@@ -126,7 +126,8 @@ static uint32_t cross(plane_sweep *job, const cut_segment *line)
         uint32_t body = holding->items[i];
         if (job->windings[body] <= 0) {
             holding->items[i] = holding->items[--holding->count];
-        } else if (last == NO_INDEX || body > last) {
+        } else if (last == NO_INDEX ||
+                   job->bodies->polygons.items[body] > job->bodies->polygons.items[last]) {
             last = body;
         }
     }

@@ -10,6 +10,7 @@ typedef struct solid_bodies {
     enclosure found;
     index_array body_of_face;
     index_array materials; // of each body, the one that covers the most
+    index_array polygons;  // of each body, its first, by which it comes before or after another
 } solid_bodies;
 
 // False when out of memory. They are to be freed either way.

@@ -93,6 +93,43 @@ static bool run_public_calls(const trial *job, const clv_allocator *heap, double
     return done;
 }
 
+static void count_points(void *sum, __attribute__((unused)) const clv_vec3 *points, size_t count,
+                         bool is_hidden)
+{
+    *(double *)sum += (double)count + is_hidden;
+}
+
+// The second cube is turned a hair about a shared face, which takes a nudge.
+static bool run_solids(__attribute__((unused)) const trial *job, const clv_allocator *heap,
+                       double *result, clv_error *error)
+{
+    clv_transform place = transform_rotation(vec3_axis(0), 1e-8);
+    place.origin.x = 0.1;
+    clv_source *cube = made_cube(heap, error);
+    clv_source *moved =
+        cube ? clv_source_create(&(clv_source_options){sizeof(clv_source_options), .heap = heap},
+                                 error)
+             : NULL;
+    clv_source *both =
+        moved && clv_source_add_instance(moved, cube, &place, NULL, error) &&
+                clv_source_finish(moved, error)
+            ? clv_source_boolean(CLV_UNION, (const clv_source *[]){cube, moved}, 2, error)
+            : NULL;
+    clv_source *shown = both ? clv_source_show_parts(both, NULL, 0, CLV_SHOWN, error) : NULL;
+    clv_compile_options options = {sizeof options, .tree.threads = 1, .skips_cells = true};
+    clv_level *level = shown ? clv_level_compile(shown, &options, error) : NULL;
+    clv_line_options view = {sizeof view, {{3, 4, 5}, .up = {0, 0, 1}}, 64,
+                             64,          .keeps_hidden = true,         {{0, 0, 1}, 0.01}};
+    bool done = level && clv_level_section(level, view.section, NULL, NULL, result, error) &&
+                clv_level_lines(level, &view, count_points, result, error);
+    clv_level_destroy(level);
+    clv_source_destroy(shown);
+    clv_source_destroy(both);
+    clv_source_destroy(moved);
+    clv_source_destroy(cube);
+    return done;
+}
+
 // Refuses each request in turn. Some only serve a shortcut or a warning, and then all ends well.
 static void refuse_each(const trial *job, size_t step)
 {
@@ -133,6 +170,7 @@ TEST(each_allocation_of_the_public_calls_can_fail)
 {
     refuse_each(&(trial){"a room", run_public_calls, .kind = MADE_ROOM}, 1);
     refuse_each(&(trial){"a yard", run_public_calls, .kind = MADE_YARD}, 1);
+    refuse_each(&(trial){"solids", .run = run_solids}, 1);
 }
 
 TEST(frames_and_paths_allocate_nothing)

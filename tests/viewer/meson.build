@@ -1,5 +1,5 @@
 desktop = declare_dependency(sources: files('desktop.c'), dependencies: [dependency('x11'), formats])
-foreach name : ['keys', 'navigation', 'window']
+foreach name : ['keys', 'navigation', 'solids', 'window']
   test_programs += {'viewer/' + name: desktop}
 endforeach
 test_programs += {'viewer/loading': desktop, 'viewer/reloads': [desktop, viewer], 'viewer/text': viewer}

@@ -124,7 +124,9 @@ static bool add_node(gltf_meshes *meshes, const gltf_placed_node *at)
     }
     pose.weights = shown.weights;
     field named = field_item(&file->lists[GLTF_NODES], at->named_by);
-    g_autofree char *node_name = gltf_name(&named);
+    bool only_mesh_has_name = json_string_length(json_object_get(named.json, "name")) == 0 &&
+                              json_string_length(json_object_get(shown.mesh.json, "name")) > 0;
+    g_autofree char *node_name = gltf_name(only_mesh_has_name ? &shown.mesh : &named);
     g_autofree char *mesh_name = gltf_name(&shown.mesh);
     geometry_range node_mark = source_mark(source);
     bool done =

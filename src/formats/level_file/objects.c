@@ -326,7 +326,8 @@ bool level_add_object_within(const field *item, level_materials *materials,
     clv_source *source = item->in->source;
     geometry_range mark = source_mark(source);
     const char *name = NULL;
-    bool done = member_text(item, "name", &name) && read_place(item, &object.place) && level_place_on_terrain(item, &object.place);
+    bool done = member_text(item, "name", &name) && read_place(item, &object.place) &&
+                level_place_on_terrain(item, &object.place);
     object.place = boolean ? transform_compose(boolean->place, object.place) : object.place;
     done = done && find_material(&object) &&
            (level_object_moves(item) && !found->moves_itself ? level_add_moving(&object, found->add)
