@@ -68,7 +68,7 @@ int run_meter(char **command);
 
 bool is_installed(const char *program);
 
-// A renderer at work. The eye moves before each frame, so that no order can be kept from the last.
+// A renderer at work. The eye moves before each frame, by a thousandth of a radian.
 typedef struct drawing {
     renderer *drawer;
     frame_settings frame;

@@ -26,7 +26,7 @@ double milliseconds_in(drawing job, draw_mode mode)
 }
 
 // Consumes the scene.
-static void measure(const char *name, clv_scene *scene, bool has_target)
+static void measure(const char *name, clv_scene *scene, double target)
 {
     clv_tree *tree = NULL;
     must(tree = clv_tree_build(scene, NULL, &error));
@@ -45,7 +45,7 @@ static void measure(const char *name, clv_scene *scene, bool has_target)
         peeled = fmin(peeled, milliseconds_in(job, MODE_PEEL));
     }
     const char *what = named("%s: hybrid", name);
-    row_ratio_at_most(what, exact, "ms", "unsorted", unsorted, has_target ? 1.2 : NO_TARGET);
+    row_ratio_at_most(what, exact, "ms", "unsorted", unsorted, target);
     row_beside(what, exact, "ms", "depth peeling", peeled);
     renderer_destroy(job.drawer);
     clv_tree_destroy(tree);
@@ -56,8 +56,8 @@ void bench_frames(void)
 {
     headless_context headless;
     must(headless_open(&headless, &error));
-    measure("Knot of 20,000 triangles", small_knot(), true);
-    measure("Knot of 200,000 triangles", large_knot(), false);
+    measure("Knot of 20,000 triangles", small_knot(), 1.1);
+    measure("Knot of 200,000 triangles", large_knot(), 1.15);
     printf("\nDrawn by %s.\n", gl_renderer_name());
     headless_close(&headless);
 }

@@ -97,8 +97,21 @@ void bench_order(void)
         frame = fmin(frame, milliseconds_of(list_frame, &job));
         peer = fmin(peer, milliseconds_of(sort_centroids, &job));
     }
+    // The eye orbits by a degree a frame, and the mean is taken, as some frames change much more.
+    double step_own = 0, step_frame = 0, step_peer = 0;
+    for (int i = 0; i <= RUNS; i++) {
+        job.eye = (clv_vec3){5 * cos(radians(i)), 5 * sin(radians(i)), 2};
+        double share = i > 0 ? 1.0 / RUNS : 0;
+        step_own += share * milliseconds_of(order_by_tree, &job);
+        step_frame += share * milliseconds_of(list_frame, &job);
+        step_peer += share * milliseconds_of(sort_centroids, &job);
+    }
     row_ratio_at_most("Knot of 200,000 triangles: back to front", own, "ms", "radix sort", peer, 1);
     row_ratio_at_most("The same: a frame's lists of indices", frame, "ms", "radix sort", peer, 1);
+    row_ratio_at_most("A degree from the last frame: back to front", step_own, "ms", "radix sort",
+                      step_peer, 1);
+    row_ratio_at_most("A degree from the last frame: lists of indices", step_frame, "ms",
+                      "radix sort", step_peer, 1);
     clv_drawer_destroy(job.drawer);
     g_free(job.centroids);
     g_free(job.lists[0]);

@@ -28,7 +28,7 @@ static double measure(const char *name, clv_scene *scene, bool with_f3d, bool ha
                                         "--opacity=0.5", "--depth-peeling", "--resolution=800,600",
                                         named("--output=%s", scratch_path("f3d.png"))));
     row_ratio_at_most(named("%s: time", name), ours.wall_seconds, "s", "f3d", peer.wall_seconds,
-                      has_targets ? 0.5 : NO_TARGET);
+                      has_targets ? 0.33 : NO_TARGET);
     row_beside(named("%s: CPU time", name), ours.cpu_seconds, "s", "f3d", peer.cpu_seconds);
     row_ratio_at_most(named("%s: peak memory", name), ours.peak_megabytes, "MB", "f3d",
                       peer.peak_megabytes, has_targets ? 1 : NO_TARGET);

@@ -16,6 +16,7 @@ typedef enum clv_splitter {
     CLV_SPLITTER_LARGEST,
     CLV_SPLITTER_BALANCED,
     CLV_SPLITTER_FEWEST_SPLITS,
+    CLV_SPLITTER_MOST_SPLITS, // the worst greedy choice, which shows what the choice is worth
 } clv_splitter;
 
 // How many planes the tuned splitter tries.

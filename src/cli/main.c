@@ -4,6 +4,7 @@
 #include "cli/zdbsp.h"
 #include "formats/common/inputs.h"
 #include "formats/common/output_file.h"
+#include "platform/egl_context.h"
 #include "platform/memory.h"
 #include "platform/process.h"
 #include "solid/boolean.h"
@@ -189,6 +190,10 @@ static bool run_on_level(const command *chosen, const char *path, const argument
     game_findings findings = {0};
     read_options reading = given->reading;
     reading.findings = needs_findings(chosen, given) ? &findings : NULL;
+    if (chosen->run == command_render && !output_ends_in(given, ".svg")) {
+        memory_prepare_for_picture();
+        headless_start_early();
+    }
     progress_begin("reading");
     bool done = document_open(&opened, path, &reading, error) &&
                 (!given->output || output_check(given->output, error));
@@ -212,6 +217,7 @@ static bool run_on_level(const command *chosen, const char *path, const argument
     progress_end();
     document_close(&opened);
     findings_free(&findings);
+    headless_drop_early();
     return done;
 }
 

@@ -168,7 +168,7 @@ bool compile_light(clv_level *made, clv_light_effort effort, const clv_tree_opti
 
 bool compile_check_options(const clv_tree_options *options, clv_error *error)
 {
-    return REQUIRE((unsigned)options->splitter <= CLV_SPLITTER_FEWEST_SPLITS, error,
+    return REQUIRE((unsigned)options->splitter <= CLV_SPLITTER_MOST_SPLITS, error,
                    "there is no such splitter") &&
            REQUIRE((unsigned)options->effort <= CLV_EFFORT_BEST, error,
                    "there is no such effort") &&

@@ -5,8 +5,8 @@
 #include "document/part_rules.h"
 #include "formats/clv/world.h"
 
-const char *const splitter_names[] = {"tuned",    "first",         "largest",
-                                      "balanced", "fewest-splits", NULL};
+const char *const splitter_names[] = {"tuned",         "first",       "largest", "balanced",
+                                      "fewest-splits", "most-splits", NULL};
 
 bool document_read_whole(document *opened, clv_error *error)
 {

@@ -18,15 +18,21 @@ bool frame_builder_create(frame_builder *builder, const clv_scene *scene, const 
                                .inserted = insertion_empty(frame_heap),
                                .merged = {.moving = &builder->inserted,
                                           .breaks.heap = frame_heap,
-                                          .marks.heap = frame_heap}};
+                                          .marks.heap = frame_heap,
+                                          .memory.blocks.heap = scene->heap}};
     for (size_t i = 0; i < FRAME_LIST_COUNT; i++) {
         builder->lists[i] = triangle_list_empty(frame_heap);
     }
-    return builder->order || !tree || FAIL_MEMORY(error);
+    size_t fragments = tree ? tree->fragments.count : 0;
+    return ((builder->order || !tree) &&
+            (fragments < FEWEST_FRAGMENTS_REMEMBERED ||
+             ARRAY_RESERVE(builder->merged.memory.blocks, fragments / BLOCK_FRAGMENTS))) ||
+           FAIL_MEMORY(error);
 }
 
 bool frame_builder_set_mesh(frame_builder *builder, const mesh_options *options, clv_error *error)
 {
+    list_memory_forget(&builder->merged.memory);
     draw_mesh_free(&builder->mesh);
     bool done = draw_mesh_create(&builder->mesh, builder->scene, builder->tree, options, error);
     builder->mesh.moving.heap = frame_heap_of(builder);
@@ -58,6 +64,7 @@ void frame_builder_free(frame_builder *builder)
     }
     ARRAY_FREE(builder->merged.breaks);
     ARRAY_FREE(builder->merged.marks);
+    ARRAY_FREE(builder->merged.memory.blocks);
     occlusion_free(&builder->occlusion_buffer);
     insertion_free(&builder->inserted);
     slot_finder_free(&builder->slots);

@@ -76,6 +76,76 @@ static void add_parts(triangle_list *list, const list_source *from, const mesh_p
     }
 }
 
+// Whether a block's indices are the same from any eye, and make one batch. This is found out only
+// once the block has come a second time.
+static bool may_be_kept(const list_source *from, const pose_filter *filter, list_block *block)
+{
+    if (block->state == BLOCK_UNEXAMINED) {
+        const mesh_part *parts = from->mesh->fragments.items;
+        block->material = parts[block->fragments[0]].material;
+        bool is_steady = block->indices.count >= MESH_COPIED_INDICES;
+        for (size_t i = 0; i < BLOCK_FRAGMENTS; i++) {
+            const mesh_part *part = &parts[block->fragments[i]];
+            is_steady &= (part->one_sided_polygon == NO_INDEX || filter->shows_backs) &&
+                         (part->material == block->material || !from->has_batches);
+        }
+        block->state = is_steady ? BLOCK_STEADY : BLOCK_UNSTEADY;
+    }
+    return block->state == BLOCK_STEADY;
+}
+
+// add_parts writes a little past what it adds, and so over the start of the next block.
+static void restore_start(triangle_list *list, const draw_mesh *mesh, const list_block *block)
+{
+    uint32_t *to = list->indices.items + block->indices.first;
+    for (size_t i = 0, written = 0; written < MESH_COPIED_INDICES; i++) {
+        const mesh_part *part = &mesh->fragments.items[block->fragments[i]];
+        memcpy(to + written, mesh->triangles.items + part->first, part->count * sizeof *to);
+        written += part->count;
+    }
+}
+
+// As add_parts for an empty list, whose memory still holds what the last call left there.
+static void add_changed_blocks(triangle_list *list, const list_source *from, merged_order *order,
+                               const pose_filter *filter)
+{
+    list_memory *memory = &order->memory;
+    size_t known = memory->shows_backs == filter->shows_backs ? memory->blocks.count : 0;
+    memory->blocks.count = order->fragments.count / BLOCK_FRAGMENTS;
+    memory->shows_backs = filter->shows_backs;
+    memory->number++;
+    memory->change_count = 0;
+    const uint32_t *next = order->fragments.items;
+    bool follows_change = false;
+    for (size_t i = 0; i < memory->blocks.count; i++, next += BLOCK_FRAGMENTS) {
+        list_block *block = &memory->blocks.items[i];
+        uint32_t first = (uint32_t)list->indices.count;
+        bool is_same = i < known && block->indices.first == first &&
+                       memcmp(block->fragments, next, sizeof block->fragments) == 0;
+        bool is_kept = is_same && may_be_kept(from, filter, block);
+        if (is_kept) {
+            if (follows_change) {
+                restore_start(list, from->mesh, block);
+            }
+            list->indices.count += block->indices.count;
+            list->part_count += BLOCK_FRAGMENTS - 1;
+            close_part(list, from, first, block->material);
+        } else {
+            add_parts(list, from, from->mesh->fragments.items, (clv_indices){next, BLOCK_FRAGMENTS},
+                      filter);
+            memcpy(block->fragments, next, sizeof block->fragments);
+            block->indices = (index_range){first, (uint32_t)list->indices.count - first};
+            block->state = is_same ? BLOCK_UNSTEADY : BLOCK_UNEXAMINED;
+            list_memory_note_change(memory, block->indices);
+        }
+        follows_change = !is_kept;
+    }
+    uint32_t first = (uint32_t)list->indices.count;
+    add_parts(list, from, from->mesh->fragments.items,
+              (clv_indices){next, order->fragments.count % BLOCK_FRAGMENTS}, filter);
+    list_memory_note_change(memory, (index_range){first, (uint32_t)list->indices.count - first});
+}
+
 bool triangle_list_add_polygons(triangle_list *list, const list_source *from, clv_indices polygons,
                                 const pose_filter *filter)
 {
@@ -145,7 +215,14 @@ bool triangle_list_add_merged(triangle_list *list, const list_source *from, merg
         return false;
     }
     const mesh_part *fragments = from->mesh->fragments.items;
-    if (!order->ranks && !order->marks_steps && !from->hides_polygon) {
+    bool has_only_fragments = order->moving->parts.count == 0 && order->breaks.count == 0 &&
+                              !order->marks_steps && !from->hides_polygon;
+    if (has_only_fragments && order->memory.blocks.items) {
+        add_changed_blocks(list, from, order, filter);
+        return true;
+    }
+    list_memory_forget(&order->memory);
+    if (has_only_fragments) {
         add_parts(list, from, fragments, order->fragments, filter);
         return true;
     }

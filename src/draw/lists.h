@@ -2,6 +2,7 @@
 #ifndef DRAW_LISTS_H
 #define DRAW_LISTS_H
 
+#include "draw/list_memory.h"
 #include "draw/mesh.h"
 #include "view/insertion.h"
 
@@ -37,6 +38,7 @@ typedef struct merged_order {
     index_array breaks;
     bool marks_steps;
     ARRAY(order_mark) marks; // then gets the start, and the end of each step
+    list_memory memory;      // of the one list that this order is written to
 } merged_order;
 
 static inline triangle_list triangle_list_empty(const clv_allocator *heap)
@@ -63,6 +65,7 @@ void triangle_list_add(triangle_list *list, const list_source *from, clv_indices
 
 bool triangle_list_add_polygons(triangle_list *list, const list_source *from, clv_indices polygons,
                                 const pose_filter *filter);
+// The list must be empty, and no other call may have written to it since the last of these.
 bool triangle_list_add_merged(triangle_list *list, const list_source *from, merged_order *order,
                               const pose_filter *filter);
 

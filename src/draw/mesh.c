@@ -1,8 +1,13 @@
 #include "draw/mesh.h"
 
 #include "geometry/junctions.h"
+#include "geometry/point_table.h"
 #include "geometry/tolerance.h"
 #include "level/interpolate.h"
+
+enum {
+    RECENT_VERTICES = 1024
+};
 
 typedef struct mesh_builder {
     draw_mesh *made;
@@ -12,34 +17,63 @@ typedef struct mesh_builder {
     point_array points;
     index_array corners;
     fragment_mesh interpolated;
-    junction_set junctions; // empty unless the fragments are to be mended
+    junction_set junctions;           // empty unless the fragments are to be mended
+    uint32_t recent[RECENT_VERTICES]; // that fragments have added, by the hash of their position
 } mesh_builder;
+
+static inline void pack_normal(clv_vec3 normal, int16_t packed[3])
+{
+    // Between two unit normals the result is shorter, and must stay so to match the whole polygon.
+    double square = vec3_dot(normal, normal);
+    normal = vec3_scale(normal, square > 1 ? INT16_MAX / sqrt(square) : INT16_MAX);
+    packed[0] = (int16_t)normal.x;
+    packed[1] = (int16_t)normal.y;
+    packed[2] = (int16_t)normal.z;
+}
+
+static inline bool has_normal(const vertex *from)
+{
+    clv_vec3 normal = vec3_from_floats(from->normal);
+    return vec3_dot(normal, normal) > 0;
+}
+
+// Fills in all but the normal and the layer.
+static inline void pack_vertex(const local_frame *frame, const vertex *from,
+                               uint32_t material_index, clv_vertex *to)
+{
+    vec3_to_floats(local_point(frame, from->position), to->position);
+    memcpy(to->uv, from->uv, sizeof to->uv);
+    memcpy(to->lightmap_uv, from->lightmap_uv, sizeof to->lightmap_uv);
+    memcpy(to->color, from->color, sizeof to->color);
+    to->material = material_index;
+}
 
 clv_vertex draw_vertex_of(const local_frame *frame, const vertex *from, clv_vec3 face_normal,
                           uint32_t material_index)
 {
-    clv_vec3 normal = vec3_from_floats(from->normal);
-    normal = vec3_length(normal) > 0 ? normal : face_normal;
-    // Between two unit normals the result is shorter, and must stay so to match the whole polygon.
-    normal = vec3_scale(normal, INT16_MAX / greater(vec3_length(normal), 1));
-    clv_vertex made = {.normal = {(int16_t)normal.x, (int16_t)normal.y, (int16_t)normal.z},
-                       .uv = {from->uv[0], from->uv[1]},
-                       .lightmap_uv = {from->lightmap_uv[0], from->lightmap_uv[1]},
-                       .material = material_index};
-    vec3_to_floats(local_point(frame, from->position), made.position);
-    memcpy(made.color, from->color, sizeof made.color);
+    clv_vertex made = {0};
+    pack_normal(has_normal(from) ? vec3_from_floats(from->normal) : face_normal, made.normal);
+    pack_vertex(frame, from, material_index, &made);
     return made;
+}
+
+static uint32_t row_of(const mesh_builder *build, size_t index)
+{
+    const uint32_t *rows = build->options->row_of_polygon;
+    return rows ? rows[index] : build->scene->mesh.polygons.items[index].material;
+}
+
+static uint16_t layer_of(const mesh_builder *build, size_t index)
+{
+    return build->options->layer_of_polygon ? build->options->layer_of_polygon[index] : 0;
 }
 
 static clv_vertex polygon_vertex(const mesh_builder *build, size_t index, const vertex *from,
                                  clv_vec3 face_normal)
 {
-    const mesh_options *options = build->options;
     clv_vertex made =
-        draw_vertex_of(&options->frame, from, face_normal,
-                       options->row_of_polygon ? options->row_of_polygon[index]
-                                               : build->scene->mesh.polygons.items[index].material);
-    made.layer = options->layer_of_polygon ? options->layer_of_polygon[index] : 0;
+        draw_vertex_of(&build->options->frame, from, face_normal, row_of(build, index));
+    made.layer = layer_of(build, index);
     return made;
 }
 
@@ -64,17 +98,27 @@ static bool list_corners(mesh_builder *build, size_t index)
     for (size_t k = 0; k < face->corner_count; k++) {
         build->points.items[k] = scene_corner(build->scene, face, k)->position;
     }
-    clv_vec3 normal = vec3_normalize(polygon_area_vector(winding_of(build->points)));
+    int16_t face_normal[3];
+    pack_normal(vec3_normalize(polygon_area_vector(winding_of(build->points))), face_normal);
+    uint32_t row = row_of(build, index);
+    uint16_t layer = layer_of(build, index);
+    draw_vertex_array *still = &build->made->still;
     for (size_t k = 0; k < face->corner_count; k++) {
         uint32_t original = build->scene->mesh.corners.items[face->first_corner + k];
-        clv_vertex made =
-            polygon_vertex(build, index, &build->scene->mesh.vertices.items[original], normal);
+        const vertex *from = &build->scene->mesh.vertices.items[original];
         uint32_t *copy = &build->latest_copy[original];
-        const clv_vertex *old = *copy ? &build->made->still.items[*copy - 1] : NULL;
-        if (!old || old->material != made.material || old->layer != made.layer ||
-            memcmp(old->normal, made.normal, sizeof made.normal) != 0) {
-            build->made->still.items[build->made->still.count++] = made;
-            *copy = (uint32_t)build->made->still.count;
+        const clv_vertex *old = *copy ? &still->items[*copy - 1] : NULL;
+        bool is_smooth = has_normal(from);
+        if (!old || old->material != row || old->layer != layer ||
+            (!is_smooth && memcmp(old->normal, face_normal, sizeof face_normal) != 0)) {
+            clv_vertex *made = &still->items[still->count++];
+            *made = (clv_vertex){.normal = {face_normal[0], face_normal[1], face_normal[2]},
+                                 .layer = layer};
+            if (is_smooth) {
+                pack_normal(vec3_from_floats(from->normal), made->normal);
+            }
+            pack_vertex(&build->options->frame, from, row, made);
+            *copy = (uint32_t)still->count;
         }
         build->corners.items[k] = *copy - 1;
     }
@@ -100,7 +144,37 @@ static bool add_polygon(mesh_builder *build, size_t index)
     return done;
 }
 
-// Appends a fragment of a polygon, with vertices of its own.
+static bool is_still_vertex(const draw_mesh *made, uint32_t index, const clv_vertex *wanted)
+{
+    if (index >= made->still.count) {
+        return false;
+    }
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant
+    return memcmp(&made->still.items[index], wanted, sizeof *wanted) == 0;
+}
+
+// Returns the index of an equal vertex, or adds this one, for which there must be room. It looks at
+// the triangle that the fragment was cut from, and at the fragments just before it in the tree,
+// which are its neighbours. A GPU then shades the vertex once for them all.
+static uint32_t share_vertex(mesh_builder *build, const uint32_t whole[3], clv_vertex wanted)
+{
+    draw_mesh *made = build->made;
+    for (size_t k = 0; k < 3; k++) {
+        if (is_still_vertex(made, whole[k], &wanted)) {
+            return whole[k];
+        }
+    }
+    uint32_t *recent =
+        &build->recent[hash_point(0, vec3_from_floats(wanted.position)) % RECENT_VERTICES];
+    if (!is_still_vertex(made, *recent, &wanted)) {
+        *recent = (uint32_t)made->still.count;
+        made->still.items[made->still.count++] = wanted;
+    }
+    return *recent;
+}
+
+// Appends a fragment of a polygon. Only one of a plain triangle shares vertices, since the
+// wireframe tells the fans of any other apart by their hubs.
 static bool add_part(mesh_builder *build, const clv_tree *tree, uint32_t polygon_index,
                      winding shape)
 {
@@ -116,17 +190,26 @@ static bool add_part(mesh_builder *build, const clv_tree *tree, uint32_t polygon
                                     shape, interpolated) ||
         !ARRAY_RESERVE(build->made->still,
                        build->made->still.count + interpolated->vertices.count) ||
+        !ARRAY_RESIZE(build->corners, interpolated->vertices.count) ||
         !ARRAY_RESERVE(*triangles, triangles->count + interpolated->triangles.count)) {
         return false;
     }
+    draw_mesh *made = build->made;
+    const mesh_part *whole = &made->polygons.items[polygon_index];
+    bool shares = !build->options->coat && !build->scene->is_mended && whole->count == 3;
+    for (size_t i = 0; i < interpolated->vertices.count; i++) {
+        clv_vertex own = polygon_vertex(build, polygon_index, &interpolated->vertices.items[i],
+                                        tree->planes.items[polygon_index].normal);
+        if (shares) {
+            build->corners.items[i] = share_vertex(build, triangles->items + whole->first, own);
+        } else {
+            build->corners.items[i] = (uint32_t)made->still.count;
+            made->still.items[made->still.count++] = own;
+        }
+    }
     for (size_t i = 0; i < interpolated->triangles.count; i++) {
         triangles->items[triangles->count++] =
-            (uint32_t)build->made->still.count + interpolated->triangles.items[i];
-    }
-    for (size_t i = 0; i < interpolated->vertices.count; i++) {
-        build->made->still.items[build->made->still.count++] =
-            polygon_vertex(build, polygon_index, &interpolated->vertices.items[i],
-                           tree->planes.items[polygon_index].normal);
+            build->corners.items[interpolated->triangles.items[i]];
     }
     return true;
 }
@@ -191,6 +274,31 @@ static bool find_junctions(mesh_builder *build, const clv_tree *tree)
     return done && junctions_prepare(&build->junctions);
 }
 
+// Growing a large array step by step copies it each time. So once a sixteenth of the polygons are
+// in, this makes room for the rest at the same rate, and for the fragments that are cut.
+static bool add_polygons(mesh_builder *build, size_t fragment_count)
+{
+    enum {
+        SAMPLED_SHARE = 16,
+        CORNERS_FOR_A_CUT = 8,
+    };
+    draw_mesh *made = build->made;
+    size_t count = build->scene->mesh.polygons.count, corners = build->scene->mesh.corners.count;
+    size_t cut_corners = fragment_count > count ? CORNERS_FOR_A_CUT * (fragment_count - count) : 0;
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        if (i == count / SAMPLED_SHARE) {
+            size_t vertices = SAMPLED_SHARE * made->still.count,
+                   indices = SAMPLED_SHARE * made->triangles.count;
+            vertices = (vertices < corners ? vertices : corners) + cut_corners;
+            indices = (indices < 3 * corners ? indices : 3 * corners) + 2 * cut_corners;
+            done = ARRAY_RESERVE(made->still, vertices) && ARRAY_RESERVE(made->triangles, indices);
+        }
+        done = done && add_polygon(build, i);
+    }
+    return done;
+}
+
 bool draw_mesh_create(draw_mesh *made, const clv_scene *scene, const clv_tree *tree,
                       const mesh_options *options, clv_error *error)
 {
@@ -210,9 +318,7 @@ bool draw_mesh_create(draw_mesh *made, const clv_scene *scene, const clv_tree *t
     size_t fragment_count = tree ? tree->fragments.count : 0;
     bool done = build.latest_copy && ARRAY_RESIZE(made->polygons, scene->mesh.polygons.count) &&
                 ARRAY_RESIZE(made->fragments, fragment_count) && find_junctions(&build, tree);
-    for (size_t i = 0; done && !coat && i < scene->mesh.polygons.count; i++) {
-        done = add_polygon(&build, i);
-    }
+    done = done && (coat || add_polygons(&build, fragment_count));
     for (size_t i = 0; done && !coat && i < fragment_count; i++) {
         done = add_fragment(&build, tree, i);
     }

@@ -127,6 +127,7 @@ static bool compile_body(pose_set *set, size_t index, clv_error *error)
     set->poses.items[index].body = made;
     for (size_t i = 0; done && i < made->tree->fragments.count; i++) {
         done = add_fragment(&build, &made->tree->fragments.items[i]);
+        made->fragment_triangle_count += done ? made->fragments.items[i].count : 0;
     }
     done = done && ARRAY_APPEND(set->vertices, made->at_rest.items, made->at_rest.count);
     set->rigid_vertex_count = set->vertices.count;

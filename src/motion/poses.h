@@ -42,7 +42,8 @@ typedef struct rigid_body {
     clv_order *order;
     ARRAY(posed_vertex) at_rest;
     uint32_t first_vertex;
-    ARRAY(index_range) fragments; // the triangles of each
+    ARRAY(index_range) fragments;   // the triangles of each
+    size_t fragment_triangle_count; // of them all
 } rigid_body;
 
 typedef struct pose_set {
@@ -92,9 +93,9 @@ static inline void pose_points(const pose_set *set, const pose *posed, uint32_t 
 {
     uint32_t corners[3];
     pose_corners(set, posed, triangle, corners);
-    for (size_t i = 0; i < 3; i++) {
-        points[i] = set->vertices.items[corners[i]].at.position;
-    }
+    points[0] = set->vertices.items[corners[0]].at.position;
+    points[1] = set->vertices.items[corners[1]].at.position;
+    points[2] = set->vertices.items[corners[2]].at.position;
 }
 
 static inline const clv_material *posed_material(const pose_set *set, uint32_t triangle)

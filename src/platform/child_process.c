@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/input_limits.h"
+#include "platform/egl_context.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -74,6 +75,7 @@ static void confine(void)
 
 bool child_start(child_process *child, void (*work)(void *context, FILE *out), void *context)
 {
+    headless_await_early();
     int ends[2] = {-1, -1};
     child->output = pipe(ends) == 0 ? fdopen(ends[0], "rb") : NULL;
     child->id = child->output ? fork() : -1;

@@ -1,26 +1,12 @@
 #include "platform/egl_context.h"
 
-#include "platform/lazy_library.h"
+#include "platform/egl.h"
 #include "platform/memory.h"
+#include "platform/software_gl.h"
 
-#define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
+#include <glib.h>
 #include <string.h>
 
-#define EGL_FUNCTIONS(F)                                                                           \
-    F(eglBindAPI)                                                                                  \
-    F(eglChooseConfig)                                                                             \
-    F(eglCreateContext)                                                                            \
-    F(eglDestroyContext)                                                                           \
-    F(eglGetPlatformDisplay)                                                                       \
-    F(eglGetProcAddress)                                                                           \
-    F(eglInitialize)                                                                               \
-    F(eglMakeCurrent)                                                                              \
-    F(eglQueryString)                                                                              \
-    F(eglReleaseThread)                                                                            \
-    F(eglTerminate)
-LAZY_DECLARE(libEGL, EGL_FUNCTIONS);
 LAZY_DEFINE(libEGL, EGL_FUNCTIONS)
 
 enum {
@@ -102,17 +88,19 @@ static bool open_on_device(headless_context *headless, bool software, bool *has_
     return false;
 }
 
-bool headless_create(headless_context *headless, clv_error *error)
+static bool create_context(headless_context *headless, clv_error *error)
 {
     *headless = (headless_context){0};
     if (!libEGL_load(error)) {
         return false;
     }
     bool has_driver = false;
-    if (!open_on_device(headless, false, &has_driver) &&
+    // Mesa ignores the variable for a GPU that is asked for as a device, so none is asked for.
+    bool software = software_gl_is_wanted();
+    if (!open_on_device(headless, software, &has_driver) &&
         !(egl_has("EGL_MESA_platform_surfaceless") &&
           open_on(headless, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, &has_driver)) &&
-        !open_on_device(headless, true, &has_driver)) {
+        (software || !open_on_device(headless, true, &has_driver))) {
         return FAIL(error, CLV_ERROR_GRAPHICS,
                     "%s; Mesa's software renderer is in the packages libegl-mesa0 and "
                     "libgl1-mesa-dri",
@@ -121,6 +109,52 @@ bool headless_create(headless_context *headless, clv_error *error)
     }
     headless->find_function = libEGL.eglGetProcAddress;
     return true;
+}
+
+static struct {
+    GMutex lock;
+    GThread *thread;
+    headless_context made; // is current on no thread, and has no display if it could not be made
+} early;
+
+static void *create_early(G_GNUC_UNUSED void *unused)
+{
+    if (create_context(&early.made, NULL)) {
+        libEGL.eglReleaseThread();
+    }
+    return NULL;
+}
+
+void headless_start_early(void)
+{
+    early.thread = g_thread_try_new("context", create_early, NULL, NULL);
+}
+
+void headless_await_early(void)
+{
+    g_mutex_lock(&early.lock);
+    g_clear_pointer(&early.thread, g_thread_join);
+    g_mutex_unlock(&early.lock);
+}
+
+void headless_drop_early(void)
+{
+    headless_await_early();
+    headless_close(&early.made);
+}
+
+bool headless_create(headless_context *headless, clv_error *error)
+{
+    headless_await_early();
+    if (early.made.display && libEGL.eglBindAPI(EGL_OPENGL_API) &&
+        libEGL.eglMakeCurrent(early.made.display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                              early.made.context)) {
+        *headless = early.made;
+        early.made = (headless_context){0};
+        return true;
+    }
+    headless_drop_early();
+    return create_context(headless, error);
 }
 
 void headless_close(headless_context *headless)

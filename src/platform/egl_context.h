@@ -15,4 +15,12 @@ typedef struct headless_context {
 bool headless_create(headless_context *headless, clv_error *error);
 void headless_close(headless_context *headless);
 
+// Loading the driver takes as long as reading a large file. So this starts to make a context on
+// another thread, and the next headless_create takes it. End with headless_drop_early.
+void headless_start_early(void);
+void headless_drop_early(void);
+
+// Waits for that thread, if there is one. A fork must not copy the locks that it holds.
+void headless_await_early(void);
+
 #endif

@@ -45,3 +45,11 @@ bool lazy_library_load(lazy_library *library, clv_error *error)
     g_mutex_unlock(&lock);
     return done;
 }
+
+bool loaded_library_find(const char *soname, const char *name, void *found)
+{
+    void *handle = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
+    void *symbol = handle ? dlsym(handle, name) : NULL;
+    memcpy(found, &symbol, sizeof symbol);
+    return symbol != NULL;
+}

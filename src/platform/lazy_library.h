@@ -24,6 +24,10 @@ typedef struct lazy_library {
 
 bool lazy_library_load(lazy_library *library, clv_error *error);
 
+// For what only some builds of a library have: sets the pointer at `found` to a symbol's address.
+// False if the library has not been loaded, or lacks the symbol.
+bool loaded_library_find(const char *soname, const char *name, void *found);
+
 #define LAZY_POINTER(function) __typeof__(function) *function; // NOLINT(bugprone-macro-parentheses)
 #define LAZY_NAME(function) #function,
 

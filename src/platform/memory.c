@@ -12,22 +12,45 @@
 enum {
     HUGE_PAGE = 2 << 20,
     KEPT_BYTES = 10 * HUGE_PAGE,
+    PICTURE_BYTES = 64 * HUGE_PAGE,
+    USUAL_MOST_MAPPINGS = 65536,           // glibc's default
     LARGEST_BLOCK_IN_HEAP = 2 * HUGE_PAGE, // larger ones are mapped, and so given back when freed
 };
 
+static size_t reserved_bytes;
+
+// Grows the heap by so much, without touching it, and asks for huge pages there.
+static void reserve_huge_pages(int bytes)
+{
+    mallopt(M_TRIM_THRESHOLD, 2 * bytes);
+    mallopt(M_MMAP_MAX, 0);
+    void *start = aligned_alloc(HUGE_PAGE, (size_t)bytes);
+    if (start) {
+        madvise(start, (size_t)bytes, MADV_HUGEPAGE);
+    }
+    free(start);
+    reserved_bytes = (size_t)bytes;
+    mallopt(M_MMAP_MAX, USUAL_MOST_MAPPINGS);
+}
+
 void memory_prepare_heap(void)
 {
-    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_BYTES);
-    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES + 2 * HUGE_PAGE);
-    void *start = aligned_alloc(HUGE_PAGE, KEPT_BYTES);
-    madvise(start, KEPT_BYTES, MADV_HUGEPAGE);
-    free(start);
+    reserve_huge_pages(KEPT_BYTES);
     mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK_IN_HEAP);
+}
+
+void memory_prepare_for_picture(void)
+{
+    reserve_huge_pages(PICTURE_BYTES);
 }
 
 void memory_trim_heap(void)
 {
-    malloc_trim(0);
+    // Pages within what was reserved would only be faulted in again.
+    if (mallinfo2().arena > reserved_bytes + 2 * (size_t)KEPT_BYTES ||
+        reserved_bytes <= KEPT_BYTES) {
+        malloc_trim(0);
+    }
 }
 
 void memory_release_mapped(const void *mapping, size_t start, size_t end)

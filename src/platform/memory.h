@@ -8,7 +8,12 @@
 // that a small level takes goes on faulting in 4 KB pages. Call it first thing.
 void memory_prepare_heap(void);
 
-// Gives the heap's free pages back to the system.
+// The same for a larger stretch, from which blocks of any size come for as long as it lasts. One
+// stage of a picture then reuses the pages of the last, at some cost in peak memory.
+void memory_prepare_for_picture(void);
+
+// Gives the heap's free pages back to the system, unless it has hardly outgrown a picture's
+// stretch.
 void memory_trim_heap(void);
 
 // Drops the pages of a read-only file mapping that hold the bytes from `start` to `end`. They are

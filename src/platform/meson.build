@@ -15,7 +15,9 @@ platform = declare_dependency(
     'lazy_library.c',
     'memory.c',
     'process.c',
+    'software_gl.c',
     'watch.c',
+    'wayland_frames.c',
     c_args: strict_warnings + [
       '-DINSTALLED_MODULES="@0@"'.format(prefix_from_program / module_folder),
     ],

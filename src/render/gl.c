@@ -124,6 +124,15 @@ size_t gl_draw_indices(GLenum primitive, size_t first, size_t end)
     return calls;
 }
 
+void gl_stage(GLuint *staging, const void *bytes, size_t size)
+{
+    if (!*staging) {
+        glGenBuffers(1, staging);
+    }
+    glBindBuffer(GL_COPY_READ_BUFFER, *staging);
+    glBufferData(GL_COPY_READ_BUFFER, (GLsizeiptr)size, bytes, GL_STREAM_DRAW);
+}
+
 GLuint gl_texture(GLenum target, GLint filter)
 {
     GLuint texture;

@@ -32,6 +32,11 @@ GLuint gl_program(embedded vertex_source, embedded fragment_source, const char *
 // Draws from the bound index buffer, and returns the number of draw calls that it took.
 size_t gl_draw_indices(GLenum primitive, size_t first, size_t end);
 
+// Gives a staging buffer new storage that holds the bytes, and binds it to GL_COPY_READ_BUFFER. It
+// makes the buffer if that is 0. Writing to a buffer that the GPU still reads would wait for the
+// GPU, but a copy from this one is only queued behind those reads.
+void gl_stage(GLuint *staging, const void *bytes, size_t size);
+
 // A texture without mipmaps or wrapping, left bound to the active unit.
 GLuint gl_texture(GLenum target, GLint filter);
 

@@ -6,6 +6,9 @@ void gpu_lists_clear(gpu_lists *lists)
         glDeleteBuffers(1, &lists->all[i].buffer);
         lists->all[i] = (gpu_list){0};
     }
+    glDeleteBuffers(1, &lists->staging);
+    lists->staging = 0;
+    lists->ordered_room = 0;
 }
 
 static void upload(gpu_lists *lists, list_name name, const triangle_list *from)
@@ -21,6 +24,46 @@ static void upload(gpu_lists *lists, list_name name, const triangle_list *from)
     }
     list->index_count = from->indices.count;
     list->part_count = from->part_count;
+}
+
+// Packs the stretches into the staging buffer, from which the GPU copies each to its place.
+static void upload_changes(gpu_lists *lists, const uint32_t *indices, const list_memory *memory,
+                           size_t changed)
+{
+    const GLsizeiptr size = sizeof *indices;
+    const index_range *end = memory->changes + memory->change_count;
+    gl_stage(&lists->staging, NULL, changed * sizeof *indices);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, lists->all[LIST_BACK_TO_FRONT].buffer);
+    GLintptr packed = 0;
+    for (const index_range *each = memory->changes; each < end; packed += size * each++->count) {
+        glBufferSubData(GL_COPY_READ_BUFFER, packed, size * each->count, indices + each->first);
+    }
+    packed = 0;
+    for (const index_range *each = memory->changes; each < end; packed += size * each++->count) {
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, packed, size * each->first,
+                            size * each->count);
+    }
+}
+
+// Uploads only what has changed, if the buffer holds the list before this one and most of it stays.
+static void upload_ordered(gpu_lists *lists)
+{
+    const triangle_list *from = &lists->builder->lists[LIST_BACK_TO_FRONT];
+    const list_memory *memory = &lists->builder->merged.memory;
+    size_t count = from->indices.count, changed = 0;
+    for (size_t i = 0; i < memory->change_count; i++) {
+        changed += memory->changes[i].count;
+    }
+    if (count > 0 && count <= lists->ordered_room && memory->number == lists->ordered_number + 1 &&
+        changed < count / 2) {
+        upload_changes(lists, from->indices.items, memory, changed);
+        lists->all[LIST_BACK_TO_FRONT].index_count = count;
+        lists->all[LIST_BACK_TO_FRONT].part_count = from->part_count;
+    } else {
+        upload(lists, LIST_BACK_TO_FRONT, from);
+        lists->ordered_room = count;
+    }
+    lists->ordered_number = memory->number;
 }
 
 static bool hides_polygon(const frame_builder *builder, size_t index)
@@ -112,7 +155,11 @@ bool gpu_lists_fill(gpu_lists *lists)
 {
     const frame_builder *builder = lists->builder;
     for (list_name name = 0; name < FRAME_LIST_COUNT; name++) {
-        upload(lists, name, &builder->lists[name]);
+        if (name == LIST_BACK_TO_FRONT) {
+            upload_ordered(lists);
+        } else {
+            upload(lists, name, &builder->lists[name]);
+        }
     }
     bool done = true;
     for (list_name name = FRAME_LIST_COUNT; done && name < LIST_COUNT; name++) {

@@ -28,6 +28,11 @@ typedef struct gpu_lists {
     const frame_builder *builder;
     const gpu_mesh *geometry;
     gpu_list all[LIST_COUNT];
+
+    // The back-to-front buffer has room for so many indices, and holds the list of this number.
+    size_t ordered_room;
+    uint64_t ordered_number;
+    GLuint staging; // for the changes to it
 } gpu_lists;
 
 // Empties them all. Call it too when the builder's mesh or its hidden polygons have changed.

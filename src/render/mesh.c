@@ -6,8 +6,7 @@ static void upload(gpu_mesh *made, const clv_vertex *vertices, size_t count)
     glBindVertexArray(made->vertex_array);
     glGenBuffers(1, &made->vertex_buffer);
     glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *vertices), vertices,
-                 vertices ? GL_STATIC_DRAW : GL_DYNAMIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *vertices), vertices, GL_STATIC_DRAW);
     GL_ATTRIBUTE(0, 3, GL_FLOAT, clv_vertex, position);
     GL_ATTRIBUTE(1, 3, GL_SHORT, clv_vertex, normal);
     GL_ATTRIBUTE(2, 4, GL_FLOAT, clv_vertex, uv); // and the lightmap's, which follow
@@ -38,14 +37,16 @@ void gpu_mesh_set_moving(gpu_mesh *made, const draw_mesh *mesh)
         glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, 0, 0, still_size);
         glDeleteBuffers(1, &old);
     }
-    glBindBuffer(GL_ARRAY_BUFFER, made->vertex_buffer);
-    glBufferSubData(GL_ARRAY_BUFFER, still_size, (GLsizeiptr)(count * sizeof(clv_vertex)),
-                    mesh->moving.items);
+    gl_stage(&made->staging, mesh->moving.items, count * sizeof(clv_vertex));
+    glBindBuffer(GL_COPY_WRITE_BUFFER, made->vertex_buffer);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, still_size,
+                        (GLsizeiptr)(count * sizeof(clv_vertex)));
 }
 
 void gpu_mesh_free(gpu_mesh *made)
 {
     glDeleteVertexArrays(1, &made->vertex_array);
     glDeleteBuffers(1, &made->vertex_buffer);
+    glDeleteBuffers(1, &made->staging);
     *made = (gpu_mesh){0};
 }

@@ -65,8 +65,8 @@ size_t renderer_bytes(const renderer *drawer)
     size_t bytes = mesh->first_moving * sizeof(clv_vertex) +
                    (mesh->polygons.count + mesh->fragments.count) * sizeof(mesh_part) +
                    3 * sizeof(uint32_t) * mesh->triangles.count;
-    // An order keeps a plane and a few indices for each fragment.
-    bytes += drawer->tree ? 40 * drawer->tree->fragments.count : 0;
+    // An order keeps a plane and a few indices for each fragment, and the last frame's list.
+    bytes += drawer->tree ? 50 * drawer->tree->fragments.count : 0;
     bytes += terrain_mesh_bytes(&drawer->terrains);
     for (size_t i = 0; i < drawer->scene->source->images.count; i++) {
         const image *picture = &drawer->scene->source->images.items[i];

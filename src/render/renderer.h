@@ -51,7 +51,7 @@ const struct pose_set *renderer_poses(const renderer *drawer);
 // Binds the last frame, for more to be drawn into it.
 void renderer_resume(const renderer *drawer);
 
-// Waits for the GPU.
+// Waits for the GPU, as a benchmark must.
 void renderer_finish(void);
 
 // The last frame as RGB, bottom row first, for the caller to free.

@@ -270,9 +270,12 @@ void metaballs_fit_grid(metaballs *blob, uint32_t voxels)
     clv_box centres = box_empty();
     double charge = 0;
     for (const metaball *ball = blob->balls; ball < blob->balls + blob->count; ball++) {
-        centres = box_with_point(box_with_point(centres, ball->centre),
-                                 vec3_add(ball->centre, ball->move.by));
-        charge += ball->charge;
+        // A negative charge only takes away from what the others enclose.
+        if (ball->charge > 0) {
+            centres = box_with_point(box_with_point(centres, ball->centre),
+                                     vec3_add(ball->centre, ball->move.by));
+            charge += ball->charge;
+        }
     }
     blob->grid = grid_over(box_grown(centres, sqrt(charge / blob->threshold)), voxels);
 }

@@ -45,7 +45,7 @@ bool volume_of_metaballs(volume *field, const metaballs *blob, double time);
 bool cube_mesher_run(cube_mesher *mesher, const volume *field);
 void cube_mesher_free(cube_mesher *mesher);
 
-// Chooses the blob's grid, which holds its surface at every moment.
+// Chooses the blob's grid, which holds its surface at every moment. Some charge must be positive.
 void metaballs_fit_grid(metaballs *blob, uint32_t voxels);
 
 // Adds the mesher's result.

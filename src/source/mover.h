@@ -33,7 +33,7 @@ enum {
 
 typedef struct metaball {
     clv_vec3 centre;
-    double charge; // positive
+    double charge; // a negative one dents the surface
     slide move;
 } metaball;
 

@@ -294,7 +294,7 @@ static const record_field blob_fields[] = {
 #define RECORD metaball
 static const record_field metaball_fields[] = {
     COPIED(0, 24, centre, REALS),
-    COPIED(24, 8, charge, MEASURE),
+    COPIED(24, 8, charge, REALS),
     SLIDE(32, move),
 };
 #undef RECORD

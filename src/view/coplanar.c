@@ -10,6 +10,8 @@ enum {
     MOST_NEIGHBOURS = 1024
 };
 
+#define PREFETCHED_FRAGMENTS 16
+
 // Two fragments within a tolerance of a node's plane may be two apart. This doubles that, because
 // one is measured against the other's plane, which may be tilted.
 #define COPLANAR_TOLERANCES 4
@@ -74,6 +76,14 @@ static bool sweep_node(layer_search *search, const node *at)
     clv_box all = box_empty();
     for (uint32_t i = 0; i < at->fragment_count; i++) {
         const fragment *part = &tree->fragments.items[at->first_fragment + i];
+        // The points are in file order, and so far apart.
+        if (tree->fragments.items + tree->fragments.count - part > PREFETCHED_FRAGMENTS) {
+            const fragment *later = part + PREFETCHED_FRAGMENTS;
+            __builtin_prefetch(tree->points.items + later->first_point);
+            __builtin_prefetch(tree->points.items + later->first_point + 2);
+            __builtin_prefetch(tree->scene->mesh.polygons.items + later->polygon);
+            __builtin_prefetch(tree->planes.items + later->polygon);
+        }
         clv_box box = box_of_points(tree->points.items + part->first_point, part->point_count);
         items[i] = (sweep_entry){.box = box_grown(box, tree->scene->tolerance), .part = part};
         all = box_union(all, box);

@@ -26,10 +26,10 @@ typedef struct run_group {
     clv_box box;
 } run_group;
 
-static plane_side side_along(clv_box box, int axis, double offset, double tolerance)
+static plane_side side_along(const clv_box *box, int axis, double offset, double tolerance)
 {
-    plane_side side = side_of_range(vec3_along(box.min, axis) - offset,
-                                    vec3_along(box.max, axis) - offset, tolerance);
+    plane_side side = side_of_range(coordinate(&box->min, axis) - offset,
+                                    coordinate(&box->max, axis) - offset, tolerance);
     return side == SIDE_ON ? SIDE_BACK : side;
 }
 
@@ -47,10 +47,10 @@ static bool find_cut_between_runs(const frame_bsp *bsp, const run_group *group, 
     size_t tried = group->count < RUNS_TRIED ? group->count : RUNS_TRIED;
     for (size_t i = 0; i < 3 * tried; i++) {
         int axis = (int)(i % 3);
-        double offset = vec3_along(group->runs[i / 3 * group->count / tried].box.max, axis);
+        double offset = coordinate(&group->runs[i / 3 * group->count / tried].box.max, axis);
         size_t on_side[SIDE_BOTH + 1] = {0};
         for (const fragment_run *run = group->runs; run < group->runs + group->count; run++) {
-            on_side[side_along(run->box, axis, offset, bsp->store->tolerance)] += run->count;
+            on_side[side_along(&run->box, axis, offset, bsp->store->tolerance)] += run->count;
         }
         double fewer = lesser((double)on_side[SIDE_FRONT], (double)on_side[SIDE_BACK]);
         double crossing = (double)on_side[SIDE_BOTH];
@@ -81,23 +81,32 @@ static bool find_axial_cut(const frame_bsp *bsp, const run_group *group, int axi
 {
     double middle = vec3_along(box_centre(group->box), axis), offsets[2] = {HUGE_VAL, HUGE_VAL};
     for (size_t i = 0; i < FRAGMENTS_SAMPLED; i++) {
-        clv_box box = sample(bsp, group, i, FRAGMENTS_SAMPLED)->box;
-        double ends[] = {vec3_along(box.min, axis), vec3_along(box.max, axis)};
+        const clv_box *box = &sample(bsp, group, i, FRAGMENTS_SAMPLED)->box;
+        double ends[] = {coordinate(&box->min, axis), coordinate(&box->max, axis)};
         for (size_t k = 0; k < 2; k++) {
             offsets[k] = fabs(ends[k] - middle) < fabs(offsets[k] - middle) ? ends[k] : offsets[k];
         }
     }
-    size_t fewest_cut = SIZE_MAX;
-    for (size_t k = 0; k < 2 && fewest_cut > 0; k++) {
-        size_t on_side[SIDE_BOTH + 1] = {0};
-        for (const fragment_run *run = group->runs; run < group->runs + group->count; run++) {
-            const moving_fragment *part = bsp->store->fragments.items + run->first;
-            for (uint32_t i = 0; i < run->count; i++) {
-                on_side[side_along(part[i].box, axis, offsets[k], bsp->store->tolerance)]++;
-            }
+    // A fragment that reaches past a plane is in front of it or crosses it, and the rest are
+    // behind.
+    double tolerance = bsp->store->tolerance;
+    size_t reaching[2] = {0}, crossings[2] = {0};
+    for (const fragment_run *run = group->runs; run < group->runs + group->count; run++) {
+        const moving_fragment *part = bsp->store->fragments.items + run->first;
+        for (const moving_fragment *end = part + run->count; part < end; part++) {
+            double low = coordinate(&part->box.min, axis), high = coordinate(&part->box.max, axis);
+            bool reaches[] = {high - offsets[0] > tolerance, high - offsets[1] > tolerance};
+            reaching[0] += reaches[0];
+            reaching[1] += reaches[1];
+            crossings[0] += reaches[0] & (low - offsets[0] < -tolerance);
+            crossings[1] += reaches[1] & (low - offsets[1] < -tolerance);
         }
-        double fewer = lesser((double)on_side[SIDE_FRONT], (double)on_side[SIDE_BACK]);
-        size_t crossing = on_side[SIDE_BOTH];
+    }
+    size_t fewest_cut = SIZE_MAX;
+    for (size_t k = 0; k < 2; k++) {
+        size_t crossing = crossings[k];
+        double fewer =
+            lesser((double)(reaching[k] - crossing), (double)(group->fragment_count - reaching[k]));
         if (fewer >= (1 - LARGEST_SHARE) * (double)group->fragment_count &&
             (double)crossing < fewer && crossing < fewest_cut) {
             fewest_cut = crossing;
@@ -116,7 +125,7 @@ static run_cut best_own_plane(const frame_bsp *bsp, const run_group *group)
            tried = group->fragment_count < PLANES_TRIED ? group->fragment_count : PLANES_TRIED;
     for (size_t i = 0; i < tried && fewest_cut > 0; i++) {
         const moving_fragment *splitter = sample(bsp, group, i, tried);
-        clv_plane plane = polygon_plane(stored_winding(store, splitter));
+        clv_plane plane = fragment_plane(store, splitter);
         size_t crossing = 0;
         for (const fragment_run *run = group->runs; run < group->runs + group->count; run++) {
             for (uint32_t k = 0; k < run->count; k++) {

@@ -3,7 +3,6 @@
 #include "view/insertion.h"
 
 #include "base/input_limits.h"
-#include "level/interpolate.h"
 
 // A run that keeps straddling planes, as it does near a finely curved convex leaf, is halved
 // instead of split again. Each plane then tests only the few fragments that are near it.
@@ -28,8 +27,8 @@ static bool is_in_view(const pose *posed, const pose_filter *filter)
     return is_in && !(filter->occluders && occlusion_hides_box(filter->occluders, posed->box));
 }
 
-static bool is_drawn(const pose_set *set, const pose_filter *filter, uint32_t triangle,
-                     const clv_vec3 points[3])
+static inline bool is_drawn(const pose_set *set, const pose_filter *filter, uint32_t triangle,
+                            const clv_vec3 points[3])
 {
     const clv_material *material = posed_material(set, triangle);
     if (!(filter->wanted &
@@ -72,23 +71,23 @@ bool poses_list(const pose_set *set, const pose_filter *filter, index_array *ind
     return true;
 }
 
-static bool add_triangles(fragment_store *store, const pose_set *set, const pose *posed,
-                          const pose_filter *filter, index_range triangles)
+// There must be room for them.
+static inline void add_triangles(fragment_store *store, const pose_set *set, const pose *posed,
+                                 const pose_filter *filter, index_range triangles, clv_box *all)
 {
-    if (!ARRAY_RESERVE(store->fragments, store->fragments.count + triangles.count) ||
-        !ARRAY_RESERVE(store->points, store->points.count + 3 * (size_t)triangles.count)) {
-        return false;
-    }
     for (uint32_t i = triangles.first; i < triangles.first + triangles.count; i++) {
-        clv_vec3 *points = store->points.items + store->points.count;
+        clv_vec3 points[3];
         pose_points(set, posed, i, points);
         if (is_drawn(set, filter, i, points)) {
-            store->fragments.items[store->fragments.count++] = (moving_fragment){
-                box_of_points(points, 3), i, (uint32_t)store->points.count, 3, false};
-            store->points.count += 3;
+            clv_box box = {vec3_min(vec3_min(points[0], points[1]), points[2]),
+                           vec3_max(vec3_max(points[0], points[1]), points[2])};
+            store->fragments.items[store->fragments.count++] =
+                (moving_fragment){box, i, (uint32_t)store->corners.count, 3};
+            pose_corners(set, posed, i, store->corners.items + store->corners.count);
+            store->corners.count += 3;
+            *all = box_union(*all, box);
         }
     }
-    return true;
 }
 
 // Stores the pose's drawn triangles as one run. A rigid body's are listed back to front by its own
@@ -98,19 +97,21 @@ static bool gather_run(fragment_store *store, const pose_set *set, uint32_t inde
 {
     const pose *posed = &set->poses.items[index];
     uint32_t first = (uint32_t)store->fragments.count;
-    bool done = true;
-    if (posed->body) {
-        clv_indices order = pose_order(posed, filter->view);
-        for (size_t i = 0; done && i < order.count; i++) {
-            done = add_triangles(store, set, posed, filter,
-                                 posed->body->fragments.items[order.items[i]]);
-        }
-    } else {
-        done = add_triangles(store, set, posed, filter, posed->triangles);
+    size_t most = posed->body ? posed->body->fragment_triangle_count : posed->triangles.count;
+    if (!ARRAY_RESERVE(store->fragments, first + most) ||
+        !ARRAY_RESERVE(store->corners, store->corners.count + 3 * most)) {
+        return false;
     }
-    fragment_run own = {.pose = index, .is_ordered = posed->body || posed->is_billboard};
-    *run = run_part(store, own, first, (uint32_t)store->fragments.count - first);
-    return done;
+    clv_indices order = posed->body ? pose_order(posed, filter->view) : (clv_indices){NULL, 1};
+    clv_box box = box_empty();
+    for (size_t i = 0; i < order.count; i++) {
+        add_triangles(store, set, posed, filter,
+                      posed->body ? posed->body->fragments.items[order.items[i]] : posed->triangles,
+                      &box);
+    }
+    *run = (fragment_run){box, first, (uint32_t)store->fragments.count - first, index,
+                          .is_ordered = posed->body || posed->is_billboard};
+    return true;
 }
 
 static bool push_halves(insertion *made, pending_run whole)
@@ -165,7 +166,7 @@ static bool push_down(insertion *made, const slot_finder *finder, pending_run at
 static bool assign_slots(insertion *made, const slot_finder *finder, fragment_run run)
 {
     size_t first = made->slotted.count, fragments = made->store.fragments.count,
-           points = made->store.points.count;
+           corners = made->store.corners.count, vertices = made->store.poses->vertices.count;
     made->pending.count = 0;
     bool done = ARRAY_PUSH(made->pending, (pending_run){run, slot_everywhere(finder), 0});
     while (done && made->pending.count > 0) {
@@ -181,7 +182,8 @@ static bool assign_slots(insertion *made, const slot_finder *finder, fragment_ru
         made->slotted.items[first] = run;
         made->slotted.count = first + 1;
         made->store.fragments.count = fragments;
-        made->store.points.count = points;
+        made->store.corners.count = corners;
+        made->store.poses->vertices.count = vertices;
     }
     return done;
 }
@@ -236,48 +238,24 @@ static bool order_slot(insertion *made, size_t *next)
     return done && (!bsp->kept || ARRAY_PUSH(made->nodes.groups, group));
 }
 
-// Replaces a triangle's three indices with a fan over `shape`, a fragment of it. The triangle's own
-// vertices are reused, and those that cuts made are interpolated and added to the set.
-static bool add_cut_corners(pose_set *set, uint32_t *indices, winding shape)
+// Writes each of a run's fragments as a fan. There must be room for them all.
+static void add_run(insertion *made, const fragment_run *run)
 {
-    if (!ARRAY_RESERVE(set->vertices, set->vertices.count + shape.count)) {
-        return false;
-    }
-    posed_vertex *all = set->vertices.items;
-    uint32_t whole[] = {indices[0], indices[1], indices[2]}, hub = 0, previous = 0;
-    vertex_model model = vertex_model_of(&all[whole[0]].at, &all[whole[1]].at, &all[whole[2]].at);
-    for (size_t i = 0; i < shape.count; i++) {
-        uint32_t index = (uint32_t)set->vertices.count;
-        for (size_t k = 0; k < 3; k++) {
-            index = vec3_equal(all[whole[k]].at.position, shape.points[i]) ? whole[k] : index;
+    const moving_fragment *first = made->store.fragments.items + run->first;
+    inserted_part *next = made->parts.items + made->parts.count;
+    uint32_t *indices = made->indices.items, count = (uint32_t)made->indices.count;
+    for (const moving_fragment *part = first; part < first + run->count; part++) {
+        const uint32_t *corners = made->store.corners.items + part->first_corner;
+        *next++ = (inserted_part){
+            run->slot, run->pose, part->triangle, {count, 3 * (part->corner_count - 2)}};
+        for (size_t k = 2, end = part->corner_count; k < end; k++) {
+            indices[count++] = corners[0];
+            indices[count++] = corners[k - 1];
+            indices[count++] = corners[k];
         }
-        if (index == set->vertices.count) {
-            all[index].at = vertex_within(&model, shape.points[i]);
-            all[set->vertices.count++].material = all[whole[0]].material;
-        }
-        if (i >= 2) {
-            *indices++ = hub;
-            *indices++ = previous;
-            *indices++ = index;
-        }
-        hub = i == 0 ? index : hub;
-        previous = index;
     }
-    return true;
-}
-
-static bool add_part(insertion *made, pose_set *set, const fragment_run *run,
-                     const moving_fragment *part)
-{
-    index_range range = {(uint32_t)made->indices.count, 3 * (part->point_count - 2)};
-    if (!ARRAY_RESIZE(made->indices, range.first + range.count)) {
-        return false;
-    }
-    made->parts.items[made->parts.count++] =
-        (inserted_part){run->slot, run->pose, part->triangle, range};
-    uint32_t *indices = made->indices.items + range.first;
-    pose_corners(set, &set->poses.items[run->pose], part->triangle, indices);
-    return !part->is_cut || add_cut_corners(set, indices, stored_winding(&made->store, part));
+    made->parts.count += run->count;
+    made->indices.count = count;
 }
 
 bool insertion_fill(insertion *made, pose_set *set, slot_finder *finder, const pose_filter *filter,
@@ -286,11 +264,12 @@ bool insertion_fill(insertion *made, pose_set *set, slot_finder *finder, const p
     fragment_store *store = &made->store;
     frame_bsp *bsp = &made->bsp;
     store->tolerance = set->scene->tolerance;
+    store->poses = set;
     bsp->store = store;
     bsp->view = filter->view;
     bsp->kept = for_terrain ? &made->nodes : NULL;
     bsp->ordered.count = bsp->fragment_count = 0;
-    store->fragments.count = store->points.count = made->slotted.count = 0;
+    store->fragments.count = store->corners.count = made->slotted.count = 0;
     made->parts.count = made->indices.count = made->nodes.nodes.count = made->nodes.groups.count =
         0;
 
@@ -305,12 +284,12 @@ bool insertion_fill(insertion *made, pose_set *set, slot_finder *finder, const p
     for (size_t next = 0; done && next < made->slotted.count;) {
         done = order_slot(made, &next);
     }
-    done = done && ARRAY_RESERVE(made->parts, bsp->fragment_count);
+    // No two fragments that are drawn share a stretch of the corners.
+    done =
+        done && ARRAY_RESERVE(made->parts, bsp->fragment_count) &&
+        ARRAY_RESERVE(made->indices, 3 * (store->corners.count - 2 * (size_t)bsp->fragment_count));
     for (size_t i = 0; done && i < bsp->ordered.count; i++) {
-        const fragment_run *run = &bsp->ordered.items[i];
-        for (uint32_t k = 0; done && k < run->count; k++) {
-            done = add_part(made, set, run, &store->fragments.items[run->first + k]);
-        }
+        add_run(made, &bsp->ordered.items[i]);
     }
     finder->moving = bsp->kept;
     return done ||

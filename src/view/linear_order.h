@@ -5,6 +5,10 @@
 // starts in the list, the eye's side of its plane then fixes where its own fragments and both
 // children start. Nodes are stored in preorder, so reading them in memory order reaches each parent
 // before its children, and the eye's side selects an offset instead of a branch.
+//
+// The order of a large subtree is kept from one traversal to the next. A subtree's place in its
+// parent's list depends only on the planes above it, so only those subtrees are listed again whose
+// root has a plane that the eye has crossed.
 #ifndef VIEW_LINEAR_ORDER_H
 #define VIEW_LINEAR_ORDER_H
 
@@ -18,6 +22,13 @@ typedef struct linear_order {
     // indexed by node plus 1, so that NO_INDEX wraps to entry 0, an empty subtree.
     uint32_t *sizes, *starts;
     uint32_t *first_sides; // each node's first entry in `sides`, and then their count
+
+    // A large subtree's last order lies where its fragments do in the tree.
+    uint32_t *kept;
+    uint8_t *kept_faces; // what `sides` gave for that order
+    struct kept_subtree *kept_subtrees;
+    uint32_t *marked_nodes; // the node of every eighth side
+    uint64_t traversal;     // counts them
 } linear_order;
 
 // Returns false when out of memory. Free it either way.
@@ -28,6 +39,12 @@ void linear_order_free(linear_order *linear);
 static inline uint32_t linear_order_size(const linear_order *linear, uint32_t index)
 {
     return linear->sizes[index + 1];
+}
+
+// Starts a traversal. The subtrees that one traversal lists must not overlap.
+static inline void linear_order_begin(linear_order *linear)
+{
+    linear->traversal++;
 }
 
 // Writes all of the subtree's fragments to `list`, back to front. The list needs room for one more,

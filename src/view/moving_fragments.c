@@ -25,17 +25,20 @@ static void classify(fragment_store *store, fragment_run run, const run_cut *cut
     double sign = vec3_along(plane.normal, axis), tolerance = store->tolerance;
     bool is_axial = vec3_equal(vec3_abs(plane.normal), vec3_axis(axis));
     const moving_fragment *part = store->fragments.items + run.first;
+    uint8_t *restrict sides = store->sides.items;
+    plane_side on = cut->on;
+    uint32_t own_triangle = cut->own_triangle;
     for (uint32_t i = 0; i < run.count; i++, part++) {
         plane_side side;
         if (is_axial) {
-            double from = sign * vec3_along(part->box.min, axis) - plane.offset,
-                   to = sign * vec3_along(part->box.max, axis) - plane.offset;
+            double from = sign * coordinate(&part->box.min, axis) - plane.offset,
+                   to = sign * coordinate(&part->box.max, axis) - plane.offset;
             side = side_of_range(lesser(from, to), greater(from, to), tolerance);
         } else {
             side = side_of_fragment(store, part, plane);
         }
-        side = side == SIDE_ON || part->triangle == cut->own_triangle ? cut->on : side;
-        store->sides.items[i] = (uint8_t)side;
+        side = side == SIDE_ON || part->triangle == own_triangle ? on : side;
+        sides[i] = (uint8_t)side;
         counts[side]++;
     }
 }
@@ -46,19 +49,72 @@ static inline void extend_run(fragment_store *store, fragment_run *run, const mo
     run->box = box_union(run->box, part->box);
 }
 
+// Adds the vertex at which the plane cuts an edge, and returns its index. There must be room. Both
+// triangles along an edge get the same point, and attributes are linear along it.
+static uint32_t add_cut_vertex(pose_set *set, clv_plane plane, const uint32_t ends[2],
+                               const double heights[2])
+{
+    const posed_vertex *from = &set->vertices.items[ends[0]];
+    const vertex *a = &from->at, *b = &set->vertices.items[ends[1]].at;
+    posed_vertex *made = &set->vertices.items[set->vertices.count];
+    float share = (float)(heights[0] / (heights[0] - heights[1]));
+#define BETWEEN(field) (a->field + share * (float)(b->field - a->field))
+    *made = (posed_vertex){{edge_cut_point(plane, a->position, heights[0], b->position, heights[1]),
+                            {BETWEEN(normal[0]), BETWEEN(normal[1]), BETWEEN(normal[2])},
+                            {BETWEEN(uv[0]), BETWEEN(uv[1])},
+                            {BETWEEN(lightmap_uv[0]), BETWEEN(lightmap_uv[1])},
+                            {a->color[0], a->color[1], a->color[2], a->color[3]}},
+                           from->material};
+    for (size_t i = 0; memcmp(a->color, b->color, sizeof a->color) != 0 && i < sizeof a->color;
+         i++) {
+        made->at.color[i] = (uint8_t)(BETWEEN(color[i]) + 0.5F);
+    }
+#undef BETWEEN
+    return (uint32_t)set->vertices.count++;
+}
+
+// Cuts a fragment that has corners on both sides of the plane, by Sutherland and Hodgman's method.
+// Unlike polygon_split it works on vertex indices, so the halves share their new vertices and
+// nothing need be interpolated later. A corner in the plane goes to both halves.
 static bool cut_fragment(fragment_store *store, const moving_fragment *part, clv_plane plane,
                          fragment_run parts[3])
 {
-    bool done = polygon_split(stored_winding(store, part), plane, store->tolerance,
-                              &store->halves[0], &store->halves[1]);
-    for (size_t i = 0; done && i < 2; i++) {
-        winding half = winding_of(store->halves[i]);
-        extend_run(store, &parts[SIDE_FRONT + i],
-                   &(moving_fragment){box_of_points(half.points, half.count), part->triangle,
-                                      (uint32_t)store->points.count, (uint32_t)half.count, true});
-        done = ARRAY_APPEND(store->points, half.points, half.count);
+    // Rounding may make a convex polygon cross a plane more than twice, so each edge may be cut.
+    pose_set *set = store->poses;
+    size_t count = part->corner_count;
+    if (!ARRAY_RESERVE(store->corners, store->corners.count + 4 * count + 1) ||
+        !ARRAY_RESERVE(set->vertices, set->vertices.count + count)) {
+        return false;
     }
-    return done;
+    const uint32_t *corners = store->corners.items + part->first_corner;
+    uint32_t *front = store->corners.items + store->corners.count, *back = front + 2 * count;
+    size_t sizes[2] = {0, 0};
+    uint32_t ends[2] = {0, corners[count - 1]};
+    double heights[2] = {0, plane_distance(plane, set->vertices.items[ends[1]].at.position)};
+    for (size_t i = 0; i < count; i++) {
+        ends[0] = ends[1];
+        ends[1] = corners[i];
+        heights[0] = heights[1];
+        heights[1] = plane_distance(plane, set->vertices.items[ends[1]].at.position);
+        if (side_of_range(lesser(heights[0], heights[1]), greater(heights[0], heights[1]),
+                          store->tolerance) == SIDE_BOTH) {
+            front[sizes[0]++] = back[sizes[1]++] = add_cut_vertex(set, plane, ends, heights);
+        }
+        front[sizes[0]] = back[sizes[1]] = ends[1];
+        sizes[0] += heights[1] >= -store->tolerance;
+        sizes[1] += heights[1] <= store->tolerance;
+    }
+    for (size_t side = 0; side < 2; side++) {
+        const uint32_t *own = side == 0 ? front : back;
+        moving_fragment half = {box_empty(), part->triangle, (uint32_t)store->corners.count,
+                                (uint32_t)sizes[side]};
+        for (size_t i = 0; i < sizes[side]; i++) {
+            half.box = box_with_point(half.box, set->vertices.items[own[i]].at.position);
+            store->corners.items[store->corners.count++] = own[i];
+        }
+        extend_run(store, &parts[SIDE_FRONT + side], &half);
+    }
+    return true;
 }
 
 bool run_split(fragment_store *store, fragment_run run, const run_cut *cut, fragment_run parts[3])
@@ -122,17 +178,12 @@ bool runs_join(fragment_store *store, const fragment_run *runs, size_t count, fr
 
 fragment_store fragment_store_empty(const clv_allocator *heap)
 {
-    return (fragment_store){.fragments.heap = heap,
-                            .points.heap = heap,
-                            .sides.heap = heap,
-                            .halves = {{.heap = heap}, {.heap = heap}}};
+    return (fragment_store){.fragments.heap = heap, .corners.heap = heap, .sides.heap = heap};
 }
 
 void fragment_store_free(fragment_store *store)
 {
     ARRAY_FREE(store->fragments);
-    ARRAY_FREE(store->points);
+    ARRAY_FREE(store->corners);
     ARRAY_FREE(store->sides);
-    ARRAY_FREE(store->halves[0]);
-    ARRAY_FREE(store->halves[1]);
 }

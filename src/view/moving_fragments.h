@@ -4,13 +4,13 @@
 #define VIEW_MOVING_FRAGMENTS_H
 
 #include "geometry/polygon.h"
+#include "motion/poses.h"
 
 // A posed triangle, or a convex part of one.
 typedef struct moving_fragment {
     clv_box box;
     uint32_t triangle;
-    uint32_t first_point, point_count;
-    bool is_cut;
+    uint32_t first_corner, corner_count;
 } moving_fragment;
 
 // A run is a range of the store's fragments, all of one pose.
@@ -25,22 +25,48 @@ typedef struct fragment_run {
 // Splitting a run appends copies and leaves the run's own fragments alone, so the run stays valid.
 typedef struct fragment_store {
     double tolerance;
+    pose_set *poses; // whose vertices the corners are. A cut adds to them.
     ARRAY(moving_fragment) fragments;
-    point_array points;
+    index_array corners;
     ARRAY(uint8_t) sides; // of the run being split
-    point_array halves[2];
 } fragment_store;
 
-static inline winding stored_winding(const fragment_store *store, const moving_fragment *part)
+// As vec3_along, by an offset in place of branches.
+static inline double coordinate(const clv_vec3 *point, int axis)
 {
-    return (winding){store->points.items + part->first_point, part->point_count};
+    _Static_assert(sizeof *point == 3 * sizeof(double), "a point must be three doubles in a row");
+    double value;
+    memcpy(&value, (const char *)point + (size_t)axis * sizeof value, sizeof value);
+    return value;
+}
+
+static inline clv_vec3 corner_position(const fragment_store *store, const moving_fragment *part,
+                                       size_t corner)
+{
+    return store->poses->vertices.items[store->corners.items[part->first_corner + corner]]
+        .at.position;
 }
 
 static inline plane_side side_of_fragment(const fragment_store *store, const moving_fragment *part,
                                           clv_plane plane)
 {
-    return side_of_points(plane, store->points.items + part->first_point, part->point_count,
-                          store->tolerance);
+    double least = HUGE_VAL, most = -HUGE_VAL;
+    for (size_t i = 0; i < part->corner_count; i++) {
+        double distance = plane_distance(plane, corner_position(store, part, i));
+        least = lesser(least, distance);
+        most = greater(most, distance);
+    }
+    return side_of_range(least, most, store->tolerance);
+}
+
+// The plane of the triangle that the fragment is part of, facing either way.
+static inline clv_plane fragment_plane(const fragment_store *store, const moving_fragment *part)
+{
+    const uint32_t *corners = store->poses->triangles.items[part->triangle].corners;
+    const posed_vertex *all = store->poses->vertices.items;
+    clv_vec3 points[] = {all[corners[0]].at.position, all[corners[1]].at.position,
+                         all[corners[2]].at.position};
+    return polygon_plane((winding){points, 3});
 }
 
 // Returns the box's side if it is clear of the plane by the tolerance, so that nothing in it can

@@ -175,6 +175,9 @@ INLINE clv_indices traverse(clv_order *order, const clv_view *view, unsigned wan
     const clv_tree *tree = order->tree;
     traversal state = {tree, view, wanted, whole_polygons, order->list, &order->linear, NULL, 0};
     state.ranks = ranks;
+    if (!whole_polygons) {
+        linear_order_begin(&order->linear);
+    }
     size_t plane_count = view->frustum_plane_count < CLV_MAX_FRUSTUM_PLANES
                              ? view->frustum_plane_count
                              : CLV_MAX_FRUSTUM_PLANES;

@@ -1,4 +1,4 @@
-// The functions of GLFW that are called. Only a window loads it, and with it X11.
+// The functions of GLFW that are called. Only a window loads it, and with it X11 or Wayland.
 #ifndef VIEWER_GLFW_H
 #define VIEWER_GLFW_H
 
@@ -48,5 +48,14 @@
     F(glfwWindowHint)                                                                              \
     F(glfwWindowShouldClose)
 LAZY_DECLARE(libglfw, GLFW_FUNCTIONS);
+
+// The rest need the library loaded. GLFW 3.4 can serve both kinds of display, but a build of 3.3
+// serves only one.
+
+// The window's wl_surface, or NULL if it is not on Wayland.
+void *glfw_wayland_surface(GLFWwindow *window);
+
+// What to do when GLFW finds no display.
+const char *glfw_remedy_for_no_display(void);
 
 #endif

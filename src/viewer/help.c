@@ -6,6 +6,7 @@
 #define MOST_COLUMNS 3
 #define COLUMN_GAP 3 // letters
 #define NARROWEST_COLUMN 40
+#define FEWEST_ROWS_OF_GROUP 3 // at the foot of a column, with its heading
 
 static int letters_in(const char *text)
 {
@@ -37,7 +38,16 @@ typedef struct columns {
     int across;     // how many stand side by side on a page
 } columns;
 
-// An entry's rows stay in one column.
+static int rows_in_group(char **first, int width)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
+    for (char **line = first; *line && **line; line++) {
+        wrap_line(*line, width, rows);
+    }
+    return (int)rows->len;
+}
+
+// An entry's rows stay in one column, and so does a group that a column can hold.
 static columns fill_columns(char **lines, int width, int height, int across)
 {
     columns made = {g_ptr_array_new_with_free_func(g_free), g_array_new(false, false, sizeof(int)),
@@ -45,11 +55,18 @@ static columns fill_columns(char **lines, int width, int height, int across)
     int start = 0;
     g_array_append_val(made.starts, start);
     for (char **line = lines; *line; line++) {
-        int first = (int)made.rows->len;
-        wrap_line(*line, width, made.rows);
-        if ((int)made.rows->len - start > height && first > start) {
+        int first = (int)made.rows->len, needed = 0;
+        if (**line) {
+            wrap_line(*line, width, made.rows);
+        } else {
+            int group = rows_in_group(line + 1, width);
+            needed = 1 + (group <= height ? group : FEWEST_ROWS_OF_GROUP);
+        }
+        if ((int)made.rows->len + needed - start > height && first > start) {
             start = first;
             g_array_append_val(made.starts, start);
+        } else if (!**line) {
+            g_ptr_array_add(made.rows, g_strdup(""));
         }
     }
     g_array_append_val(made.starts, made.rows->len);

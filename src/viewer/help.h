@@ -9,8 +9,9 @@ typedef struct help_layout {
     int line_height, page_count;
 } help_layout;
 
-// Each line of `help` is keys, two spaces or more, and what they do. Pages count from 0, and one
-// past the last means the last. The room is in pixels.
+// Each line of `help` is keys, two spaces or more, and what they do. An empty line starts a group,
+// whose first line is its heading. Pages count from 0, and one past the last means the last. The
+// room is in pixels.
 help_layout help_lay_out(const typeface *font, const char *help, int line_height, int width,
                          int height, int page);
 

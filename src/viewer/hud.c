@@ -49,6 +49,19 @@ static bool draw_help(viewer *view, const char *help, int line_height, int top, 
     return draw_panel(view, panel, MAX(0, (view->frame.width - panel.width) / 2), y, error);
 }
 
+// What the frame's count is of. The inspector's panels count the whole tree, or the steps in view.
+static const char *drawn_noun(const viewer *view)
+{
+    bool is_one = view->stats.fragments_drawn == 1;
+    if (!mode_uses_tree(view->frame.mode)) {
+        return is_one ? "polygon" : "polygons";
+    }
+    if (frame_draws_opaque_first(&view->frame)) {
+        return is_one ? "polygon or fragment" : "polygons and fragments";
+    }
+    return is_one ? "fragment" : "fragments";
+}
+
 static char *status_text(const viewer *view)
 {
     static const char *const meanings[MODE_COUNT] = {
@@ -63,13 +76,13 @@ static char *status_text(const viewer *view)
     double step = pow(10, floor(log10(viewer_scene_radius(view))) - 3);
     clv_vec3 eye = vec3_scale(frame->camera.eye, 1 / step);
     eye = vec3_scale((clv_vec3){round(eye.x) + 0.0, round(eye.y) + 0.0, round(eye.z) + 0.0}, step);
-    return g_strdup_printf("%s: %s\n%.1f ms, %zu %s%s drawn%s%s\nat %.6g, %.6g, %.6g\n%sH for help",
-                           draw_mode_names[frame->mode], meanings[frame->mode],
-                           1000 * view->frame_seconds, view->stats.fragments_drawn,
-                           by_tree ? "fragment" : "polygon",
-                           view->stats.fragments_drawn == 1 ? "" : "s",
-                           by_tree && frame->no_cull ? ", culling off" : "",
-                           frame->xray ? ", X-ray" : "", eye.x, eye.y, eye.z, walk);
+    return g_strdup_printf(
+        "%s: %s\ndrawn now: %zu %s%s%s\nat %.6g, %.6g, %.6g\n"
+        "%sCPU %.1f ms, OpenGL %.1f ms; H for help",
+        draw_mode_names[frame->mode], meanings[frame->mode], view->stats.fragments_drawn,
+        drawn_noun(view), by_tree && frame->no_cull ? ", culling off" : "",
+        frame->xray ? ", X-ray" : "", eye.x, eye.y, eye.z, walk,
+        1000 * view->timer.processor_seconds, 1000 * view->timer.graphics_seconds);
 }
 
 static image progress_panel(viewer *view, const loading_status *status, int line_height, int width)
@@ -83,7 +96,8 @@ static image progress_panel(viewer *view, const loading_status *status, int line
     return panel;
 }
 
-// Stacks the notice, the error and the progress bar upwards from the bottom left.
+// Stacks the notice, the error and the progress bar upwards at the left, from above the sliders and
+// the other panels at the bottom.
 static bool draw_messages(viewer *view, int line_height, int gap, clv_error *error)
 {
     loading_status status = loading_status_of(view);
@@ -103,7 +117,7 @@ static bool draw_messages(viewer *view, int line_height, int gap, clv_error *err
         panels[count++] = progress_panel(view, &status, line_height, width);
     }
     bool done = true;
-    int y = gap;
+    int y = view->bottom_panels_height + gap;
     for (size_t i = 0; i < count; y += panels[i++].height + gap) {
         done &= draw_panel(view, panels[i], gap, y, error);
     }
@@ -120,6 +134,7 @@ bool hud_draw(viewer *view, const char *help, clv_error *error)
     image status =
         text ? text_panel(&view->font, text, line_height, view->frame.width - 2 * gap) : (image){0};
     int status_bottom = view->frame.height - gap - status.height;
+    view->bottom_panels_height = 0;
     return (!text || draw_panel(view, status, gap, status_bottom, error)) &&
            inspector_show(view, line_height, view->frame.height - status_bottom, error) &&
            (!view->shows_help || draw_help(view, help, line_height, status_bottom - gap, error)) &&

@@ -1,8 +1,8 @@
 #include "viewer/keys.h"
 
 #include "formats/common/png.h"
-#include "viewer/inspector/actions.h"
 #include "viewer/inspector/inspector.h"
+#include "viewer/inspector/tools.h"
 #include "viewer/maps.h"
 #include "viewer/notice.h"
 #include "viewer/settings.h"
@@ -59,6 +59,23 @@ static void reset(viewer *view, G_GNUC_UNUSED int argument)
     view->walk.starts_again = true;
 }
 
+// A model on its side has Y or Z up, so from either of those the first press gives the other.
+static void turn_up_axis(viewer *view, G_GNUC_UNUSED int argument)
+{
+    int own = view->shown->level.scene->source->up_axis;
+    const int axes[] = {own, own == 2 ? 1 : 2, own == 0 ? 1 : 0};
+    clv_vec3 up = inspected_up(view);
+    int next = 0;
+    for (int i = 0; i < 6; i++) {
+        next = vec3_along(up, axes[i % 3]) == (i < 3 ? 1 : -1) ? (i + 1) % 6 : next;
+    }
+    view->turned_up = vec3_scale(vec3_axis(axes[next % 3]), next < 3 ? 1 : -1);
+    view->has_other_camera = false;
+    reset(view, 0);
+    minimap_redraw(view->tools);
+    viewer_notify(view, "%s%c is up", next < 3 ? "" : "-", "XYZ"[axes[next % 3]]);
+}
+
 static void take_screenshot(viewer *view, G_GNUC_UNUSED int argument)
 {
     char name[32];
@@ -95,7 +112,29 @@ typedef struct binding {
 #define FLAG(field) toggle_flag, offsetof(viewer, field)
 #define OPTION(field) annotation_toggle, offsetof(viewer_options, field)
 
+// Rows of the help that bind no key.
+#define HEADING(text) GLFW_KEY_UNKNOWN, NULL, 0, NULL, text
+#define POINTER(label, text) GLFW_KEY_UNKNOWN, NULL, 0, label, text
+
 static const binding bindings[] = {
+    {HEADING("MOVING")},
+    {GLFW_KEY_W, NULL, MOVE_FORWARD, "W A S D", "move; faster with Shift"},
+    {GLFW_KEY_A, NULL, MOVE_LEFT, NULL, NULL},
+    {GLFW_KEY_S, NULL, MOVE_BACK, NULL, NULL},
+    {GLFW_KEY_D, NULL, MOVE_RIGHT, NULL, NULL},
+    {GLFW_KEY_E, NULL, MOVE_UP, "E Q", "up, down"},
+    {GLFW_KEY_Q, NULL, MOVE_DOWN, NULL, NULL},
+    {POINTER("Left drag", "orbit, or look while walking")},
+    {POINTER("Right drag", "look")},
+    {POINTER("Middle drag", "pan")},
+    {POINTER("Wheel", "zoom, or set the speed while flying")},
+    {GLFW_KEY_G, FLAG(walk.is_wanted), "G", "walk or fly"},
+    {GLFW_KEY_SPACE, NULL, MOVE_JUMP, "Space", "jump, or swim up"},
+    {GLFW_KEY_ENTER, reset, 0, "Enter", "reset the view"},
+    {GLFW_KEY_KP_ENTER, reset, 0, NULL, NULL},
+    {GLFW_KEY_F11, turn_up_axis, 0, "F11", "turn the up axis, for a model on its side"},
+
+    {HEADING("THE ORDER OF DRAWING")},
     {GLFW_KEY_B, toggle_tree_or_depth, GLFW_KEY_B, "B",
      "BSP order (painter's algorithm) on or off"},
     {GLFW_KEY_Z, toggle_tree_or_depth, GLFW_KEY_Z, "Z", "depth buffer on or off"},
@@ -104,60 +143,59 @@ static const binding bindings[] = {
     {GLFW_KEY_3, choose_mode, MODE_ZBUFFER, NULL, NULL},
     {GLFW_KEY_4, choose_mode, MODE_PEEL, NULL, NULL},
     {GLFW_KEY_P, toggle_peeling, 0, "P", "to depth peeling, the reference, and back"},
-    {GLFW_KEY_C, FLAG(frame.no_cull), "C", "frustum and occlusion culling on or off"},
-    {GLFW_KEY_X, FLAG(frame.xray), "X", "X-ray"},
-    {GLFW_KEY_L, FLAG(frame.wireframe), "L", "wireframe of the fragments"},
     {GLFW_KEY_V, split_toggle, 0, "V", "split view beside the Z-buffer mode"},
     {GLFW_KEY_R, scrubber_cycle, 0, "R", "scrubber: back to front, front to back, off"},
+    {GLFW_KEY_C, FLAG(frame.no_cull), "C", "frustum and occlusion culling on or off"},
+    {GLFW_KEY_F, frozen_toggle, 0, "F", "freeze the frustum, to fly out of it"},
+
+    {HEADING("LOOKING AT A MODEL")},
+    {GLFW_KEY_X, FLAG(frame.xray), "X", "X-ray"},
+    {GLFW_KEY_L, FLAG(frame.wireframe), "L", "wireframe of the fragments"},
     {GLFW_KEY_K, section_cycle, 0, "K", "section across each axis in turn"},
-    {GLFW_KEY_LEFT_BRACKET, slider_step, -1, "[ ]",
-     "move the scrubber or section; Shift is faster"},
+    {GLFW_KEY_LEFT_BRACKET, slider_step, -1, "[ ]", "move the section or scrubber; Shift: faster"},
     {GLFW_KEY_RIGHT_BRACKET, slider_step, 1, NULL, NULL},
     {GLFW_KEY_HOME, slider_jump, -1, "Home, End", "move it to an end"},
     {GLFW_KEY_END, slider_jump, 1, NULL, NULL},
-    {GLFW_KEY_F, frozen_toggle, 0, "F", "freeze the frustum, to fly out of it"},
-    {GLFW_KEY_U, colors_cycle, 0, "U", "colour by fragment, cell, depth, overdraw"},
-    {GLFW_KEY_I, portals_toggle, 0, "I", "portals, and the eye's cell"},
-    {GLFW_KEY_9, pvs_toggle, 0, "9", "colour what the eye's cell may see (PVS)"},
-    {GLFW_KEY_0, FLAG(frame.light_alone), "0", "the light alone, on white surfaces"},
-    {GLFW_KEY_M, minimap_toggle, 0, "M", "minimap: click to go, drag a trial wall"},
-    {GLFW_KEY_BACKSPACE, trials_remove_wall, 0, "Backspace", "take the last trial wall away"},
-    {GLFW_KEY_Y, trials_change_splitter, 0, "Y", "compile with the next splitter rule"},
-    {GLFW_KEY_T, diagram_toggle, 0, "T", "BSP tree inspector"},
-    {GLFW_KEY_UP, diagram_step, TO_PARENT, "Arrows", "its parent, front, back, or the eye's side"},
-    {GLFW_KEY_LEFT, diagram_step, TO_FRONT, NULL, NULL},
-    {GLFW_KEY_RIGHT, diagram_step, TO_BACK, NULL, NULL},
-    {GLFW_KEY_DOWN, diagram_step, TO_EYE_SIDE, NULL, NULL},
-    {GLFW_KEY_J, leak_visit, 0, "J", "fly to the hole of a leak"},
-    {GLFW_KEY_F3, entities_toggle, 0, "F3", "entities, triggers, clip brushes, targets"},
-    {GLFW_KEY_F4, OPTION(annotations.shows_problems), "F4", "problems, and the way to the exit"},
-    {GLFW_KEY_COMMA, problem_step, -1, ", .", "fly to the previous or next problem"},
-    {GLFW_KEY_PERIOD, problem_step, 1, NULL, NULL},
-    {GLFW_KEY_F5, OPTION(annotations.shows_heat), "F5", "heat map of what the game pays to draw"},
-    {GLFW_KEY_F6, OPTION(shows_overview), "F6", "overview"},
-    {GLFW_KEY_F7, play_cycle, false, "F7, F8", "next skill; next game mode"},
-    {GLFW_KEY_F8, play_cycle, true, NULL, NULL},
-    {GLFW_KEY_TAB, way_cycle, 0, "Tab", "a way between two clicks: on foot, flying, off"},
-    {GLFW_KEY_N, FLAG(frame.paused), "N, Pause", "pause or resume the animation"},
-    {GLFW_KEY_PAUSE, FLAG(frame.paused), NULL, NULL},
     {GLFW_KEY_O, toggle_oblique, 0, "O", "to the oblique view and back"},
+    {GLFW_KEY_0, FLAG(frame.light_alone), "0", "the light alone, on white surfaces"},
     {GLFW_KEY_5, choose_terrain_light, LIGHT_BOTH, "5 6 7 8",
      "terrain light: both, primary, secondary, neither"},
     {GLFW_KEY_6, choose_terrain_light, LIGHT_PRIMARY, NULL, NULL},
     {GLFW_KEY_7, choose_terrain_light, LIGHT_SECONDARY, NULL, NULL},
     {GLFW_KEY_8, choose_terrain_light, LIGHT_NEITHER, NULL, NULL},
-    {GLFW_KEY_W, NULL, MOVE_FORWARD, "W A S D", "move; faster with Shift"},
-    {GLFW_KEY_A, NULL, MOVE_LEFT, NULL, NULL},
-    {GLFW_KEY_S, NULL, MOVE_BACK, NULL, NULL},
-    {GLFW_KEY_D, NULL, MOVE_RIGHT, NULL, NULL},
-    {GLFW_KEY_E, NULL, MOVE_UP, "E Q", "up, down"},
-    {GLFW_KEY_Q, NULL, MOVE_DOWN, NULL, NULL},
-    {GLFW_KEY_G, FLAG(walk.is_wanted), "G", "walk or fly"},
-    {GLFW_KEY_SPACE, NULL, MOVE_JUMP, "Space", "jump, or swim up"},
+    {GLFW_KEY_N, FLAG(frame.paused), "N, Pause", "pause or resume the animation"},
+    {GLFW_KEY_PAUSE, FLAG(frame.paused), NULL, NULL},
+
+    {HEADING("INSPECTING THE TREE AND THE CELLS")},
+    {POINTER("Click", "where a surface came from, and why it was split")},
+    {GLFW_KEY_T, diagram_toggle, 0, "T", "BSP tree inspector"},
+    {GLFW_KEY_UP, diagram_step, TO_PARENT, "Arrows", "its parent, front, back, or the eye's side"},
+    {GLFW_KEY_LEFT, diagram_step, TO_FRONT, NULL, NULL},
+    {GLFW_KEY_RIGHT, diagram_step, TO_BACK, NULL, NULL},
+    {GLFW_KEY_DOWN, diagram_step, TO_EYE_SIDE, NULL, NULL},
+    {GLFW_KEY_U, colors_cycle, 0, "U", "colour by fragment, cell, depth, overdraw"},
+    {GLFW_KEY_I, portals_toggle, 0, "I", "the eye's cell, and the portals near it"},
+    {GLFW_KEY_9, pvs_toggle, 0, "9", "colour what the eye's cell may see (PVS)"},
+    {GLFW_KEY_M, minimap_toggle, 0, "M", "minimap: click to go, drag a trial wall"},
+    {GLFW_KEY_BACKSPACE, trials_remove_wall, 0, "Backspace", "take the last trial wall away"},
+    {GLFW_KEY_Y, trials_change_splitter, 0, "Y", "compile with the next splitter rule"},
+
+    {HEADING("CHECKING A LEVEL")},
+    {GLFW_KEY_F3, entities_toggle, 0, "F3", "entities, triggers, clip brushes, targets"},
+    {GLFW_KEY_F4, OPTION(annotations.shows_problems), "F4", "problems, and the way to the exit"},
+    {GLFW_KEY_COMMA, problem_step, -1, ", .", "fly to the previous or next problem"},
+    {GLFW_KEY_PERIOD, problem_step, 1, NULL, NULL},
+    {GLFW_KEY_J, leak_visit, 0, "J", "fly to the hole of a leak"},
+    {GLFW_KEY_F5, OPTION(annotations.shows_heat), "F5", "heat map of what the game pays to draw"},
+    {GLFW_KEY_F6, OPTION(shows_overview), "F6", "overview"},
+    {GLFW_KEY_F7, play_cycle, false, "F7, F8", "next skill; next game mode"},
+    {GLFW_KEY_F8, play_cycle, true, NULL, NULL},
+    {GLFW_KEY_TAB, way_cycle, 0, "Tab", "a way between two clicks: on foot, flying, off"},
+
+    {HEADING("FILES AND THE WINDOW")},
+    {POINTER("Drop a file", "open it")},
     {GLFW_KEY_PAGE_UP, viewer_change_map, -1, "Page Up/Down", "previous and next map"},
     {GLFW_KEY_PAGE_DOWN, viewer_change_map, 1, NULL, NULL},
-    {GLFW_KEY_ENTER, reset, 0, "Enter", "reset the view"},
-    {GLFW_KEY_KP_ENTER, reset, 0, NULL, NULL},
     {GLFW_KEY_F2, viewer_print_options, 0, "F2", "print the view as options for render"},
     {GLFW_KEY_F12, take_screenshot, 0, "F12", "screenshot"},
     {GLFW_KEY_H, FLAG(shows_help), "H, F1", "this help"},
@@ -233,14 +271,10 @@ char *keys_help(void)
     GString *help = g_string_new(NULL);
     for (size_t i = 0; i < COUNT_OF(bindings); i++) {
         if (bindings[i].label) {
-            g_string_append_printf(help, "%-12s  %s\n", bindings[i].label, bindings[i].help);
+            g_string_append_printf(help, "\n%-12s  %s", bindings[i].label, bindings[i].help);
+        } else if (bindings[i].help) {
+            g_string_append_printf(help, "%s%s", i > 0 ? "\n\n" : "", bindings[i].help);
         }
     }
-    g_string_append(help, "Click         where a surface came from, and why it was split\n"
-                          "Left drag     orbit, or look while walking\n"
-                          "Right drag    look\n"
-                          "Middle drag   pan\n"
-                          "Wheel         zoom, or set the speed while flying\n"
-                          "Drop a file   open it");
     return g_string_free(help, FALSE);
 }

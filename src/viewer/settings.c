@@ -10,6 +10,7 @@ void viewer_reset_camera(viewer *view)
     const clv_scene *scene = view->shown->level.scene;
     camera_request request = view->options->camera;
     request.view = view->projection;
+    request.up = vec3_is_zero(view->turned_up) ? request.up : view->turned_up;
     request.has_target &= view->projection == view->options->camera.view;
     if (request.pixel_aspect == 0 && request.view == VIEW_PERSPECTIVE) {
         request.pixel_aspect = scene->start.pixel_aspect;

@@ -26,6 +26,7 @@ static void arrive(viewer *view)
 {
     view->maps_skipped = 0;
     view->has_other_camera = false;
+    view->turned_up = (clv_vec3){0, 0, 0};
     viewer_reset_camera(view);
     inspector_arrive(view);
 }

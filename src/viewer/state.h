@@ -2,8 +2,10 @@
 #ifndef VIEWER_STATE_H
 #define VIEWER_STATE_H
 
+#include "platform/wayland_frames.h"
 #include "render/overlay.h"
 #include "render/renderer.h"
+#include "viewer/frame_timer.h"
 #include "viewer/glfw.h"
 #include "viewer/text.h"
 #include "viewer/viewer.h"
@@ -38,9 +40,11 @@ typedef struct viewer {
     int maps_skipped; // from the one shown to the last that failed to open
     viewer_options *options;
     GLFWwindow *window;
+    wayland_frames pacing;
     renderer *renderer;
     inspector *tools;
     overlay panels;
+    int bottom_panels_height; // in pixels, of the inspector's, which messages stay above
     typeface font;
 
     frame_settings frame;
@@ -49,8 +53,9 @@ typedef struct viewer {
     view_kind projection;
     clv_camera other_camera; // the one that O returns to, if there is one
     bool has_other_camera;
+    clv_vec3 turned_up; // the up vector that F11 chose for this level, or zero
     frame_stats stats;
-    double frame_seconds;
+    frame_timer timer;
     bool needs_frame; // the level must be drawn again
     bool needs_show;  // the last frame will do, but the window must be painted again
     bool shows_help;

@@ -1,5 +1,6 @@
 // The window's life: events in, frames out, and sleep when nothing changes.
 #include "platform/memory.h"
+#include "platform/software_gl.h"
 #include "viewer/hud.h"
 #include "viewer/inspector/inspector.h"
 #include "viewer/keys.h"
@@ -16,6 +17,7 @@
 #define SHORTEST_STEP_SECONDS (1.0 / 120)
 #define LONGEST_STEP_SECONDS 0.25
 #define SHORTEST_SLEEP_SECONDS 1e-3 // GLFW takes no negative timeout
+#define TIMER_POLL_SECONDS 0.02
 
 // The range of the flying speed, in radii of the scene a second.
 #define SLOWEST_RADII 1e-5
@@ -98,6 +100,8 @@ static void on_resize(GLFWwindow *window, int width, int height)
         view->frame.width = width;
         view->frame.height = height;
         view->needs_frame = true;
+        // A compositor may wait for a picture of the new size before it shows the window.
+        wayland_frames_cancel(&view->pacing);
     }
 }
 
@@ -139,12 +143,12 @@ static void fly(viewer *view, double seconds)
 static bool paint(viewer *view, const char *help, clv_error *error)
 {
     if (view->needs_frame) {
-        double start = libglfw.glfwGetTime();
-        if (!inspector_draw(view, error)) {
+        frame_timer_begin(&view->timer);
+        bool is_drawn = inspector_draw(view, error);
+        frame_timer_end(&view->timer);
+        if (!is_drawn) {
             return false;
         }
-        renderer_finish();
-        view->frame_seconds = libglfw.glfwGetTime() - start;
         if (view->stats.placements_left_out > 0) {
             viewer_notify(view, "%zu far levels are left out; --memory makes room for more",
                           view->stats.placements_left_out);
@@ -154,6 +158,7 @@ static bool paint(viewer *view, const char *help, clv_error *error)
     view->needs_show = false;
     renderer_show(view->renderer);
     bool done = hud_draw(view, help, error);
+    wayland_frames_request(&view->pacing);
     libglfw.glfwSwapBuffers(view->window);
     return done;
 }
@@ -168,12 +173,19 @@ static bool is_flying(const viewer *view)
     return view->held && !view->walk.walker;
 }
 
-static void wait_for_change(viewer *view, bool is_visible)
+static bool can_paint(const viewer *view)
+{
+    return !libglfw.glfwGetWindowAttrib(view->window, GLFW_ICONIFIED) &&
+           !wayland_frames_are_waiting(&view->pacing);
+}
+
+static void wait_for_change(viewer *view)
 {
     double seconds = lesser(lesser(loading_seconds_left(view), inspector_seconds_left(view)),
                             view->notice[0] ? view->notice_ends - libglfw.glfwGetTime() : INFINITY);
     seconds = lesser(seconds, walking_seconds_left(view));
-    if ((is_flying(view) || view->needs_frame || is_playing(view)) && is_visible) {
+    seconds = frame_timer_is_waiting(&view->timer) ? lesser(seconds, TIMER_POLL_SECONDS) : seconds;
+    if ((is_flying(view) || view->needs_frame || is_playing(view)) && can_paint(view)) {
         libglfw.glfwPollEvents();
     } else if (isfinite(seconds)) {
         libglfw.glfwWaitEventsTimeout(greater(seconds, SHORTEST_SLEEP_SECONDS));
@@ -199,12 +211,15 @@ static bool run(viewer *view, clv_error *error)
         }
         hud_set_title(view);
         double start = libglfw.glfwGetTime();
-        bool is_visible = !libglfw.glfwGetWindowAttrib(view->window, GLFW_ICONIFIED),
-             was_flying = is_flying(view), was_playing = is_visible && is_playing(view);
-        if (is_visible && (view->needs_frame || view->needs_show) && !paint(view, help, error)) {
+        view->needs_show |= frame_timer_poll(&view->timer);
+        bool was_flying = is_flying(view),
+             was_playing =
+                 is_playing(view) && !libglfw.glfwGetWindowAttrib(view->window, GLFW_ICONIFIED);
+        if ((view->needs_frame || view->needs_show) && can_paint(view) &&
+            !paint(view, help, error)) {
             return false;
         }
-        wait_for_change(view, is_visible);
+        wait_for_change(view);
         if (was_playing) {
             view->frame.time += lesser(libglfw.glfwGetTime() - start, LONGEST_STEP_SECONDS);
             view->needs_frame = true;
@@ -244,7 +259,9 @@ static bool open_window(viewer *view, clv_error *error)
     }
     view->window = window;
     libglfw.glfwMakeContextCurrent(window);
-    libglfw.glfwSwapInterval(1);
+    bool is_paced = wayland_frames_open(&view->pacing, glfw_wayland_surface(window),
+                                        libglfw.glfwPostEmptyEvent);
+    libglfw.glfwSwapInterval(is_paced ? 0 : 1);
     libglfw.glfwSetWindowUserPointer(window, view);
     libglfw.glfwSetKeyCallback(window, on_key);
     libglfw.glfwSetCursorPosCallback(window, on_cursor);
@@ -289,12 +306,12 @@ bool viewer_run(const char *path, viewer_options *options, clv_error *error)
                        options->frame.mode == MODE_PEEL ? MODE_HYBRID : options->frame.mode,
                    .projection = options->camera.view,
                    .walk.is_wanted = options->walks};
+    software_gl_choose_glx_vendor();
     if (!typeface_open(&view.font, error) || !libglfw_load(error)) {
         return false;
     }
     if (!libglfw.glfwInit()) {
-        return fail_with_glfw("no display for a window",
-                              "`cleave render FILE -o OUT.png` needs none", error);
+        return fail_with_glfw("no display for a window", glfw_remedy_for_no_display(), error);
     }
     view.tools = inspector_create();
     loading_start(&view, path);
@@ -304,6 +321,7 @@ bool viewer_run(const char *path, viewer_options *options, clv_error *error)
         hud_set_title(&view);
         libglfw.glfwShowWindow(view.window);
         done = run(&view, error);
+        wayland_frames_cancel(&view.pacing);
         libglfw.glfwHideWindow(view.window);
         overlay_free(&view.panels);
     }

@@ -1,4 +1,4 @@
-foreach name : ['info', 'limits', 'render', 'start', 'usage']
+foreach name : ['info', 'limits', 'render', 'start', 'usage', 'volumes']
   test_programs += {'cli/' + name: []}
 endforeach
 test_programs += {'cli/terrain': []}

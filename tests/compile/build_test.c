@@ -10,7 +10,7 @@ TEST(fragment_area_equals_polygon_area_under_every_rule)
 {
     clv_scene *scenes[] = {crossing_quads(1, 60, 3), crossing_tori(10), lattice_triangles(2, 80)};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
-        for (clv_splitter rule = 0; rule <= CLV_SPLITTER_FEWEST_SPLITS; rule++) {
+        for (clv_splitter rule = 0; rule <= CLV_SPLITTER_MOST_SPLITS; rule++) {
             clv_tree *tree = checked_tree(scenes[i], (clv_tree_options){.splitter = rule});
             assert_true(clv_tree_fragment_count(tree) > clv_scene_polygon_count(scenes[i]));
             assert_near(tree_fragment_area(tree) / scenes[i]->area, 1, 1e-12);

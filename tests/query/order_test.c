@@ -117,7 +117,7 @@ TEST(the_order_agrees_with_ray_casts_at_any_scale_and_place)
 
 TEST(the_textbook_rules_order_correctly_too)
 {
-    for (clv_splitter rule = CLV_SPLITTER_FIRST; rule <= CLV_SPLITTER_FEWEST_SPLITS; rule++) {
+    for (clv_splitter rule = CLV_SPLITTER_FIRST; rule <= CLV_SPLITTER_MOST_SPLITS; rule++) {
         check_order(crossing_quads(rule, 40, 0), rule, rule);
         check_order(lattice_triangles(rule, 40), rule, rule);
     }

@@ -10,3 +10,4 @@ test_programs += {'render/stages': [pictures], 'render/level_stages': []}
 test_programs += {'render/cracks': [pictures, document]}
 test_programs += {'render/portability': [pictures, document]}
 test_programs += {'render/occlusion': [pictures, document]}
+test_programs += {'render/reuse': [pictures]}

@@ -93,6 +93,18 @@ TEST(x_l_and_c_switch_xray_wireframe_and_culling)
     close_window();
 }
 
+TEST(f11_turns_the_up_axis_and_enter_keeps_it)
+{
+    open_window(source_path("data/links.obj"), "--size 160x120 --samples 1");
+    png_picture start = screenshot();
+    assert_true(wrong_pixels(screenshot_after("F11 Return"), start) > 1000);
+    assert_draws_as("--up 0,0,1");
+    xdotool("key F11 F11");
+    assert_contains(printed_options(), "--up 0,-1,0");
+    assert_int_equal(wrong_pixels(screenshot_after("F11 F11 F11"), start), 0);
+    close_window();
+}
+
 TEST(a_german_z_is_where_it_is_printed)
 {
     set_layout("de");
@@ -167,6 +179,7 @@ int main(void)
         window_test(b_and_z_choose_the_mode_together_and_p_goes_to_peeling_and_back),
         window_test(o_switches_to_the_oblique_view_and_5_to_8_choose_the_terrain_light),
         window_test(x_l_and_c_switch_xray_wireframe_and_culling),
+        window_test(f11_turns_the_up_axis_and_enter_keeps_it),
         window_test(a_german_z_is_where_it_is_printed),
         window_test(a_french_z_moves_so_the_depth_key_goes_by_position),
         window_test(russian_keys_go_by_position),

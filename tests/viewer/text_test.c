@@ -65,11 +65,26 @@ TEST(the_help_shows_every_key_in_a_small_window_even_with_twenty_more)
     check_help_fits(help->str, 17, 300, 140, 20);
 }
 
+TEST(the_help_starts_with_moving_and_the_order_and_keeps_groups_in_one_column)
+{
+    g_autofree char *help = keys_help();
+    g_auto(GStrv) groups = g_strsplit(help, "\n\n", -1);
+    assert_true(g_str_has_prefix(groups[0], "MOVING\nW A S D "));
+    assert_true(strstr(groups[1], "\nB ") && strstr(groups[1], "\nZ "));
+
+    // Two groups of four rows, and room for one column of six.
+    const char *two = "ONE\na  1\nb  2\nc  3\n\nTWO\nd  4\ne  5\nf  6";
+    help_layout second = help_lay_out(&font, two, 17, 200, 100, 1);
+    assert_true(g_str_has_prefix(second.text, "TWO\nd  4\ne  5\nf  6\npage 2 of 2"));
+    g_free(second.text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edges_are_a_pixel_wide_at_any_scale),
         cmocka_unit_test(the_help_shows_every_key_in_a_small_window_even_with_twenty_more),
+        cmocka_unit_test(the_help_starts_with_moving_and_the_order_and_keeps_groups_in_one_column),
     };
     return typeface_open(&font, NULL) ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
 }

@@ -115,13 +115,13 @@ TEST(a_dense_screen_doubles_the_window_and_its_text)
 TEST(help_comes_and_goes_and_fits_a_small_window)
 {
     open_blank("--size 480x400 --background ffffff");
-    wait_until(covered_in_column(310) == 0);
+    wait_until(covered_in_column(360) == 0);
     xdotool("key h");
-    wait_until(covered_in_column(310) > 150);
+    wait_until(covered_in_column(360) > 150);
     png_picture seen = window_contents();
     assert_true(is_white(seen, 240, 399) && is_white(seen, 479, 200));
     xdotool("key F1");
-    wait_until(covered_in_column(310) == 0);
+    wait_until(covered_in_column(360) == 0);
     close_window();
 }
 
@@ -132,6 +132,26 @@ TEST(the_status_says_when_culling_is_off)
     int plain = status_width();
     xdotool("key c");
     wait_until(status_width() > plain + 40);
+    close_window();
+}
+
+// Its track is grey, and a panel over it would darken that.
+static uint8_t slider_track(void)
+{
+    png_picture seen = window_contents();
+    return seen.pixels[3 * ((seen.height - 15) * seen.width + 300)];
+}
+
+TEST(a_message_stands_above_a_slider)
+{
+    open_blank("--size 400x300 --background ffffff");
+    xdotool("key k");
+    wait_until(slider_track() > 100 && slider_track() < 200);
+    uint8_t track = slider_track();
+    int covered = covered_in_column(10);
+    printed_options();
+    wait_until(covered_in_column(10) > covered + 30);
+    assert_int_equal(slider_track(), track);
     close_window();
 }
 
@@ -159,6 +179,7 @@ int main(void)
         window_test(a_dense_screen_doubles_the_window_and_its_text),
         window_test(help_comes_and_goes_and_fits_a_small_window),
         window_test(the_status_says_when_culling_is_off),
+        window_test(a_message_stands_above_a_slider),
         window_test(past_the_fragment_budget_it_draws_without_a_tree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -364,7 +364,7 @@ static bool can_build(const clv_scene *scene, const clv_tree_options *options, c
     if (scene->is_open) {
         return FAIL(error, CLV_ERROR_ARGUMENT, "the scene is not finished");
     }
-    if ((unsigned)options->splitter > CLV_SPLITTER_FEWEST_SPLITS ||
+    if ((unsigned)options->splitter > CLV_SPLITTER_MOST_SPLITS ||
         (unsigned)options->effort > CLV_EFFORT_BEST) {
         return FAIL(error, CLV_ERROR_ARGUMENT, "no such splitter or effort");
     }

@@ -19,36 +19,79 @@ static bool coincide(clv_vec3 a, clv_vec3 b, double steps_a_unit)
     return vec3_equal(a, b) || vec3_equal(on_grid(a, steps_a_unit), on_grid(b, steps_a_unit));
 }
 
+// Returns the joint at a point, which is added if it is new, or NO_INDEX when out of memory.
+static uint32_t joint_at(edge_graph *graph, index_table *known, clv_vec3 at, uint64_t hash,
+                         double steps_a_unit)
+{
+    index_search search = {.hash = hash};
+    uint32_t joint;
+    do {
+        joint = index_table_next(known, &search);
+    } while (joint != NO_INDEX && !coincide(graph->joints.items[joint], at, steps_a_unit));
+    if (joint != NO_INDEX) {
+        return joint;
+    }
+    // NaN equals nothing, so it would only lengthen one chain of the table.
+    joint = (uint32_t)graph->joints.count++;
+    graph->joints.items[joint] = at;
+    return isnan(at.x + at.y + at.z) || index_table_add(known, hash, joint) ? joint : NO_INDEX;
+}
+
+// Loose triangles repeat each position about six times, mostly soon after. For each vertex this
+// gives a recent one with the same bits, or else the vertex itself. Returns how many are their own.
+static size_t find_repeats(const clv_scene *scene, uint32_t *earlier)
+{
+    enum {
+        RECENT_BITS = 11
+    };
+    uint32_t recent[1 << RECENT_BITS] = {0};
+    const vertex *all = scene->mesh.vertices.items;
+    size_t own = 0;
+    for (uint32_t i = 0; i < scene->mesh.vertices.count; i++) {
+        uint64_t bits[3], others[3];
+        memcpy(bits, &all[i].position, sizeof bits);
+        uint32_t *slot =
+            &recent[hash_mix(bits[0] + (bits[1] >> 7), bits[2] >> 13) >> (64 - RECENT_BITS)];
+        memcpy(others, &all[*slot].position, sizeof others);
+        bool is_repeat =
+            ((bits[0] ^ others[0]) | (bits[1] ^ others[1]) | (bits[2] ^ others[2])) == 0;
+        earlier[i] = is_repeat ? *slot : i;
+        own += earlier[i] == i;
+        *slot = i;
+    }
+    return own;
+}
+
 // Gives each vertex its joint. The other threads wait for this step, and it is bound by cache
-// misses, so the table's slots are prefetched in batches.
+// misses, so the table holds no repeats and its slots are prefetched in batches.
 static bool weld_vertices(edge_graph *graph, const clv_scene *scene, uint32_t *joint_of_vertex)
 {
     enum {
         AHEAD = 64
     };
-    uint64_t hashes[AHEAD] = {0};
     index_table known = {.heap = scene->heap};
     double steps = WELD_STEPS_PER_TOLERANCE / scene->tolerance;
-    size_t count = scene->mesh.vertices.count;
-    bool done = index_table_reserve(&known, count) && ARRAY_RESERVE(graph->joints, count);
-    for (size_t i = 0; done && i < count; i++) {
-        for (size_t k = 0; i % AHEAD == 0 && k < AHEAD && i + k < count; k++) {
-            hashes[k] = hash_point(0, on_grid(scene->mesh.vertices.items[i + k].position, steps));
+    const vertex *all = scene->mesh.vertices.items;
+    size_t count = scene->mesh.vertices.count, most = find_repeats(scene, joint_of_vertex);
+    bool done = index_table_reserve(&known, most) && ARRAY_RESERVE(graph->joints, most);
+    for (size_t start = 0, end = 0; done && start < count; start = end) {
+        uint32_t fresh[AHEAD];
+        uint64_t hashes[AHEAD];
+        size_t fresh_count = 0;
+        for (; end < count && fresh_count < AHEAD; end++) {
+            fresh[fresh_count] = (uint32_t)end;
+            fresh_count += joint_of_vertex[end] == end;
+        }
+        for (size_t k = 0; k < fresh_count; k++) {
+            hashes[k] = hash_point(0, on_grid(all[fresh[k]].position, steps));
             index_table_prefetch(&known, hashes[k]);
         }
-        clv_vec3 at = scene->mesh.vertices.items[i].position;
-        index_search search = {.hash = hashes[i % AHEAD]};
-        uint32_t joint;
-        do {
-            joint = index_table_next(&known, &search);
-        } while (joint != NO_INDEX && !coincide(graph->joints.items[joint], at, steps));
-        if (joint == NO_INDEX) {
-            // NaN equals nothing, so it would only lengthen one chain of the table.
-            joint = (uint32_t)graph->joints.count++;
-            graph->joints.items[joint] = at;
-            done = isnan(at.x + at.y + at.z) || index_table_add(&known, search.hash, joint);
+        for (size_t i = start, k = 0; done && i < end; i++) {
+            joint_of_vertex[i] = k < fresh_count && fresh[k] == i
+                                     ? joint_at(graph, &known, all[i].position, hashes[k++], steps)
+                                     : joint_of_vertex[joint_of_vertex[i]];
+            done = joint_of_vertex[i] != NO_INDEX;
         }
-        joint_of_vertex[i] = joint;
     }
     index_table_free(&known);
     return done;

@@ -7,6 +7,8 @@ enum {
     TOP_LEVELS = 7,
     MOST_BRANCHES = (2 << TOP_LEVELS) - 1,
     FEWEST_POLYGONS_FOR_THREADS = 2048,
+    POINTS_FOR_A_THREAD = 1 << 15,
+    LEAST_REMAPPED_BYTES = 32 << 20, // glibc maps every block of this size
 };
 
 // Places in the tree's arrays, or how many of each something takes.
@@ -160,7 +162,29 @@ static bool walk_branches(clv_tree *tree, branch *branches, size_t count, bool f
     return done;
 }
 
-static bool make_room(clv_tree *tree, branch *branches, size_t count)
+// Makes room for the points of the cut fragments. realloc copies a block of middling size on one
+// thread, while the others wait, so they all copy it here. A larger one is remapped, at no cost.
+static bool grow_points(clv_tree *tree, size_t count, int threads)
+{
+    point_array *old = &tree->points, grown = {.heap = tree->heap};
+    if (threads > 1 && count > old->capacity && old->count >= POINTS_FOR_A_THREAD &&
+        old->count * sizeof *old->items < LEAST_REMAPPED_BYTES) {
+        if (!ARRAY_RESERVE(grown, count)) {
+            return false;
+        }
+#pragma omp parallel for num_threads(threads)
+        for (size_t first = 0; first < old->count; first += POINTS_FOR_A_THREAD) {
+            size_t left = old->count - first;
+            memcpy(grown.items + first, old->items + first,
+                   (left < POINTS_FOR_A_THREAD ? left : POINTS_FOR_A_THREAD) * sizeof *old->items);
+        }
+        ARRAY_FREE(*old);
+        *old = grown;
+    }
+    return ARRAY_RESIZE(*old, count);
+}
+
+static bool make_room(clv_tree *tree, branch *branches, size_t count, int threads)
 {
     extent all = {.planes = tree->planes.count, .points = tree->points.count};
     for (branch *each = branches; each < branches + count; each++) {
@@ -168,11 +192,12 @@ static bool make_room(clv_tree *tree, branch *branches, size_t count)
         advance(&all, each->size);
         tree->depth = each->depth > tree->depth ? each->depth : tree->depth;
     }
-    return all.points <= UINT32_MAX && ARRAY_RESIZE(tree->nodes, all.nodes) &&
-           ARRAY_RESIZE(tree->boxes, all.nodes) && ARRAY_RESIZE(tree->fragments, all.fragments) &&
+    return all.points <= UINT32_MAX && grow_points(tree, all.points, threads) &&
+           ARRAY_RESIZE(tree->nodes, all.nodes) && ARRAY_RESIZE(tree->boxes, all.nodes) &&
+           ARRAY_RESIZE(tree->fragments, all.fragments) &&
            ARRAY_RESIZE(tree->fragment_boxes, all.fragments) &&
            ARRAY_RESIZE(tree->cut_polygons, all.cut_polygons) &&
-           ARRAY_RESIZE(tree->planes, all.planes) && ARRAY_RESIZE(tree->points, all.points);
+           ARRAY_RESIZE(tree->planes, all.planes);
 }
 
 bool flatten_drafts(clv_tree *tree, const draft *root, int threads)
@@ -180,7 +205,8 @@ bool flatten_drafts(clv_tree *tree, const draft *root, int threads)
     branch branches[MOST_BRANCHES];
     size_t count = list_branches(root, branches);
     if (!walk_branches(tree, branches, count, false, threads) ||
-        !make_room(tree, branches, count) || !walk_branches(tree, branches, count, true, threads)) {
+        !make_room(tree, branches, count, threads) ||
+        !walk_branches(tree, branches, count, true, threads)) {
         return false;
     }
     for (size_t i = count; i-- > 0;) {

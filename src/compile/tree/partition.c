@@ -8,6 +8,8 @@
 #define STEEP_COSINE 0.99
 #define STEEP_TOLERANCES 1e-3
 
+#define PREFETCHED_FRAGMENTS 16
+
 static bool split_fragment(partition *parts, const draft_fragment *part, clv_plane plane,
                            double tolerance, arena *memory)
 {
@@ -64,6 +66,11 @@ bool partition_fragments(partition *parts, fragment_set fragments, const choice 
     clv_plane plane = splitter->plane;
     for (const draft_fragment *part = fragments.items; part < fragments.items + fragments.count;
          part++) {
+        // Below the top of the tree, a node's fragments lie far apart in memory.
+        if (fragments.items + fragments.count - part > PREFETCHED_FRAGMENTS) {
+            __builtin_prefetch(part[PREFETCHED_FRAGMENTS].points);
+            __builtin_prefetch(part[PREFETCHED_FRAGMENTS].points + 2);
+        }
         bool is_steep =
             parts->planes && (part->is_cut || splitter->polygon != NO_INDEX) &&
             fabs(vec3_dot(parts->planes[part->polygon].normal, plane.normal)) < STEEP_COSINE;

@@ -22,16 +22,27 @@ static uint32_t number_shells(const edge_graph *graph, uint32_t *parents)
 }
 
 // Each edge adds its hash to its shell's sum and subtracts that of its reverse, so the sum of a
-// closed shell is zero.
-static void sum_edges(const edge_graph *graph, const uint32_t *shell_of_joint, uint64_t *sums)
+// closed shell is zero. This gives each joint the sum for the edges that leave it.
+static void sum_edges(const edge_graph *graph, uint64_t *sums)
 {
     for (uint64_t joint = 0; joint < graph->joints.count; joint++) {
+        uint64_t sum = 0;
         for (uint32_t edge = graph->first_edge[joint]; edge < graph->first_edge[joint + 1];
              edge++) {
             uint64_t end = graph->edge_ends[edge];
-            sums[shell_of_joint[joint]] +=
-                hash_mix(0, joint << 32 | end) - hash_mix(0, end << 32 | joint);
+            sum += hash_mix(0, joint << 32 | end) - hash_mix(0, end << 32 | joint);
         }
+        sums[joint] = sum;
+    }
+}
+
+// Moves each joint's sum into its shell's place. No shell's number is above any of its joints'.
+static void gather_sums(const edge_graph *graph, const uint32_t *shell_of_joint, uint64_t *sums)
+{
+    for (size_t joint = 0; joint < graph->joints.count; joint++) {
+        uint64_t own = sums[joint];
+        sums[joint] = 0;
+        sums[shell_of_joint[joint]] += own;
     }
 }
 
@@ -61,11 +72,18 @@ bool shells_find(shell_set *set, const clv_scene *scene, const edge_graph *graph
     *set = (shell_set){.shells.heap = scene->heap,
                        .polygons = HEAP_NEW(scene->heap, uint32_t, scene->mesh.polygons.count)};
     uint32_t *shell_of_joint = sets_create(scene->heap, graph->joints.count);
-    size_t count = shell_of_joint ? number_shells(graph, shell_of_joint) : 0;
-    uint64_t *sums = HEAP_NEW(scene->heap, uint64_t, count);
-    bool done = set->polygons && shell_of_joint && sums && ARRAY_RESIZE(set->shells, count);
+    uint64_t *sums = HEAP_NEW(scene->heap, uint64_t, graph->joints.count);
+    bool done = set->polygons && shell_of_joint && sums;
+    size_t count = 0;
     if (done) {
-        sum_edges(graph, shell_of_joint, sums);
+#pragma omp task
+        sum_edges(graph, sums);
+        count = number_shells(graph, shell_of_joint);
+#pragma omp taskwait
+    }
+    done = done && ARRAY_RESIZE(set->shells, count);
+    if (done) {
+        gather_sums(graph, shell_of_joint, sums);
         for (size_t i = 0; i < count; i++) {
             set->shells.items[i] = (shell){.is_closed = sums[i] == 0};
         }

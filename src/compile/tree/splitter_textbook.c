@@ -23,6 +23,9 @@ static uint64_t exhaustive_cost(clv_splitter rule, side_counts sides)
 {
     uint64_t imbalance =
         sides.front > sides.back ? sides.front - sides.back : sides.back - sides.front;
+    if (rule == CLV_SPLITTER_MOST_SPLITS) {
+        return UINT32_MAX - (uint64_t)sides.split;
+    }
     return rule == CLV_SPLITTER_BALANCED ? imbalance << 32 | sides.split : sides.split;
 }
 

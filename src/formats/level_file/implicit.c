@@ -5,8 +5,10 @@
 #include "source/add_mover.h"
 #include "source/marching_cubes.h"
 
-// The range of a radius, a height, a charge or a threshold. It keeps the field's products finite
-// and above zero.
+#include <float.h>
+
+// The range of a radius, a height, a threshold or a charge's magnitude. It keeps the field's
+// products finite and above zero.
 #define LEAST_SIZE 1e-6
 #define MOST_SIZE 1e9
 
@@ -40,6 +42,7 @@ static bool allow_samples(const field *form, sample_grid grid, size_t terms)
 static bool read_balls(const field *list, metaballs *blob, bool *moves)
 {
     blob->count = json_array_size(list->json);
+    bool has_positive = false;
     bool done = field_is_list(list, 1, "balls") &&
                 (blob->count <= MOST_METABALLS ||
                  FIELD_FAIL(list, "more than the limit of %d balls", MOST_METABALLS));
@@ -49,11 +52,15 @@ static bool read_balls(const field *list, metaballs *blob, bool *moves)
         ball->charge = 1;
         field_check_keys(&item, "at charge move");
         done = field_is_object(&item) && member_point(&item, "at", &ball->centre) &&
-               member_number(&item, "charge", LEAST_SIZE, MOST_SIZE, &ball->charge) &&
+               member_number(&item, "charge", -MOST_SIZE, MOST_SIZE, &ball->charge) &&
+               (fabs(ball->charge) >= LEAST_SIZE ||
+                FIELD_FAIL(&item, "expected a charge at least %g from zero", LEAST_SIZE)) &&
                level_read_slide(&item, &ball->move);
         *moves |= ball->move.seconds > 0;
+        has_positive |= ball->charge > 0;
     }
-    return done;
+    return done && (has_positive ||
+                    FIELD_FAIL(list, "no ball has a positive charge, so there is no surface"));
 }
 
 bool level_add_metaballs(const level_object *object)
@@ -152,10 +159,24 @@ bool level_add_implicit(const level_object *object)
 typedef struct raw_volume {
     const uint8_t *bytes;
     double counts[3], level;
-    size_t width; // of a sample, in bytes
+    size_t width;   // of a sample, in bytes: an integer of 1 or 2, or a float of 4
+    double scale;   // from a sample's excess over the level to its depth inside the surface
+    double outside; // the depth where there is no sample
 } raw_volume;
 
-// Beyond the file's samples all is outside, which closes the surface.
+static double raw_sample(const raw_volume *raw, size_t index)
+{
+    uint32_t bits = 0;
+    for (size_t i = 0; i < raw->width; i++) {
+        bits |= (uint32_t)raw->bytes[index * raw->width + i] << 8 * i;
+    }
+    float real;
+    memcpy(&real, &bits, sizeof real);
+    return raw->width == sizeof real ? (double)real : (double)bits;
+}
+
+// Beyond the file's samples all is outside, which closes the surface. So is a float that is not a
+// finite number, which is how a file marks a missing sample.
 static double depth_in_raw(const void *of, clv_vec3 point)
 {
     const raw_volume *raw = of;
@@ -163,19 +184,58 @@ static double depth_in_raw(const void *of, clv_vec3 point)
     for (int axis = 2; axis >= 0; axis--) {
         double at = vec3_along(point, axis) + (raw->counts[axis] - 1) / 2;
         if (at < 0 || at >= raw->counts[axis]) {
-            return -raw->level;
+            return raw->outside;
         }
         index = index * (size_t)raw->counts[axis] + (size_t)at;
     }
-    const uint8_t *sample = raw->bytes + index * raw->width;
-    return sample[0] + (raw->width == 2 ? 256 * sample[1] : 0) - raw->level;
+    double sample = raw_sample(raw, index);
+    return isfinite(sample) ? raw->scale * (sample - raw->level) : raw->outside;
+}
+
+// The range of floats is that of the file's finite samples, and that of integers is their type's.
+static void find_range(const field *form, const raw_volume *raw, size_t samples, double range[2])
+{
+    range[0] = 0;
+    range[1] = raw->width == 1 ? UINT8_MAX : raw->width == 2 ? UINT16_MAX : 0;
+    size_t finite = 0;
+    for (size_t i = 0; raw->width == sizeof(float) && i < samples; i++) {
+        double sample = raw_sample(raw, i);
+        if (isfinite(sample)) {
+            range[0] = finite > 0 ? lesser(range[0], sample) : sample;
+            range[1] = finite++ > 0 ? greater(range[1], sample) : sample;
+        }
+    }
+    if (raw->width == sizeof(float) && finite < samples) {
+        g_autofree char *message = g_strdup_printf(
+            "samples that are not finite numbers count as outside: %zu", samples - finite);
+        field_warn(form, WARNING_BAD_GEOMETRY, message);
+    }
+}
+
+static bool read_surface_level(const field *form, raw_volume *raw, size_t samples)
+{
+    double range[2];
+    find_range(form, raw, samples, range);
+    raw->level = (range[0] + range[1]) / 2;
+    bool is_float = raw->width == sizeof(float), is_inside_below = false;
+    if (!member_number(form, "level", is_float ? -FLT_MAX : 0, is_float ? FLT_MAX : range[1],
+                       &raw->level) ||
+        !member_flag(form, "inside_below", &is_inside_below)) {
+        return false;
+    }
+    // Floats may be of any magnitude, so their depths are brought to at most 1.
+    double reach = greater(greater(range[1] - raw->level, raw->level - range[0]), FLT_TRUE_MIN);
+    raw->scale = (is_inside_below ? -1 : 1) / (is_float ? reach : 1);
+    raw->outside = raw->scale * (range[is_inside_below] - raw->level);
+    raw->outside = raw->outside > 0 ? -1 : raw->outside;
+    return true;
 }
 
 bool level_add_volume(const level_object *object)
 {
     const field *form = &object->form;
     field size = field_member(form, "size");
-    field_check_keys(form, "file size level");
+    field_check_keys(form, "file size level inside_below");
     const char *name = NULL;
     raw_volume raw = {0};
     if (!field_is_object(form) || !member_is_given(form, "file") ||
@@ -203,14 +263,14 @@ bool level_add_volume(const level_object *object)
     }
     size_t length, samples = (size_t)(raw.counts[0] * raw.counts[1] * raw.counts[2]);
     raw.bytes = g_bytes_get_data(bytes, &length);
-    if (length != samples && length != 2 * samples) {
-        return FIELD_FAIL(form, "\"%s\" has %zu bytes, but that size needs %zu, or twice as many",
+    if (length != samples && length != 2 * samples && length != sizeof(float) * samples) {
+        return FIELD_FAIL(form,
+                          "\"%s\" has %zu bytes, but that size needs %zu, or twice as many, or "
+                          "four times as many for floats",
                           name, length, samples);
     }
-    raw.width = length == samples ? 1 : 2;
-    double greatest = raw.width == 1 ? UINT8_MAX : UINT16_MAX;
-    raw.level = greatest / 2;
+    raw.width = length / samples;
     volume sampled = {0};
-    return member_number(form, "level", 0, greatest, &raw.level) && allow_samples(form, grid, 1) &&
+    return allow_samples(form, grid, 1) && read_surface_level(form, &raw, samples) &&
            add_surface(object, &sampled, volume_sample(&sampled, grid, depth_in_raw, &raw));
 }

@@ -1,5 +1,5 @@
 // The cell that the eye is in, and the portals round it. Cells are built when first asked for.
-#include "level/cells.h"
+#include "viewer/inspector/near_portals.h"
 #include "viewer/inspector/tools.h"
 #include "viewer/walking.h"
 
@@ -9,7 +9,7 @@ enum {
     CELL_COLOR = 0x6dff8f,
     PORTAL_COLOR = 0x5ce1ff,
     CLOSED_COLOR = 0xffa14a,
-    MOST_PORTALS = 1500, // those that are the fewest cells from the eye are drawn
+    NEAR_PORTALS = 32, // so many of the nearest are drawn, and all of the eye's cell
 };
 
 void portals_toggle(viewer *view, G_GNUC_UNUSED int unused)
@@ -65,54 +65,41 @@ static bool prepare(viewer *view, G_GNUC_UNUSED clv_error *error)
     return true;
 }
 
-static bool joins_open_cells(const clv_cells *cells, const cell_portal *portal)
+static bool mark_portal(const clv_cells *cells, uint32_t index, double opacity, bool is_filled,
+                        point_array shape[3], marker *marks)
 {
-    return contents_are_open(cells->cells.items[portal->cell[FRONT]].contents) &&
-           contents_are_open(cells->cells.items[portal->cell[BACK]].contents);
+    const cell_portal *portal = &cells->portals.items[index];
+    if (!cells_portal_shape(cells, portal, shape)) {
+        return false;
+    }
+    double fill = portal->is_closed ? 0.3 : 0.06;
+    mark_polygon(marks, winding_of(shape[0]),
+                 (pen){portal->is_closed ? CLOSED_COLOR : PORTAL_COLOR, opacity, 1, 0},
+                 is_filled ? fill : 0);
+    return true;
 }
 
-// Draws the portals between open cells, in a breadth-first search from the start. Each is drawn
-// once, from the first of its two cells to be visited.
-static bool mark_portals(const clv_cells *cells, uint32_t start, marker *marks)
+// Draws the portals of the eye's cell in full, and the nearest others fainter with their distance.
+static bool mark_portals(const clv_cells *cells, uint32_t home, clv_vec3 eye, marker *marks)
 {
-    enum {
-        UNSEEN,
-        WAITING,
-        DONE
-    };
-    uint8_t *states = ALLOCATE(uint8_t, cells->cells.count);
-    index_array queue = {0};
+    near_portal_array near = {0};
     point_array shape[3] = {{0}};
-    bool done = states && ARRAY_PUSH(queue, start);
-    for (size_t next = 0, drawn = 0; done && next < queue.count && drawn < MOST_PORTALS; next++) {
-        uint32_t here = queue.items[next];
-        const cell *room = &cells->cells.items[here];
-        states[here] = DONE;
-        for (uint32_t i = 0; done && i < room->portal_count; i++) {
-            const cell_portal *portal =
-                &cells->portals.items[cells->cell_portals.items[room->first_portal + i]];
-            uint32_t other = portal_other_cell(portal, here);
-            if (states[other] == UNSEEN) {
-                states[other] = WAITING;
-                done = ARRAY_PUSH(queue, other);
-            }
-            if (done && states[other] != DONE && joins_open_cells(cells, portal)) {
-                done = cells_portal_shape(cells, portal, shape);
-                mark_polygon(marks, winding_of(shape[0]),
-                             (pen){portal->is_closed ? CLOSED_COLOR : PORTAL_COLOR,
-                                   here == start ? 1 : 0.45, 1, 0},
-                             here != start       ? 0
-                             : portal->is_closed ? 0.3
-                                                 : 0.06);
-                drawn++;
-            }
-        }
+    bool done = find_near_portals(cells, home, eye, NEAR_PORTALS, &near);
+    for (size_t i = 0; done && i < near.count; i++) {
+        const uint32_t *sides = cells->portals.items[near.items[i].portal].cell;
+        done = sides[FRONT] == home || sides[BACK] == home ||
+               mark_portal(cells, near.items[i].portal, 0.7 - 0.45 * (double)i / NEAR_PORTALS,
+                           false, shape, marks);
+    }
+    clv_cell own = clv_cells_cell(cells, home);
+    for (size_t i = 0; done && i < own.portal_count; i++) {
+        done = !portal_joins_open_cells(cells, &cells->portals.items[own.portals[i]]) ||
+               mark_portal(cells, own.portals[i], 1, true, shape, marks);
     }
     for (size_t i = 0; i < COUNT_OF(shape); i++) {
         ARRAY_FREE(shape[i]);
     }
-    ARRAY_FREE(queue);
-    free(states);
+    ARRAY_FREE(near);
     return done;
 }
 
@@ -125,7 +112,9 @@ static bool mark(viewer *view, marker *marks)
         return true;
     }
     polyhedron shape[2] = {0};
-    bool done = mark_portals(cells, home, marks) && cells_shape(cells, home, shape);
+    clv_vec3 eye =
+        view->frame.inspection.is_frozen ? view->tools->frozen.eye : view->frame.camera.eye;
+    bool done = mark_portals(cells, home, eye, marks) && cells_shape(cells, home, shape);
     if (done) {
         // From inside, a fill would only tint the whole picture.
         bool is_inside = clv_cells_locate(cells, view->frame.camera.eye).cell == home;
@@ -148,7 +137,7 @@ static void show_cell(const viewer *view, page *layout)
     size_t counts[2] = {0}; // of the open portals, and of the closed
     for (size_t i = 0; i < home.portal_count; i++) {
         const cell_portal *portal = &cells->portals.items[home.portals[i]];
-        counts[portal->is_closed] += joins_open_cells(cells, portal);
+        counts[portal->is_closed] += portal_joins_open_cells(cells, portal);
     }
     g_autofree char *sector =
         place.sector == NO_INDEX ? g_strdup("") : g_strdup_printf(", sector %u", place.sector);

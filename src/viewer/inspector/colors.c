@@ -119,10 +119,10 @@ static void show(viewer *view, page *layout)
 {
     coloring colors = view->frame.inspection.colors;
     if (colors == COLOR_BY_FRAGMENT) {
-        page_add_text(layout, AT_BOTTOM, "colour by fragment: %zu from %zu polygons%s",
-                      view->shown->level.tree->fragments.count,
-                      view->shown->level.scene->mesh.polygons.count,
-                      scene_has_terrain(view->shown->level.scene) ? "; terrain by patch" : "");
+        page_add_text(
+            layout, AT_BOTTOM, "colour by fragment: the whole tree has %zu, from %zu polygons%s",
+            view->shown->level.tree->fragments.count, view->shown->level.scene->mesh.polygons.count,
+            scene_has_terrain(view->shown->level.scene) ? "; terrain by patch" : "");
     } else if (colors == COLOR_BY_CELL) {
         page_add_text(layout, AT_BOTTOM, "colour by the cell %s each surface",
                       scene_has_rooms(view->shown->level.scene) ? "in front of" : "behind");

@@ -191,7 +191,7 @@ static void show(viewer *view, page *layout)
     page_label(layout, area_point(area, 0.86, 0.1), WHITE, "↓ eye's side");
     clv_view seen = inspected_view(view);
     g_autofree char *text = describe_node(tree, view->tools->diagram.node, &seen);
-    page_add_text(layout, AT_LEFT, "%s", text);
+    page_add_text(layout, AT_LEFT, "each number: all the fragments of a subtree\n%s", text);
 }
 
 static void forget(inspector *tools)

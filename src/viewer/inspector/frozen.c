@@ -110,7 +110,7 @@ static void show(viewer *view, page *layout)
 {
     if (view->frame.inspection.is_frozen && is_culling(view)) {
         page_add_text(layout, AT_BOTTOM,
-                      "frozen frustum: the tree culls %zu of its %zu fragments, in red",
+                      "frozen frustum: it culls %zu of the whole tree's %zu fragments, in red",
                       view->tools->frozen.culled.count, view->shown->level.tree->fragments.count);
     } else if (view->frame.inspection.is_frozen) {
         page_add_text(layout, AT_BOTTOM,

@@ -32,6 +32,7 @@ static clv_box take_room(page *layout, panel_side side, double width, double hei
     double left = side == AT_LEFT ? gap : side == AT_RIGHT ? spare - gap : floor(spare / 2);
     double top = layout->used[side] + gap;
     layout->used[side] = top + height;
+    layout->view->bottom_panels_height = (int)ceil(layout->used[AT_BOTTOM]);
     top = side == AT_BOTTOM ? layout->sheet->height - top - height : top;
     clv_box area = {{left, top, 0}, {left + width, top + height, 0}};
     page_add_control(layout, (control){.area = area});

@@ -97,7 +97,7 @@ static void show(viewer *view, page *layout)
     }
     size_t steps = view->stats.fragments_drawn, total = view->stats.scrub_step_count;
     g_autofree char *caption = g_strdup_printf(
-        "%s: %zu of %zu; [ and ] step",
+        "%s: %zu of %zu in view; [ and ] step",
         way == SCRUB_BACK_TO_FRONT ? "back to front" : "front to back", steps, total);
     page_add_slider(layout, caption, (double)steps / greater((double)total, 1), PLANE_COLOR,
                     (control){.point = drag});

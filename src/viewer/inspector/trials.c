@@ -90,7 +90,8 @@ static void show(viewer *view, page *layout)
     if (!tools->trials.is_on) {
         return;
     }
-    g_autoptr(GString) text = g_string_new("splitter      walls fragments depth      ms");
+    g_autoptr(GString) text = g_string_new("the whole tree, at each try\n"
+                                           "splitter      walls fragments depth      ms");
     for (size_t i = 0; i < tools->trials.count; i++) {
         g_string_append_c(text, '\n');
         append_row(text, &tools->trials.rows[i]);
