@@ -14,6 +14,7 @@ void bench_booleans(void);
 void bench_cells(void);
 void bench_check(void);
 void bench_chunks(void);
+void bench_colliders(void);
 void bench_compile(void);
 void bench_doom(void);
 void bench_frames(void);

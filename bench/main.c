@@ -32,6 +32,7 @@ static const topic topics[] = {
     {"chunks", "Chunks", bench_chunks},
     {"ways", "Ways", bench_ways},
     {"check", "Checking", bench_check},
+    {"colliders", "Colliders and brushes", bench_colliders},
 };
 
 static const topic *topic_named(const char *name)

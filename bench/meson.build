@@ -19,6 +19,7 @@ executable(
   'cells.c',
   'check.c',
   'chunks.c',
+  'colliders.c',
   'compile.c',
   'doom.c',
   'frames.c',

@@ -9,6 +9,9 @@
 // In steps. A height in doubles is wrong by far less.
 #define SURE_HEIGHT 1e-4
 
+// As a share of the distance from which a triangle is seen.
+#define SLIVER_WIDTH 1e-5
+
 typedef struct hull_point {
     clv_vec3 at;
     uint32_t next;  // in front of the same face
@@ -199,7 +202,6 @@ static bool copy_out(hull_builder *builder, winding given, convex_hull *made)
             arms[k] = vec3_sub(given.points[face->corners[k]], given.points[0]);
         }
         made->volume += vec3_dot(arms[0], vec3_cross(arms[1], arms[2])) / 6;
-        made->left_out = greater(made->left_out, face->height);
     }
     return done;
 }
@@ -224,7 +226,7 @@ bool convex_hull_find(hull_builder *builder, winding points, double tolerance, s
                       convex_hull *made)
 {
     made->corners.count = made->triangles.count = 0;
-    made->volume = made->left_out = 0;
+    made->volume = 0;
     builder->faces.count = builder->furthest.count = 0;
     if (points.count < 4) {
         return true;
@@ -248,9 +250,47 @@ bool convex_hull_find(hull_builder *builder, winding points, double tolerance, s
             taken++;
         }
     }
-    done = done && copy_out(builder, points, made);
-    made->left_out /= steps_per_unit;
-    return done;
+    return done && copy_out(builder, points, made);
+}
+
+// Corners that are in a line but for rounding make a triangle whose normal may point anywhere.
+static bool is_sliver(const clv_vec3 corners[3], clv_vec3 normal, clv_vec3 eye)
+{
+    double reach = 0, longest = 0; // both squared
+    for (size_t i = 0; i < 3; i++) {
+        clv_vec3 edge = vec3_sub(corners[(i + 1) % 3], corners[i]), arm = vec3_sub(eye, corners[i]);
+        longest = greater(longest, vec3_dot(edge, edge));
+        reach = greater(reach, vec3_dot(arm, arm));
+    }
+    return vec3_dot(normal, normal) < SLIVER_WIDTH * SLIVER_WIDTH * longest * (longest + reach);
+}
+
+bool convex_hull_meets(const convex_hull *outer, const clv_vec3 ends[2], double margin,
+                       size_t *parting)
+{
+    size_t count = outer->triangles.count / 3;
+    double enters = 0, leaves = 1;
+    for (size_t i = 0; i < count; i++, *parting = ring_next(*parting, count)) {
+        clv_vec3 corners[3];
+        hull_triangle(outer, *parting, corners);
+        clv_vec3 normal =
+            vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+        double slack = margin > 0 ? margin * vec3_length(normal) : 0;
+        double from = vec3_dot(normal, vec3_sub(ends[0], corners[0])) - slack,
+               to = vec3_dot(normal, vec3_sub(ends[1], corners[0])) - slack;
+        if ((from <= 0 && to <= 0) || is_sliver(corners, normal, ends[0])) {
+            continue;
+        }
+        if (from > 0) {
+            enters = to > 0 ? HUGE_VAL : greater(enters, from / (from - to));
+        } else {
+            leaves = lesser(leaves, from / (from - to));
+        }
+        if (enters > leaves) {
+            return false;
+        }
+    }
+    return count > 0;
 }
 
 void convex_hull_free(convex_hull *freed)

@@ -1,13 +1,12 @@
-// Each convex piece becomes a brush. A side takes the material of the nearest drawn polygon, and
-// its texture too if it lies in that polygon's plane. On a grid, a brush is the hull of its rounded
-// corners, so it is convex whatever the rounding does.
+// Each convex piece becomes a brush. A side takes the material and the texture of the polygon that
+// is seen on it, or else of the nearest. On a grid, a brush is the hull of its rounded corners, so
+// it is convex whatever the rounding does.
 #include "solid/brushes.h"
 
 #include "base/arguments.h"
 #include "base/input_limits.h"
 #include "geometry/convex_hull.h"
-#include "level/interpolate.h"
-#include "solid/triangle_index.h"
+#include "solid/drawn_surface.h"
 
 // A side that has no texture coordinates to follow gets one repeat in this many units.
 #define UNITS_OF_A_REPEAT 64
@@ -21,7 +20,10 @@ typedef struct converter {
     const transform *place;
     transform back;
     double grid;
-    triangle_index drawn; // in the scene's coordinates, labelled with their polygons
+    drawn_surface drawn;
+    index_array covers;        // the triangle that is seen on each face of a piece, or NO_INDEX
+    ARRAY(polyhedron) waiting; // the parts of a cell
+    ARRAY(clv_plane) planes, own_planes; // of all of those, and of the faces of one
     uint32_t nearest;
     ARRAY(brush_side) sides;
     hull_builder builder;
@@ -41,24 +43,34 @@ static void project_texture_axes(brush_side *side)
 // Sets the side's axes to those of the triangle, unless its texture is stretched to a line.
 static void follow_texture(const converter *job, const indexed_triangle *near, brush_side *side)
 {
-    const polygon *face = &job->scene->mesh.polygons.items[near->label];
-    vertex corners[3];
-    for (size_t i = 0; i < 3; i++) {
-        corners[i] = vertex_moved(scene_vertex_at(job->scene, face, near->corners[i]), job->place);
-    }
-    vertex_model model = vertex_model_of(&corners[0], &corners[1], &corners[2]);
     texture_axis axes[2];
-    for (size_t i = 0; i < 2; i++) {
-        axes[i].axis =
-            vec3_add_scaled(vec3_scale(model.gradients[0], corners[1].uv[i] - corners[0].uv[i]),
-                            model.gradients[1], corners[2].uv[i] - corners[0].uv[i]);
-        axes[i].offset = corners[0].uv[i] - vec3_dot(axes[i].axis, corners[0].position);
-    }
+    drawn_texture_axes(&job->drawn, near, job->place, axes);
     clv_vec3 spanned = vec3_cross(vec3_normalize(axes[0].axis), vec3_normalize(axes[1].axis));
-    if (vec3_length(spanned) > 0.01 &&
-        vec3_dot(vec3_normalize(model.spanned), side->plane.normal) > FOLLOWING_COSINE) {
+    if (vec3_length(spanned) > 0.01 && vec3_dot(transform_normal(job->place, near->plane.normal),
+                                                side->plane.normal) > FOLLOWING_COSINE) {
         memcpy(side->uv, axes, sizeof axes);
     }
+}
+
+// The triangle that is seen on the piece's face most like the side, or else the nearest.
+static const indexed_triangle *model_for(converter *job, const convex_piece *from, clv_plane plane,
+                                         clv_vec3 centre)
+{
+    uint32_t best = NO_INDEX;
+    double most = job->grid > 0 ? FOLLOWING_COSINE : 1 - 1e-12;
+    for (size_t i = 0; i < job->covers.count; i++) {
+        double cosine =
+            vec3_dot(transform_normal(job->place, from->planes[i].normal), plane.normal);
+        if (job->covers.items[i] != NO_INDEX && cosine > most) {
+            best = job->covers.items[i];
+            most = cosine;
+        }
+    }
+    if (best == NO_INDEX) {
+        triangle_index_nearest(&job->drawn.triangles, transform_point(&job->back, centre),
+                               &job->nearest);
+    }
+    return &job->drawn.triangles.all.items[best == NO_INDEX ? job->nearest : best];
 }
 
 // A side of one of the source's own brushes keeps that brush's texture.
@@ -84,9 +96,8 @@ static bool add_side(converter *job, const convex_piece *from, clv_plane plane, 
     }
     bool is_compiled = job->scene->source->brushwork.is_compiled;
     if ((!from->solid || (is_compiled && from->solid->role != BRUSH_CLIP)) &&
-        job->drawn.all.count > 0) {
-        triangle_index_nearest(&job->drawn, transform_point(&job->back, centre), &job->nearest);
-        const indexed_triangle *near = &job->drawn.all.items[job->nearest];
+        job->drawn.triangles.all.count > 0) {
+        const indexed_triangle *near = model_for(job, from, plane, centre);
         side.material = job->scene->mesh.polygons.items[near->label].material;
         follow_texture(job, near, &side);
     }
@@ -151,9 +162,8 @@ static double last_volume(const brush_set *set)
     return sum;
 }
 
-static bool take_piece(void *context, const convex_piece *from)
+static bool add_brush(converter *job, const convex_piece *from)
 {
-    converter *job = context;
     brush_conversion *result = job->result;
     job->sides.count = 0;
     if (!(job->grid > 0 ? add_rounded_sides : add_exact_sides)(job, from)) {
@@ -174,15 +184,65 @@ static bool take_piece(void *context, const convex_piece *from)
     return true;
 }
 
-static bool index_drawn(converter *job)
+// Finds the covers of the piece's faces. It stops at the first seam, if `seam` is not NULL.
+static bool find_covers(converter *job, const convex_piece *from, clv_plane *seam)
 {
-    const clv_scene *scene = job->scene;
-    bool done = true;
-    for (uint32_t i = 0; done && i < scene_loose_count(scene); i++) {
-        done = mesh_polygon_points(&scene->mesh, i, &job->points) &&
-               triangle_index_add(&job->drawn, winding_of(job->points), i);
+    bool done = ARRAY_RESIZE(job->covers, from->shape->faces.count);
+    for (size_t i = 0; done && i < job->covers.count && (!seam || vec3_is_zero(seam->normal));
+         i++) {
+        done = drawn_find_cover(&job->drawn, polyhedron_winding(from->shape, i), from->planes[i],
+                                &job->covers.items[i], seam);
     }
-    return done && box_index_build(&job->drawn.boxes);
+    return done;
+}
+
+// Pushes the part of the shape that is behind the plane. Its labels are indices into `planes`.
+static bool push_part(converter *job, const polyhedron *whole, clv_plane plane)
+{
+    return ARRAY_PUSH(job->waiting, polyhedron_empty(job->waiting.heap)) &&
+           polyhedron_clip(whole, plane, (uint32_t)job->planes.count, job->scene->tolerance,
+                           &job->waiting.items[job->waiting.count - 1]) &&
+           ARRAY_PUSH(job->planes, plane);
+}
+
+static bool take_part(converter *job, convex_piece part)
+{
+    bool done = ARRAY_RESIZE(job->own_planes, part.shape->faces.count);
+    for (size_t i = 0; done && i < job->own_planes.count; i++) {
+        job->own_planes.items[i] = job->planes.items[part.shape->faces.items[i].label];
+    }
+    part.planes = job->own_planes.items;
+    clv_plane seam = {{0, 0, 0}, 0};
+    return done &&
+           find_covers(job, &part,
+                       job->result->made.brushes.count < LIMIT_CONVEX_PIECES ? &seam : NULL) &&
+           (vec3_is_zero(seam.normal) ? add_brush(job, &part)
+                                      : push_part(job, part.shape, seam) &&
+                                            push_part(job, part.shape, plane_flipped(seam)));
+}
+
+// A side has one texture, so a cell is cut at each seam that crosses it.
+static bool take_piece(void *context, const convex_piece *from)
+{
+    converter *job = context;
+    if (from->cell == NO_INDEX) {
+        return find_covers(job, from, NULL) && add_brush(job, from);
+    }
+    polyhedron next = polyhedron_empty(job->waiting.heap);
+    job->planes.count = 0;
+    bool done = ARRAY_APPEND(job->planes, from->planes, from->shape->faces.count) &&
+                ARRAY_APPEND(next.faces, from->shape->faces.items, from->shape->faces.count) &&
+                ARRAY_APPEND(next.points, from->shape->points.items, from->shape->points.count);
+    for (uint32_t i = 0; done && i < next.faces.count; i++) {
+        next.faces.items[i].label = i;
+    }
+    for (;; next = ARRAY_POP(job->waiting)) {
+        done = done && take_part(job, (convex_piece){&next, .cell = from->cell, from->owner});
+        polyhedron_free(&next);
+        if (job->waiting.count == 0) {
+            return done;
+        }
+    }
 }
 
 bool brushes_convert(brush_conversion *result, const clv_level *level, const transform *place,
@@ -196,7 +256,10 @@ bool brushes_convert(brush_conversion *result, const clv_level *level, const tra
                      place,
                      transform_inverse(place),
                      options.grid,
-                     triangle_index_empty(heap),
+                     .covers.heap = heap,
+                     .waiting.heap = heap,
+                     .planes.heap = heap,
+                     .own_planes.heap = heap,
                      .sides.heap = heap,
                      hull_builder_empty(heap),
                      convex_hull_empty(heap),
@@ -206,9 +269,10 @@ bool brushes_convert(brush_conversion *result, const clv_level *level, const tra
         options.thickness > 0 ? options.thickness : options.grid / transform_mean_scale(place);
     enclosure meshes;
     piece_search search = {level, &meshes, thickness, true, &result->warnings, take_piece, &job};
-    bool done = ((enclosure_find(&meshes, level->scene, false) && index_drawn(&job)) ||
-                 FAIL_MEMORY(error)) &&
-                convex_pieces_visit(&search, error);
+    bool is_indexed = drawn_surface_create(&job.drawn, level->scene);
+    bool done =
+        ((enclosure_find(&meshes, level->scene, false) && is_indexed) || FAIL_MEMORY(error)) &&
+        convex_pieces_visit(&search, error);
     if (job.lost > 0) {
         warnings_add(&result->warnings, (warning){.code = WARNING_BAD_GEOMETRY},
                      "left out %zu of the pieces, which %s; the brushes have %.4g%% of the volume",
@@ -218,7 +282,11 @@ bool brushes_convert(brush_conversion *result, const clv_level *level, const tra
                      100 * result->volume / result->exact_volume);
     }
     enclosure_free(&meshes);
-    triangle_index_free(&job.drawn);
+    drawn_surface_free(&job.drawn);
+    ARRAY_FREE(job.covers);
+    ARRAY_FREE(job.waiting);
+    ARRAY_FREE(job.planes);
+    ARRAY_FREE(job.own_planes);
     ARRAY_FREE(job.sides);
     hull_builder_free(&job.builder);
     convex_hull_free(&job.hull);

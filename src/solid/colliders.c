@@ -7,6 +7,14 @@
 // An excess below this share of the level's radius is not looked at more closely.
 #define LEAST_EXCESS_OF_RADIUS 1e-3
 
+// Cutting takes a time in proportion to the budget, and gains little on merging at a large one.
+// Merging is tried as well if the pieces are few, or if the cut hulls are looser than this.
+#define LOOSE_VOLUME 1.25
+enum {
+    MOST_CUT_PIECES = 256,
+    FEW_PIECES = 1000,
+};
+
 typedef struct gatherer {
     collider_set *made;
     exact_solids *solids; // or NULL if nothing is to be merged
@@ -61,13 +69,84 @@ static bool finish_solids(gatherer *job, const enclosure *meshes)
            solids_find_openings(solids);
 }
 
-static bool cap_corners(gatherer *job, convex_hull *hull, size_t most)
+static double total_volume(const collider_array *hulls)
+{
+    double sum = 0;
+    for (size_t i = 0; i < hulls->count; i++) {
+        sum += hulls->items[i].hull.volume;
+    }
+    return sum;
+}
+
+// Cutting cannot tell one owner's solids from another's.
+static bool may_cut(const collider_array *exact, size_t pieces)
+{
+    bool may = pieces > 0 && pieces <= MOST_CUT_PIECES;
+    for (size_t i = 1; may && i < exact->count; i++) {
+        may = exact->items[i].owner == exact->items[0].owner;
+    }
+    return may;
+}
+
+static bool are_within(const collider_array *hulls, const exact_solids *solids, double limit)
+{
+    bool are = true;
+    for (size_t i = 0; are && i < hulls->count; i++) {
+        are = solids_measure_excess(solids, &hulls->items[i].hull, limit, limit) <= limit;
+    }
+    return are;
+}
+
+// Of the hulls that cutting and merging give, keeps those nearer to the budget, or else the
+// tighter.
+static bool meet_budget(collider_array *all, const exact_solids *solids,
+                        const clv_collider_options *options, progress *meter)
+{
+    collider_array cut = {.heap = all->heap};
+    bool cuts = may_cut(all, options->pieces);
+    progress_begin_stage(meter, cuts ? 0.5 : 0);
+    bool done = !cuts || colliders_cut(&cut, solids, options->pieces, all->items[0].owner, meter);
+    bool is_better =
+        done && cut.count > 0 && (options->error == 0 || are_within(&cut, solids, options->error));
+    progress_begin_stage(meter, 1);
+    if (done && (!is_better || cut.count > options->pieces || all->count <= FEW_PIECES ||
+                 total_volume(&cut) > LOOSE_VOLUME * total_volume(all))) {
+        done = colliders_merge(all, solids, options, meter, NULL);
+        is_better &= cut.count == all->count ||
+                             (cut.count <= options->pieces && all->count <= options->pieces)
+                         ? total_volume(&cut) < total_volume(all)
+                         : cut.count < all->count;
+    }
+    if (is_better) {
+        SWAP(collider_array, *all, cut);
+    }
+    collider_array_free(&cut);
+    return done;
+}
+
+// Raises `furthest` to the distance of the point from the hull's surface, if that is more.
+static void measure_shortfall(const convex_hull *hull, clv_vec3 point, double *furthest)
+{
+    double least = HUGE_VAL;
+    for (size_t i = 0; least > *furthest && i < hull->triangles.count / 3; i++) {
+        indexed_triangle face;
+        hull_triangle(hull, i, face.corners);
+        face.plane = polygon_plane((winding){face.corners, 3});
+        least = lesser(least, triangle_distance(&face, point));
+    }
+    *furthest = least < HUGE_VAL ? greater(*furthest, least) : *furthest;
+}
+
+// The distance from a convex hull is convex, so of all that is cut off a corner is furthest.
+static bool cap_corners(gatherer *job, convex_hull *hull, size_t most, double *shortfall)
 {
     job->points.count = 0;
-    hull->left_out = 0;
-    return hull->corners.count <= most ||
-           (ARRAY_APPEND(job->points, hull->corners.items, hull->corners.count) &&
-            convex_hull_find(&job->builder, winding_of(job->points), 0, most, hull));
+    bool done = ARRAY_APPEND(job->points, hull->corners.items, hull->corners.count) &&
+                convex_hull_find(&job->builder, winding_of(job->points), 0, most, hull);
+    for (size_t i = 0; done && i < job->points.count; i++) {
+        measure_shortfall(hull, job->points.items[i], shortfall);
+    }
+    return done;
 }
 
 static bool finish_hulls(gatherer *job, const clv_collider_options *options)
@@ -78,15 +157,16 @@ static bool finish_hulls(gatherer *job, const clv_collider_options *options)
     bool done = true;
     for (size_t i = 0; done && i < job->made->all.count; i++) {
         collider_hull *own = &job->made->all.items[i];
-        if (own->is_merged) {
-            // A merge under a limit was shown to be within it, by a closer search than this.
+        bool is_capped = own->hull.corners.count > options->corners;
+        done = !is_capped || cap_corners(job, &own->hull, options->corners, &cut);
+        if (done && own->is_merged) {
+            // Before any cap, it was shown to be within the limit, by a closer search than this.
+            bool is_within = options->error > 0 && !is_capped;
             double excess = solids_measure_excess(job->solids, &own->hull,
                                                   greater(least, report->error), HUGE_VAL);
-            report->error = greater(report->error,
-                                    options->error > 0 ? lesser(excess, options->error) : excess);
+            report->error =
+                greater(report->error, is_within ? lesser(excess, options->error) : excess);
         }
-        done = cap_corners(job, &own->hull, options->corners);
-        cut = greater(cut, own->hull.left_out);
         report->volume += own->hull.volume;
         report->corners =
             own->hull.corners.count > report->corners ? own->hull.corners.count : report->corners;
@@ -100,7 +180,7 @@ bool colliders_find(collider_set *made, const clv_level *level, clv_collider_opt
                     clv_error *error)
 {
     const clv_allocator *heap = level->scene->heap;
-    *made = (collider_set){.all.heap = heap, {sizeof made->report, 0}, warnings_empty(heap)};
+    *made = (collider_set){.all.heap = heap, {.size = sizeof made->report}, warnings_empty(heap)};
     options.corners = options.corners > 0 ? options.corners : DEFAULT_HULL_CORNERS;
     exact_solids solids = {.surface = triangle_index_empty(heap),
                            .first_planes.heap = heap,
@@ -121,10 +201,10 @@ bool colliders_find(collider_set *made, const clv_level *level, clv_collider_opt
         convex_pieces_visit(&search, error);
     made->report.exact_pieces = made->all.count;
     merges &= made->all.count > options.pieces;
-    progress meter = {options.progress, options.progress_context, .stage_end = 1};
+    progress meter = {.callback = options.progress, .context = options.progress_context};
     done = done &&
            (((!merges || (finish_solids(&job, &meshes) &&
-                          colliders_merge(&made->all, &solids, &options, &meter))) &&
+                          meet_budget(&made->all, &solids, &options, &meter))) &&
              finish_hulls(&job, &options)) ||
             progress_fail(&meter, error)) &&
            progress_finish(&meter, error);
@@ -140,12 +220,17 @@ bool colliders_find(collider_set *made, const clv_level *level, clv_collider_opt
     return done;
 }
 
+void collider_array_free(collider_array *freed)
+{
+    for (size_t i = 0; i < freed->count; i++) {
+        convex_hull_free(&freed->items[i].hull);
+    }
+    ARRAY_FREE(*freed);
+}
+
 void colliders_free(collider_set *freed)
 {
-    for (size_t i = 0; i < freed->all.count; i++) {
-        convex_hull_free(&freed->all.items[i].hull);
-    }
-    ARRAY_FREE(freed->all);
+    collider_array_free(&freed->all);
     warnings_free(&freed->warnings);
 }
 

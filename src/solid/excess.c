@@ -77,15 +77,15 @@ static void halve(patch part, patch halves[2])
 }
 
 // The first pass takes only the centres, which makes the second's bounds bite.
-double solids_measure_excess(const exact_solids *solids, const convex_hull *hull, double enough,
+double solids_measure_excess(const exact_solids *solids, const convex_hull *outer, double enough,
                              double limit)
 {
     excess_search search = {solids, .enough = enough};
-    size_t count = hull->triangles.count / 3;
+    size_t count = outer->triangles.count / 3;
     for (size_t i = 0; i < 2 * count && search.found <= limit; i++) {
         patch waiting[MOST_HALVINGS + 1];
         waiting[0].halvings = i < count ? MOST_HALVINGS : 0;
-        hull_triangle(hull, i % count, waiting[0].corners);
+        hull_triangle(outer, i < count ? i : i - count, waiting[0].corners);
         search.bound = i == count ? 0 : search.bound;
         for (size_t depth = 1; depth > 0 && search.found <= limit;) {
             if (!settle(&search, &waiting[--depth])) {

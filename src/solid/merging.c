@@ -153,7 +153,7 @@ static bool queue_neighbours(merger *job, double gap)
 }
 
 bool colliders_merge(collider_array *all, const exact_solids *solids,
-                     const clv_collider_options *options, progress *meter)
+                     const clv_collider_options *options, progress *meter, uint32_t *keepers)
 {
     const clv_allocator *heap = all->heap;
     merger job = {all,
@@ -177,6 +177,9 @@ bool colliders_merge(collider_array *all, const exact_solids *solids,
     for (int i = 0; done && job.count > options->pieces && ldexp(FIRST_GAP * radius, i) <= widest;
          i++) {
         done = queue_neighbours(&job, ldexp(FIRST_GAP * radius, i)) && empty_queue(&job);
+    }
+    for (uint32_t i = 0; done && keepers && i < all->count; i++) {
+        keepers[i] = sets_find(job.parents, i);
     }
     size_t kept = 0;
     for (size_t i = 0; i < all->count; i++) {

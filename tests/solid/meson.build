@@ -1,2 +1,4 @@
 solids = declare_dependency(sources: files('solids.c'), dependencies: document)
-test_programs += {'solid/boolean': [solids], 'solid/commands': [solids], 'solid/drawing': [solids]}
+foreach name : ['boolean', 'brushes', 'colliders', 'commands', 'drawing']
+  test_programs += {'solid/' + name: [solids]}
+endforeach
