@@ -150,14 +150,16 @@ TEST(gpu_instances_lie_inside_their_node_and_keep_its_name)
     assert_corner(source, 0, 2, 18, 0, 0);
     assert_near_point(facing_of(source, 0), 0, 0, 1, 0);
     assert_corner(source, 1, 1, 40, 6, 0);
-    assert_int_equal(source->instances.count, 3);
-    assert_string_equal(source->instances.items[1].name, "tree");
-    assert_near_point(source->instances.items[1].place.origin, 40, 0, 0, 0);
-    assert_int_equal(source->instances.items[1].range.first_polygon, 1);
+    assert_int_equal(source->instances.count, 4);
+    assert_int_equal(source->instances.items[0].kind, INSTANCE_GROUP);
+    assert_int_equal(source->instances.items[0].range.polygon_count, 2);
+    assert_string_equal(source->instances.items[2].name, "tree");
+    assert_near_point(source->instances.items[2].place.origin, 40, 0, 0, 0);
+    assert_int_equal(source->instances.items[2].range.first_polygon, 1);
     assert_int_equal(source->parts.count, 2);
     assert_string_equal(source->parts.items[0].name, "wood");
     assert_int_equal(source->parts.items[0].range.polygon_count, 2);
-    assert_string_equal(source->parts.items[1].name, "nodes[2]");
+    assert_string_equal(source->parts.items[1].name, "tree");
 }
 
 TEST(morph_targets_follow_the_nodes_weights_or_else_the_meshs)
