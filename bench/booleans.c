@@ -8,8 +8,6 @@
 #include "support/files.h"
 #include "support/program.h"
 
-#include <time.h>
-
 #define CGAL_DATA "/usr/share/doc/libcgal-dev/data.tar.gz"
 #define BUNNY "data/meshes/bunny00.off"
 
@@ -61,18 +59,17 @@ static void time_the_bunny(void)
     run_tool("tar", "xzf", CGAL_DATA, BUNNY);
     clv_source *a = solid_in_file(scratch_path(BUNNY)),
                *b = placed_solid(a, transform_translation((clv_vec3){0.1, 0.05, 0.02}));
-    double least = HUGE_VAL, own_volume = 0, peer[2];
-    for (int run = 0; run < RUNS; run++) {
-        clock_t start = clock();
-        clv_source *result = combined(CLV_DIFFERENCE, a, b);
-        least = lesser(least, 1000.0 * (double)(clock() - start) / CLOCKS_PER_SEC);
-        own_volume = mesh_volume(result);
-        clv_source_destroy(result);
-    }
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     save(a, paths);
     save(b, paths);
     g_ptr_array_add(paths, NULL);
+    double least = HUGE_VAL, own_volume = 0, peer[2];
+    for (int run = 0; run < RUNS; run++) {
+        json_t *result = json_of(run_cleave("boolean", "difference", paths->pdata[0],
+                                            paths->pdata[1], "-o", "less.stl", "--json"));
+        least = lesser(least, 1000 * number_in(result, "seconds"));
+        own_volume = number_in(result, "volume");
+    }
     ask_manifold("subtract", (char **)paths->pdata, peer);
     row_ratio_at_most("The bunny less a moved copy: CPU time", least, "ms", "manifold-3d", peer[0],
                       1);
@@ -116,19 +113,11 @@ static void report_accepted(const char *what, GPtrArray *paths)
 
 static void try_hard_pairs(void)
 {
-    static const char *const pairs[][2] = {
-        {"Generic_Twin_7081.1.t0_left", "Generic_Twin_7081.1.t0_right"},
-        {"Generic_Twin_7863.1.t0_left", "Generic_Twin_7863.1.t0_right"},
-        {"Havocglass8_left", "Havocglass8_right"},
-        {"Offset1", "Offset2"},
-        {"Offset3", "Offset4"},
-        {"hull-body", "hull-mask"},
-        {"self_intersectA", "self_intersectB"}};
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     double worst = 0;
-    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-        const char *a = find_in_corpus(named("mesh/manifold/%s.obj", pairs[i][0])),
-                   *b = find_in_corpus(named("mesh/manifold/%s.obj", pairs[i][1]));
+    for (size_t i = 0; i < HARD_PAIR_COUNT; i++) {
+        const char *a = find_in_corpus(named("mesh/manifold/%s.obj", hard_pairs[i][0])),
+                   *b = find_in_corpus(named("mesh/manifold/%s.obj", hard_pairs[i][1]));
         if (!a || !b) {
             row_skipped("Hard pairs", "the corpus is absent");
             return;

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "formats/common/output_file.h"
+#include "platform/memory.h"
 
 enum {
     FIRST_OPERAND = 2 // among the words
@@ -57,6 +58,7 @@ static double enclosed_volume(const clv_source *solid)
 
 bool command_boolean(G_GNUC_UNUSED const char *path, const arguments *given, clv_error *error)
 {
+    memory_prepare_for_stages();
     g_autoptr(GPtrArray) operands = g_ptr_array_new_with_free_func(destroy_operand);
     if (!read_operands(given, operands, error) || !output_check(given->output, error)) {
         return false;

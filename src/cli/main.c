@@ -191,7 +191,7 @@ static bool run_on_level(const command *chosen, const char *path, const argument
     read_options reading = given->reading;
     reading.findings = needs_findings(chosen, given) ? &findings : NULL;
     if (chosen->run == command_render && !output_ends_in(given, ".svg")) {
-        memory_prepare_for_picture();
+        memory_prepare_for_stages();
         headless_start_early();
     }
     progress_begin("reading");

@@ -10,6 +10,7 @@ enum {
     DEEPEST = 3 * BITS_OF_AN_AXIS + 32,
     // Two subtrees with no more leaves than this each are compared leaf by leaf.
     FEW_LEAVES = 16,
+    LOOK_AHEAD = 16,
 };
 
 typedef struct coded_box {
@@ -86,12 +87,14 @@ bool box_index_build_quickly(box_index *index)
         heap_free(built.nodes.heap, room);
         return false;
     }
-    const coded_box *sorted = sort_by_code(index->nodes.items, count, room);
+    const coded_box *sorted = sort_by_code(index->nodes.items, count, room), *end = sorted + count;
     box_node *nodes = built.nodes.items;
     uint32_t sizes[DEEPEST + 1] = {count};
     for (uint32_t at = 0, depth = 1; depth > 0; at++) {
         uint32_t size = sizes[--depth];
         if (size == 1) {
+            __builtin_prefetch(
+                &index->nodes.items[sorted[end - sorted > LOOK_AHEAD ? LOOK_AHEAD : 0].leaf]);
             nodes[at] = index->nodes.items[sorted++->leaf];
         } else {
             nodes[at].item = NO_INDEX;

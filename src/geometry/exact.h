@@ -54,9 +54,9 @@ static inline exact_point step_between(exact_point from, exact_point to)
 static inline double wide_rounded(wide value)
 {
     // The low part is given the sign of the whole, so that the two cannot cancel.
-    wide size = value < 0 ? -value : value;
+    wide mask = value >> 127, size = (value ^ mask) - mask;
     double sum = (double)(int64_t)(size >> 62) * 0x1p62 + (double)((int64_t)size & INT64_MAX >> 1);
-    return value < 0 ? -sum : sum;
+    return sum * (double)((int64_t)mask | 1);
 }
 
 // A grid that holds the box.

@@ -39,7 +39,7 @@ void memory_prepare_heap(void)
     mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK_IN_HEAP);
 }
 
-void memory_prepare_for_picture(void)
+void memory_prepare_for_stages(void)
 {
     reserve_huge_pages(PICTURE_BYTES);
 }

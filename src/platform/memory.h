@@ -9,8 +9,8 @@
 void memory_prepare_heap(void);
 
 // The same for a larger stretch, from which blocks of any size come for as long as it lasts. One
-// stage of a picture then reuses the pages of the last, at some cost in peak memory.
-void memory_prepare_for_picture(void);
+// stage of a picture or a boolean then reuses the pages of the last, at some cost in peak memory.
+void memory_prepare_for_stages(void);
 
 // Gives the heap's free pages back to the system, unless it has hardly outgrown a picture's
 // stretch.

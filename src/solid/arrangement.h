@@ -85,6 +85,11 @@ typedef struct arrangement {
 // A height over a tile's rough plane is wrong by less than this many steps.
 #define ROUGH_STEPS 0.01
 
+// In a loop over the faces, the memory for the one this far ahead is fetched early.
+enum {
+    LOOK_AHEAD = 8
+};
+
 // What is narrower than this many steps is closed up. It is well above the width at which a face
 // counts as having no area.
 #define SLIVER_STEPS 1024

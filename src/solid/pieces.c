@@ -163,7 +163,8 @@ bool arrangement_cut_pieces(arrangement *work)
                   .whole_pieces = HEAP_NEW(heap, uint32_t, work->tiles.count),
                   .seams.heap = heap,
                   .known.heap = heap};
-    bool done = job.whole_pieces && ARRAY_RESERVE(work->piece_sites, work->corners.count);
+    bool done = job.whole_pieces && ARRAY_RESERVE(work->pieces, 2 * work->tiles.count) &&
+                ARRAY_RESERVE(work->piece_sites, work->corners.count);
     for (uint32_t i = 0; done && i < work->tiles.count; i++) {
         job.whole_pieces[i] = work->tiles.items[i].first_contact == NO_INDEX ? 0 : NO_INDEX;
     }

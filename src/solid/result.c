@@ -96,7 +96,7 @@ static bool gather(gatherer *job)
 {
     const arrangement *work = job->work;
     point_array *shape = &job->shape;
-    bool done = true;
+    bool done = ARRAY_RESERVE(job->kept.points, work->piece_sites.count);
     for (size_t i = 0, operand = 0, first_joint = 0; done && i < work->pieces.count; i++) {
         const piece *part = &work->pieces.items[i];
         const tile *own = &work->tiles.items[part->tile];
@@ -130,7 +130,7 @@ static uint32_t input_for(const enclosure *operand, const boundary *face)
     return face->polygon;
 }
 
-static vertex vertex_of(const clv_scene *scene, uint32_t input, clv_vec3 point, clv_vec3 normal)
+static vertex vertex_on(const clv_scene *scene, uint32_t input, clv_vec3 point)
 {
     const brush_side *side = scene_side_of(scene, input);
     vertex made = side || input == NO_INDEX
@@ -139,39 +139,84 @@ static vertex vertex_of(const clv_scene *scene, uint32_t input, clv_vec3 point, 
     for (size_t i = 0; side && i < 2; i++) {
         made.uv[i] = (float)(vec3_dot(side->uv[i].axis, point) + side->uv[i].offset);
     }
-    if (vec3_dot(vec3_from_floats(made.normal), normal) < 0) {
-        vec3_to_floats(vec3_scale(vec3_from_floats(made.normal), -1), made.normal);
-    }
     return made;
+}
+
+typedef struct mesh_writer {
+    polygon_mesh *result;
+    const clv_scene *scene; // of the operand in hand
+    // For each of its vertices, the result's copy plus one: with the normal as it is, and reversed.
+    uint32_t (*copies)[2];
+    index_array corners;
+    clv_error *error;
+} mesh_writer;
+
+// The operand's vertex at a corner of a polygon, or NO_INDEX. Corner `likely` is tried first.
+static uint32_t vertex_at_corner(const clv_scene *scene, uint32_t input, clv_vec3 point,
+                                 size_t likely)
+{
+    const polygon *face =
+        input < scene_loose_count(scene) ? &scene->mesh.polygons.items[input] : NULL;
+    for (size_t i = 0, k = face && likely < face->corner_count ? likely : 0;
+         face && i < face->corner_count; i++, k = ring_next(k, face->corner_count)) {
+        if (vec3_equal(scene_corner(scene, face, k)->position, point)) {
+            return scene->mesh.corners.items[face->first_corner + k];
+        }
+    }
+    return NO_INDEX;
+}
+
+// Vertices that the operand's faces shared stay shared. A normal is turned to agree with its face.
+static bool write_face(mesh_writer *out, polygon made, uint32_t input, winding shape)
+{
+    clv_vec3 normal = polygon_area_vector(shape);
+    bool done = ARRAY_RESIZE(out->corners, shape.count) || FAIL_MEMORY(out->error);
+    for (size_t k = 0; done && k < shape.count; k++) {
+        uint32_t old = vertex_at_corner(out->scene, input, shape.points[k], k), none = 0;
+        vertex at = old == NO_INDEX ? vertex_on(out->scene, input, shape.points[k])
+                                    : out->scene->mesh.vertices.items[old];
+        bool reverses = vec3_dot(vec3_from_floats(at.normal), normal) < 0;
+        uint32_t *copy = old == NO_INDEX ? &none : &out->copies[old][reverses];
+        if (*copy == 0) {
+            vec3_to_floats(vec3_scale(vec3_from_floats(at.normal), reverses ? -1 : 1), at.normal);
+            done = mesh_add_vertices(out->result, &at, 1, out->error);
+            *copy = (uint32_t)out->result->vertices.count;
+        }
+        out->corners.items[k] = *copy - 1;
+    }
+    made.corner_count = (uint32_t)shape.count;
+    return done && mesh_add_indexed_face(out->result, made, out->corners.items, out->error);
 }
 
 static bool write_faces(const gatherer *job, const uint32_t *first_materials, polygon_mesh *result,
                         clv_error *error)
 {
     const arrangement *work = job->work;
-    vertex_array corners = {.heap = work->heap};
-    bool done = true;
+    size_t *firsts = HEAP_NEW(work->heap, size_t, work->operand_count + 1);
+    for (size_t i = 0; firsts && i < work->operand_count; i++) {
+        firsts[i + 1] = firsts[i] + work->operands[i].scene->mesh.vertices.count;
+    }
+    uint32_t(*copies)[2] =
+        firsts ? heap_take_zeroed(work->heap, firsts[work->operand_count], sizeof *copies) : NULL;
+    mesh_writer out = {result, .corners.heap = work->heap, error};
+    bool done = copies || FAIL_MEMORY(error);
     for (size_t i = 0; done && i < job->kept.faces.count; i++) {
         const tile *own = &work->tiles.items[job->kept.faces.items[i].label];
         const enclosure *operand = &work->operands[own->operand];
         const boundary *from = face_of(work, own);
-        winding shape = surface_winding(&job->kept, i);
-        clv_vec3 normal = polygon_area_vector(shape);
-        done = ARRAY_RESIZE(corners, shape.count) || FAIL_MEMORY(error);
-        for (size_t k = 0; done && k < shape.count; k++) {
-            corners.items[k] = vertex_of(operand->scene, from->polygon, shape.points[k], normal);
-        }
-        bool is_loose = from->polygon < scene_loose_count(operand->scene);
-        uint32_t material = scene_input_material(operand->scene, input_for(operand, from));
+        out.scene = operand->scene;
+        out.copies = copies + firsts[own->operand];
+        uint32_t material = scene_input_material(out.scene, input_for(operand, from));
         polygon made = {
-            .corner_count = (uint32_t)shape.count,
             .material =
                 material == DEFAULT_MATERIAL ? material : first_materials[own->operand] + material,
-            .collision.passable =
-                is_loose && operand->scene->mesh.polygons.items[from->polygon].collision.passable};
-        done = done && mesh_add_face(result, made, corners.items, error);
+            .collision.passable = from->polygon < scene_loose_count(out.scene) &&
+                                  out.scene->mesh.polygons.items[from->polygon].collision.passable};
+        done = write_face(&out, made, from->polygon, surface_winding(&job->kept, i));
     }
-    ARRAY_FREE(corners);
+    heap_free(work->heap, firsts);
+    heap_free(work->heap, copies);
+    ARRAY_FREE(out.corners);
     return done;
 }
 

@@ -70,6 +70,10 @@ static void sort_wedges(const arrangement *work, uint32_t *ends, wedge *wedges)
     for (uint32_t i = 0; i < work->tiles.count; i++) {
         const tile *own = &work->tiles.items[i];
         const tile_corner *ring = tile_corners(work, own);
+        size_t ahead = own->first_corner + 3 * LOOK_AHEAD;
+        for (size_t k = ahead; k < ahead + 3 && k < work->corners.count; k++) {
+            __builtin_prefetch(&wedges[ends[work->corners.items[k].site]], 1);
+        }
         for (uint32_t k = 0, before = own->corner_count - 1; k < own->corner_count; before = k++) {
             wedges[ends[ring[k].site]++] = (wedge){i,
                                                    own->first_corner + k,

@@ -16,19 +16,18 @@ bool arrangement_spend(arrangement *work, size_t steps)
            work->sites.fractions.count <= LIMIT_BOOLEAN_POINTS;
 }
 
-// Sets the axis and the facing, which is 0 if the tile has no area.
-static void orient(const site_plane *plane, tile *made)
+// Sets all that follows from the normal. The facing is 0 if the tile has no area.
+static void orient(const site_plane *plane, clv_vec3 corner, tile *made)
 {
-    wide largest = 0;
-    for (uint8_t axis = 0; axis < 3; axis++) {
-        wide size = plane->normal[axis] < 0 ? -plane->normal[axis] : plane->normal[axis];
-        made->facings |= (uint8_t)((size != 0) << (2 * axis + (plane->normal[axis] < 0)));
-        if (size > largest) {
-            largest = size;
-            made->axis = axis;
-            made->facing = (int8_t)sign_of(plane->normal[axis]);
-        }
+    const double normal[] = {wide_rounded(plane->normal[0]), wide_rounded(plane->normal[1]),
+                             wide_rounded(plane->normal[2])};
+    uint8_t larger = fabs(normal[1]) > fabs(normal[0]);
+    made->axis = fabs(normal[2]) > fabs(normal[larger]) ? 2 : larger;
+    made->facing = (int8_t)((normal[made->axis] > 0) - (normal[made->axis] < 0));
+    for (int axis = 0; axis < 3; axis++) {
+        made->facings |= (uint8_t)(((normal[axis] > 0) | (normal[axis] < 0) << 1) << 2 * axis);
     }
+    made->rough = plane_through(corner, (clv_vec3){normal[0], normal[1], normal[2]});
 }
 
 // It turns left at every corner, and each triangle of its fan does too, so it winds round once.
@@ -53,16 +52,12 @@ static bool try_tile(arrangement *work, tile made, bool *is_added)
 {
     made.corner_count = (uint32_t)work->corners.count - made.first_corner;
     site_plane plane = tile_plane(work, &made);
-    orient(&plane, &made);
+    orient(&plane, work->sites.all.items[tile_corners(work, &made)->site].near, &made);
     *is_added = is_flat_and_convex(work, &made, &plane);
     if (!*is_added) {
         work->corners.count = made.first_corner;
         return true;
     }
-    made.rough =
-        plane_through(work->sites.all.items[tile_corners(work, &made)->site].near,
-                      (clv_vec3){wide_rounded(plane.normal[0]), wide_rounded(plane.normal[1]),
-                                 wide_rounded(plane.normal[2])});
     clv_box box = box_empty();
     for (size_t i = 0; i < made.corner_count; i++) {
         box = box_with_point(box, work->sites.all.items[tile_corners(work, &made)[i].site].near);
@@ -156,6 +151,13 @@ bool arrangement_lay_tiles(arrangement *work)
     for (operand_joints from = {0}; done && from.operand < work->operand_count;) {
         const boundary_set *surface = &work->operands[from.operand].surface;
         for (uint32_t i = 0; done && i < surface->faces.count; i++) {
+            const boundary *ahead =
+                &surface->faces.items[i + LOOK_AHEAD < surface->faces.count ? i + LOOK_AHEAD : i];
+            for (size_t k = 0; k < 3; k++) {
+                __builtin_prefetch(
+                    &work->sites.all.items[sites[from.first +
+                                                 surface->corners.items[ahead->first_corner + k]]]);
+            }
             done = add_face(work, from, i);
         }
         from.first += (uint32_t)surface->points.count;

@@ -5,6 +5,15 @@
 #include "support/check.h"
 #include "support/scenes.h"
 
+const char *const hard_pairs[HARD_PAIR_COUNT][2] = {
+    {"Generic_Twin_7081.1.t0_left", "Generic_Twin_7081.1.t0_right"},
+    {"Generic_Twin_7863.1.t0_left", "Generic_Twin_7863.1.t0_right"},
+    {"Havocglass8_left", "Havocglass8_right"},
+    {"Offset1", "Offset2"},
+    {"Offset3", "Offset4"},
+    {"hull-body", "hull-mask"},
+    {"self_intersectA", "self_intersectB"}};
+
 static clv_source *finish(clv_source *source)
 {
     require_ok(clv_source_finish(source, &error));

@@ -7,6 +7,13 @@
 
 #include <cleave/cleave.h>
 
+enum {
+    HARD_PAIR_COUNT = 7
+};
+
+// In the corpus's mesh/manifold. The first takes seconds, and is left to the benchmark.
+extern const char *const hard_pairs[HARD_PAIR_COUNT][2];
+
 // Each returns a finished source.
 clv_source *box_solid(clv_box box, transform place);
 clv_source *shape_solid(shape form, transform place);
