@@ -90,13 +90,22 @@ enum {
     LOOK_AHEAD = 8
 };
 
-// What is narrower than this many steps is closed up. It is well above the width at which a face
-// counts as having no area.
-#define SLIVER_STEPS 1024
+// The least and the most steps below which a sliver is closed up. Even the least is well above the
+// width at which a face counts as having no area.
+#define LEAST_SLIVER_STEPS 16
+#define MOST_SLIVER_STEPS 1024
 
 static inline double steps_per_unit(const arrangement *work)
 {
     return GRID_REACH / work->grid.half_size;
+}
+
+// In the operands' units. It is less than the most only beside an operand that is far larger than
+// another, whose fine detail must be spared.
+static inline double sliver_width(const arrangement *work)
+{
+    return clamp(work->tolerance / 100, LEAST_SLIVER_STEPS / steps_per_unit(work),
+                 MOST_SLIVER_STEPS / steps_per_unit(work));
 }
 
 static inline const tile_corner *tile_corners(const arrangement *work, const tile *of)

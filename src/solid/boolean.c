@@ -120,6 +120,12 @@ static bool combine(clv_source *target, const boolean_job *job, const enclosure 
                         .piece_sites.heap = heap,
                         .patches.heap = heap};
     bool done = arrange(&work, error);
+    if (done && work.tolerance > 0 && sliver_width(&work) > work.tolerance) {
+        source_warn(
+            target, WARNING_ASSUMED,
+            "the operands differ so much in size or place that detail finer than %.2g is lost",
+            sliver_width(&work));
+    }
     box_index_free(&work.boxes);
     done = done && arrangement_to_mesh(&work, job->first_materials, &target->mesh, error);
     ARRAY_FREE(work.originals);

@@ -229,7 +229,7 @@ bool arrangement_to_mesh(const arrangement *work, const uint32_t *first_material
     if (job.places) {
         place_sites(work, job.places);
     }
-    double width = greater(SLIVER_STEPS, 2 * work->largest_nudge) / steps_per_unit(work);
+    double width = greater(sliver_width(work), 2 * work->largest_nudge / steps_per_unit(work));
     bool done = ((job.places && gather(&job) && surface_close_slivers(&job.kept, width)) ||
                  FAIL_MEMORY(error)) &&
                 write_faces(&job, first_materials, result, error);

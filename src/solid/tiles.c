@@ -98,8 +98,7 @@ static bool add_triangles(arrangement *work, operand_joints from, const boundary
     for (uint32_t i = 0; done && i < face->corner_count; i++) {
         done = ARRAY_PUSH(ring, i);
     }
-    done = done &&
-           junctions_triangulate(&points, &ring, SLIVER_STEPS / steps_per_unit(work), &triangles);
+    done = done && junctions_triangulate(&points, &ring, sliver_width(work), &triangles);
     for (size_t i = 0; done && i < triangles.count; i += 3) {
         made.first_corner = (uint32_t)work->corners.count;
         for (size_t k = 0; done && k < 3; k++) {

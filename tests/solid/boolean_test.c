@@ -238,6 +238,23 @@ TEST(a_mesh_that_crosses_itself_has_all_that_it_encloses)
     clv_source_destroy(unit);
 }
 
+TEST(a_vast_cutter_halves_a_ball_or_says_what_it_loses)
+{
+    clv_source *ball = shape_solid((shape){SHAPE_SPHERE, 1, 0, 24, 12}, transform_identity());
+    for (int i = 0; i < 2; i++) {
+        double reach = i == 0 ? 3e4 : 1e9;
+        clv_source *below =
+            box_solid((clv_box){{-reach, -reach, -reach}, {reach, reach, 0}}, transform_identity());
+        clv_source *made = combined(CLV_DIFFERENCE, ball, below);
+        assert_true(is_watertight(made));
+        assert_int_equal(made->warnings.all.count, i);
+        assert_near(mesh_volume(made), mesh_volume(ball) / 2, i == 0 ? 1e-9 : 0.05);
+        clv_source_destroy(made);
+        clv_source_destroy(below);
+    }
+    clv_source_destroy(ball);
+}
+
 TEST(an_open_mesh_is_closed_as_the_cells_close_it)
 {
     clv_source *open = box_solid(UNIT, transform_identity());
@@ -311,6 +328,7 @@ int main(void)
         cmocka_unit_test(a_turned_chain_keeps_the_area_of_the_exact_one),
         cmocka_unit_test(the_hard_pairs_of_the_corpus),
         cmocka_unit_test(a_mesh_that_crosses_itself_has_all_that_it_encloses),
+        cmocka_unit_test(a_vast_cutter_halves_a_ball_or_says_what_it_loses),
         cmocka_unit_test(an_open_mesh_is_closed_as_the_cells_close_it),
         cmocka_unit_test(materials_normals_and_texture_coordinates_are_kept),
     };
