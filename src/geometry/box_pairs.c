@@ -141,7 +141,7 @@ static size_t leaves_near(const box_node *nodes, uint32_t at, clv_box box, uint3
 static bool visit_leaves(const pair_search *search, uint32_t a, uint32_t b)
 {
     const box_node *nodes = search->nodes;
-    uint32_t firsts[FEW_LEAVES + 1], seconds[FEW_LEAVES + 1];
+    uint32_t firsts[FEW_LEAVES + 1] = {0}, seconds[FEW_LEAVES + 1] = {0};
     item_pair pairs[FEW_LEAVES * FEW_LEAVES + 1];
     size_t first_count = leaves_near(nodes, a, nodes[b].box, firsts), count = 0;
     size_t second_count = first_count > 0 ? leaves_near(nodes, b, nodes[a].box, seconds) : 0;

@@ -73,10 +73,11 @@ static bool find_ends(const site_set *sites, pair_member *member, const site_pla
     member->end_count = 0;
     uint32_t before = member->ring[count - 1].site;
     int last = sign_of(site_plane_height(plane, site_point(sites, before)));
-    for (size_t i = 0, closing = (size_t)(last + 1); i < count; i++) {
+    const int closing = last;
+    for (size_t i = 0; i < count; i++) {
         uint32_t at = member->ring[i].site;
-        int side = i + 1 == count ? (int)closing - 1
-                                  : sign_of(site_plane_height(plane, site_point(sites, at)));
+        int side =
+            i + 1 == count ? closing : sign_of(site_plane_height(plane, site_point(sites, at)));
         if ((side == 0 || side == -last) && member->end_count < 2) {
             member->ends[member->end_count++] = (interval_end){before, at, last, side == 0};
         }

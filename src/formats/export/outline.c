@@ -77,6 +77,11 @@ static size_t slot_of_polygon(const clv_scene *scene, size_t index, size_t last)
            brush_of_side(&source->brushwork, scene->links.items[link].side);
 }
 
+static bool is_same_object(const outline_object *a, const outline_object *b)
+{
+    return a->part == b->part && a->placing == b->placing && a->group == b->group;
+}
+
 scene_outline scene_outline_of(const clv_scene *scene, bool is_flat)
 {
     const clv_source *source = scene->source;
@@ -98,9 +103,8 @@ scene_outline scene_outline_of(const clv_scene *scene, bool is_flat)
         uint32_t found;
         do {
             found = index_table_next(&known, &search);
-        } while (found != NO_INDEX &&
-                 memcmp(&made.objects.items[found], &key, 3 * sizeof key.part) != 0);
-        if (found == NO_INDEX) {
+        } while (found < made.objects.count && !is_same_object(&made.objects.items[found], &key));
+        if (found >= made.objects.count) {
             found = (uint32_t)made.objects.count;
             must(ARRAY_PUSH(made.objects, key) && index_table_add(&known, search.hash, found));
         }
