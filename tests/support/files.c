@@ -1,7 +1,9 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for nftw
 #include "support/files.h"
 
 #include "support/check.h"
 
+#include <ftw.h>
 #include <glib.h>
 #include <stdio.h>
 
@@ -14,11 +16,20 @@ static const char *keep(char *path)
     return kept;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+// This starts no process: at exit, PROJ's fork handler would read what its destructors have freed.
 static void remove_scratch_folder(void)
 {
-    const char *command[] = {"rm", "-rf", scratch_folder, NULL};
-    g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL,
-                 NULL);
+    enum {
+        OPEN_FOLDERS = 16
+    };
+    nftw(scratch_folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 const char *scratch_path(const char *name)
